@@ -1,0 +1,96 @@
+"""What the registry knows about an algorithm. Help, panes, the lab and the docs all read it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from bandit_engine.errors import BanditError, unknown
+from bandit_engine.instance import Instance, checked
+from bandit_engine.loop import Choose, Learn
+from bandit_engine.state import count
+
+Setting = float | str
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Setting
+    meaning: str
+    low: float = 0
+    high: float = 1
+    options: Sequence[str] = ()
+
+    def read(self, text: str) -> Setting:
+        if self.options:
+            if text not in self.options:
+                raise unknown(self.name, text, self.options)
+            return text
+        try:
+            number = float(text)
+        except ValueError:
+            raise BanditError(f"{self.name} must be a number, not {text!r}.") from None
+        if isinstance(self.default, int) and not number.is_integer():
+            raise BanditError(f"{self.name} must be a whole number, not {text}.")
+        return checked(self.name, number, self.low, self.high)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One choice, and what the algorithm knew as it made it."""
+
+    t: int
+    horizon: int
+    choice: int
+    exploring: bool
+    indices: Sequence[float]
+    pulls: Sequence[float]
+    successes: Sequence[float]
+    values: Sequence[float]
+    settings: Mapping[str, Any]
+
+    def mean_of(self, arm: int) -> float:
+        return self.successes[arm] / self.pulls[arm] if self.pulls[arm] else 0.0
+
+    @property
+    def mean(self) -> float:
+        return self.mean_of(self.choice)
+
+    @property
+    def tries(self) -> float:
+        return self.pulls[self.choice]
+
+    @property
+    def index(self) -> float:
+        """The chosen arm's index, before its value multiplies it."""
+        return self.indices[self.choice] / self.values[self.choice]
+
+    def won(self, noun: str) -> str:
+        """The end of a sentence on why the chosen arm came first."""
+        best, value = self.indices[self.choice], self.values[self.choice]
+        paid = f", × value {value:g} = {best:.2f}" if value != 1 else ""
+        tied = sum(index >= best - 1e-12 for index in self.indices) > 1
+        return f"{paid}, {'tied for ' if tied else ''}the highest {noun}."
+
+
+def settings_in_order(arms: int, horizon: int, **settings: Any) -> Any:
+    return tuple(map(float, settings.values()))
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    name: str
+    title: str
+    formula: str
+    summary: str
+    source: str
+    shows: Literal["mean", "index", "score", "draw", "chance", "worth"]
+    choose: Choose
+    explain: Callable[[Moment], str]
+    learn: Learn = count
+    parameters: Sequence[Parameter] = ()
+    # Turns (arms, horizon, **settings) into the constants that `choose` and `learn` are given.
+    prepare: Callable[..., Any] = settings_in_order
+    phase: Callable[[Moment], str] = lambda moment: ""
+    # Why it doesn't apply to (instance, horizon), or None if it does.
+    objection: Callable[[Instance, int], str | None] = lambda instance, horizon: None

@@ -1,0 +1,38 @@
+"""The minimax optimal strategy in the stochastic case."""
+
+from math import inf, log, sqrt
+
+from bandit_engine.algorithms.entry import Algorithm, Moment
+from bandit_engine.algorithms.ucb import explain_bonus
+from bandit_engine.search import highest
+from bandit_engine.state import Arm, Arms, Turn, compilable
+
+
+@compilable
+def index(arm: Arm, fair_share: float) -> float:
+    if arm.pulls >= fair_share:
+        return arm.mean
+    return arm.mean + sqrt(log(fair_share / arm.pulls) / arm.pulls) if arm.pulls else inf
+
+
+@compilable
+def choose(arms: Arms, turn: Turn, fair_share: float) -> int:
+    return highest(index, arms, turn, fair_share)
+
+
+def explain(moment: Moment) -> str:
+    ratio = moment.horizon / len(moment.pulls) / max(moment.tries, 1)
+    return explain_bonus(moment, f"ln {max(ratio, 1):.3g}")
+
+
+MOSS = Algorithm(
+    name="moss",
+    title="MOSS",
+    formula="highest mean + √(max(0, ln(T / (n × pulls))) / pulls)",
+    summary="UCB whose bonus ends once an arm has had its fair share: the best in the worst case.",
+    source="Audibert and Bubeck (2009)",
+    shows="index",
+    choose=choose,
+    prepare=lambda arms, horizon: horizon / arms,
+    explain=explain,
+)

@@ -1,0 +1,37 @@
+"""Thompson sampling."""
+
+from typing import Any
+
+from bandit_engine.algorithms.entry import Algorithm, Moment
+from bandit_engine.chance import as_success
+from bandit_engine.sampling import highest_draw
+from bandit_engine.state import Arms, Turn, compilable, tally
+
+
+@compilable
+def choose(arms: Arms, turn: Turn, constants: Any) -> int:
+    return highest_draw(arms, turn)
+
+
+@compilable
+def learn(arms: Arms, turn: Turn, which: int, reward: float, index: float, constants: Any) -> None:
+    tally(arms, turn, which, 1.0, as_success(turn, reward))
+
+
+def explain(moment: Moment) -> str:
+    successes = moment.successes[moment.choice]
+    a, b = round(successes + 1, 1), round(moment.tries - successes + 1, 1)
+    return f"its belief Beta({a:g}, {b:g}) gave {moment.index:.2f}{moment.won('draw')}"
+
+
+THOMPSON = Algorithm(
+    name="thompson",
+    title="Thompson",
+    formula="highest draw from Beta(successes + 1, failures + 1)",
+    summary="Imagines a plausible mean for every arm, and acts as if it were true.",
+    source="Thompson (1933)",
+    shows="draw",
+    choose=choose,
+    learn=learn,
+    explain=explain,
+)

@@ -1,0 +1,171 @@
+"""Instances by name, from a file of means, or from TOML. No code is ever loaded from these."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from bandit_engine.errors import BanditError, unknown
+from bandit_engine.instance import Beta, Change, Instance, Span, Table, Words, checked, hard, i1
+
+MAX_BYTES = 2_000_000
+HARD_HORIZON = 10_000
+SCENARIOS = {path.stem: path for path in sorted(Path(__file__).parent.glob("scenarios/*.toml"))}
+NAMES = ["i1", "hard", *SCENARIOS]
+
+TOP_KEYS = ["title", "story", "horizon", "delay", "batch", "means", "words", "arms", "changes"]
+ARM_KEYS = ["name", "mean", "rewards", "probabilities", "beta", "value", "arrives", "leaves"]
+WORD_KEYS = [field.name for field in fields(Words) if field.name not in TOP_KEYS]
+
+
+def named_instance(name: str, horizon: int | None = None) -> Instance:
+    """One of NAMES. It opens no file of the caller's choosing. Only `hard` uses the horizon."""
+    if name == "i1":
+        return i1()
+    if name == "hard":
+        return hard(HARD_HORIZON if horizon is None else horizon)
+    if name not in SCENARIOS:
+        raise unknown("instance", name, NAMES)
+    return read_instance(SCENARIOS[name])
+
+
+def load_instance(name_or_file: str | Path, horizon: int | None = None) -> Instance:
+    """A named instance, or else the one in a file."""
+    if isinstance(name_or_file, str) and name_or_file.lower() in NAMES:
+        return named_instance(name_or_file.lower(), horizon)
+    path = Path(name_or_file).expanduser()
+    if not path.exists():
+        raise BanditError(f"There is no file {path}. The named instances are {', '.join(NAMES)}.")
+    return read_instance(path)
+
+
+def read_instance(path: Path) -> Instance:
+    with _at(path.name):
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise BanditError(f"{error.strerror}.") from None
+        if len(data) > MAX_BYTES:
+            raise BanditError(f"An instance file may have at most {MAX_BYTES:,} bytes.")
+        text = data.decode(json.detect_encoding(data), errors="replace")
+        return _from_toml(text) if ".toml" in path.name.lower() else _from_lines(text)
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except BanditError as error:
+        raise BanditError(f"{place}: {error}") from None
+
+
+def _from_lines(text: str) -> Instance:
+    means = []
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if word := line.partition("#")[0].strip():
+            with _at(f"line {number}"):
+                means.append(_mean(word))
+    if len(means) < 2:
+        raise BanditError(f"It needs at least two means, one a line, and has {len(means)}.")
+    return Instance(means)
+
+
+def _mean(word: str) -> float:
+    # With one mean a line, the comma in 0,25 can only be a decimal one.
+    plain = re.sub(r'^"?([01]),(\d+)"?$', r"\1.\2", word)
+    try:
+        return checked("A mean", float(plain))
+    except BanditError:
+        raise
+    except ValueError:
+        hint = " A TOML file's name must end in .toml." if "=" in word or "[" in word else ""
+        raise BanditError(f"{word!r:.40} is not a number. Write one mean a line.{hint}") from None
+
+
+def _from_toml(text: str) -> Instance:
+    if (lost := text.find("\ufffd")) >= 0:
+        line = text.count("\n", 0, lost) + 1
+        raise BanditError(f"line {line}: This is not UTF-8 text. Save the file as UTF-8.")
+    try:
+        top = _table(tomllib.loads(text), TOP_KEYS)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        comma = re.search(r"= *\d+,\d", text)
+        raise BanditError(
+            f"{error}.{' Use a point, not a decimal comma.' if comma else ''}"
+        ) from None
+    if ("means" in top) == ("arms" in top):
+        raise BanditError("Give either means = [0.2, 0.5] or an [[arms]] table for each arm.")
+
+    arms = []
+    listed = _list(top, "arms") or [{"mean": mean} for mean in _means(top)]
+    for number, arm in enumerate(listed, 1):
+        with _at(f"arm {number}"):
+            arms.append(_arm(_table(arm, ARM_KEYS), number))
+    changes = []
+    for number, change in enumerate(_list(top, "changes"), 1):
+        with _at(f"change {number}"):
+            changes.append(Change(_table(change, ["at", "means"]).get("at", 0), _means(change)))
+    with _at("words"):
+        words = _table(top.get("words", {}), WORD_KEYS)
+    story = top.get("story", "")
+    means, names, values, shapes, spans = zip(*arms, strict=True) if arms else [()] * 5
+    return Instance(
+        means,
+        names if any("name" in arm for arm in listed) else (),
+        values,
+        shapes,
+        spans,
+        changes,
+        top.get("delay", 0),
+        top.get("batch", 1),
+        Words(top.get("title", ""), " ".join(str(story).split()), **words),
+        top.get("horizon"),
+    )
+
+
+def _arm(arm: Mapping[str, Any], number: int) -> tuple[Any, ...]:
+    if sum(key in arm for key in ("mean", "rewards", "beta")) != 1:
+        raise BanditError("Give one of mean, rewards (with probabilities) or beta.")
+    shape: Table | Beta | None = None
+    if "rewards" in arm or "probabilities" in arm:
+        shape = Table(_list(arm, "rewards"), _list(arm, "probabilities"))
+    elif "beta" in arm:
+        if len(_list(arm, "beta")) != 2:
+            raise BanditError("beta takes two numbers, like [2, 5].")
+        shape = Beta(*arm["beta"])
+    return (
+        shape.mean if shape else checked("mean", arm["mean"]),
+        arm.get("name", f"Arm {number}"),
+        checked("value", arm.get("value", 1), 1e-6, 1e6),
+        shape,
+        Span(**{key: arm[key] for key in ("arrives", "leaves") if key in arm}),
+    )
+
+
+def _table(value: Any, keys: list[str]) -> Mapping[str, Any]:
+    if not isinstance(value, dict):
+        raise BanditError(f"Expected a table with keys from {', '.join(keys)}.")
+    for key in value:
+        if key not in keys:
+            raise unknown("key", key, keys)
+    return value
+
+
+def _list(table: Mapping[str, Any], key: str) -> list[Any]:
+    value = table.get(key, [])
+    if not isinstance(value, list):
+        form = f"[[{key}]] tables" if key in ("arms", "changes") else f"{key} = [..., ...]"
+        raise BanditError(f"{key} must be a list: write {form}.")
+    return value
+
+
+def _means(table: Mapping[str, Any]) -> list[Any]:
+    means = _list(table, "means")
+    if 0 in means and any(isinstance(mean, int) and mean > 1 for mean in means):
+        raise BanditError("means has a number above 1. Use a point, not a decimal comma.")
+    return means

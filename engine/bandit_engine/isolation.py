@@ -1,0 +1,88 @@
+"""Call a function in a fresh Python process, which can be stopped whatever it is doing.
+
+Unlike `multiprocessing`, this doesn't import the caller's main script again, so it works from a
+notebook, from a script with no `__main__` guard, and under a full-screen app.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from bandit_engine.errors import BanditError
+
+Result = TypeVar("Result")
+
+
+class Halted(Exception):
+    """The work was stopped on request."""
+
+
+class Halt(bytearray):
+    """A stop signal that compiled code can read too: a single byte."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+
+    def set(self) -> None:
+        self[0] = 1
+
+    def check(self) -> None:
+        if self[0]:
+            raise Halted
+
+
+def isolated(function: Callable[..., Result], *args: Any, halt: Halt | None = None) -> Result:
+    """`function(*args)`. Its prints go to standard error, unless an app has taken that over."""
+    request: bytes | None = pickle.dumps((function, args))
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve({os.getpid()})"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=None if sys.stderr is sys.__stderr__ else subprocess.DEVNULL,
+        env=os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
+    ) as process:
+        try:
+            while True:
+                try:
+                    reply, _ = process.communicate(request, timeout=0.05)
+                    break
+                except subprocess.TimeoutExpired:
+                    request = None
+                    if halt is not None:
+                        halt.check()
+        finally:
+            process.kill()
+    if not reply:
+        raise BanditError(f"A worker process ended early, with status {process.returncode}.")
+    result: Result = pickle.loads(reply)
+    if isinstance(result, BanditError):
+        raise result
+    return result
+
+
+def serve(parent: int) -> None:
+    """The child's side."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C does
+    os.nice(5)  # keys come first
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    function, args = pickle.loads(sys.stdin.buffer.read())
+    try:
+        result = function(*args)
+    except BanditError as error:
+        result = error
+    with replies:
+        pickle.dump(result, replies)
+
+
+def _leave_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)

@@ -1,0 +1,117 @@
+"""Algorithms with their constants set, read from text such as `eg2:epsilon=0.3`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+from zlib import crc32
+
+from bandit_engine.algorithms import ALGORITHMS
+from bandit_engine.algorithms.entry import Algorithm, Setting
+from bandit_engine.errors import BanditError, unknown
+from bandit_engine.instance import Instance
+
+MAX_SWEEP = 200
+SHORT_GAME = 100
+LINE_UP = "ucb thompson greedy optimal eg3 kl-ucb softmax eg1 eg2 ucb-horizon etc random"
+SHORT_GAME_CONSTANTS = {"eg1": ":epsilon=0.3", "eg2": ":epsilon=0.3", "softmax": ":alpha=10"}
+
+
+@dataclass(frozen=True)
+class Player:
+    text: str  # as it was given
+    name: str
+    settings: Mapping[str, Setting]
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return ALGORITHMS[self.name]
+
+    @property
+    def title(self) -> str:
+        """The algorithm's title, then any constants that are not its defaults."""
+        changed = [
+            f"{setting:g}" if isinstance(setting, float) else setting
+            for parameter in self.algorithm.parameters
+            if (setting := self.settings[parameter.name]) != parameter.default
+        ]
+        return self.algorithm.title + (f" ({', '.join(changed)})" if changed else "")
+
+    @property
+    def stream(self) -> int:
+        """The label of its random numbers: by name, so that no other player affects them."""
+        return crc32(self.name.encode())
+
+    def objection(self, instance: Instance, horizon: int) -> str | None:
+        return self.algorithm.objection(instance, horizon)
+
+    def check(self, instance: Instance, horizon: int) -> None:
+        if reason := self.objection(instance, horizon):
+            raise BanditError(f"{self.text} can't play here: {reason}.")
+
+    def constants(self, arms: int, horizon: int) -> Any:
+        return self.algorithm.prepare(arms, int(horizon), **self.settings)
+
+
+def player(text: "str | Player") -> Player:
+    """One built-in algorithm, from `name` or `name:key=value,key=value`. It never loads code."""
+    if isinstance(text, Player):
+        return text
+    first, *others = sweep(text)
+    if others:
+        raise BanditError(f"{text} is a sweep. Give one value for each constant here.")
+    return first
+
+
+def sweep(text: str) -> list[Player]:
+    """Like `player`, with one for each combination of values such as `epsilon=0.01/0.1`."""
+    name, _, rest = (part.strip() for part in text.lower().partition(":"))
+    if name not in ALGORITHMS:
+        raise unknown("algorithm", name, ALGORITHMS)
+    parameters = {parameter.name: parameter for parameter in ALGORITHMS[name].parameters}
+    given: dict[str, list[str]] = {}
+    for pair in rest.split(",") if rest else []:
+        key, equals, values = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise BanditError(
+                f"In {text}, {key!r} is not key=value. Write it like eg3:epsilon=0.1, with a "
+                "decimal point."
+            )
+        if key not in parameters:
+            raise unknown(f"{name} parameter", key, parameters)
+        if key in given:
+            raise BanditError(f"{text} sets {key} twice. For a sweep, write {key}=1/2.")
+        given[key] = [value.strip() for value in values.split("/")]
+    size = prod(map(len, given.values()))
+    if size > MAX_SWEEP:
+        raise BanditError(f"A sweep may have {MAX_SWEEP} combinations, not {size:,}.")
+
+    players = []
+    for combination in product(*given.values()):
+        chosen = dict(zip(given, combination, strict=True))
+        label = f"{name}:" + ",".join(f"{key}={value}" for key, value in chosen.items())
+        settings = {
+            key: parameter.read(chosen[key]) if key in chosen else parameter.default
+            for key, parameter in parameters.items()
+        }
+        players.append(Player(label if size > 1 else text, name, settings))
+    return players
+
+
+def line_up(instance: Instance, horizon: int) -> tuple[list[Player], list[str]]:
+    """The usual field for a game, and a sentence for each algorithm that has to be left out."""
+    names = LINE_UP.split()
+    if instance.changes:
+        names[2:2] = ["sw-ucb", "discounted-thompson"]
+    constants = {}
+    if horizon <= SHORT_GAME:
+        forgetful = {"sw-ucb": ":window=15", "discounted-thompson": ":gamma=0.9"}
+        constants = SHORT_GAME_CONSTANTS | forgetful
+    players, notes = [], []
+    for entrant in (player(name + constants.get(name, "")) for name in names):
+        if reason := entrant.objection(instance, horizon):
+            notes.append(f"{entrant.title} is left out: {reason}.")
+        else:
+            players.append(entrant)
+    return players, notes

@@ -1,0 +1,181 @@
+"""A record of every pull in one run, with the numbers on which it was chosen."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_engine import loop
+from bandit_engine.algorithms.entry import Algorithm, Moment
+from bandit_engine.custom import ClassPlayer, class_rule
+from bandit_engine.errors import BanditError
+from bandit_engine.game import Deal, Game, as_chosen
+from bandit_engine.isolation import Halt, isolated
+from bandit_engine.players import Player, player
+from bandit_engine.state import Arms, Turn
+
+MAX_CELLS = 2_000_000  # arms × horizon: 48 MB a trace
+
+Floats = NDArray[np.float64]
+
+
+def explain_person(moment: Moment) -> str:
+    if not moment.tries:
+        return "it had no result yet."
+    best = max(range(len(moment.pulls)), key=lambda arm: moment.indices[arm])
+    if moment.indices[moment.choice] == moment.indices[best]:
+        return f"its mean was {moment.mean:.2f}{moment.won('mean')}"
+    return f"its mean was {moment.mean:.2f}; number {best + 1} led with {moment.mean_of(best):.2f}."
+
+
+def choose_as_person(arms: Arms, turn: Turn, choices: Any) -> int:
+    for arm in arms:
+        arm.index = arm.value * arm.mean
+    return as_chosen(arms, turn, choices)
+
+
+PERSON = Algorithm(
+    name="you",
+    title="You",
+    formula="your own judgement",
+    summary="The choices that were made at the keyboard.",
+    source="",
+    shows="mean",
+    choose=choose_as_person,
+    explain=explain_person,
+)
+
+
+def check_size(deal: Deal) -> None:
+    if deal.horizon * deal.instance.arms > MAX_CELLS:
+        raise BanditError(
+            f"A replay keeps every arm's index at every pull, so arms × horizon may be at most "
+            f"{MAX_CELLS:,}. With {deal.instance.arms:,} arms that is a horizon of "
+            f"{MAX_CELLS // deal.instance.arms:,}; simulate goes further."
+        )
+
+
+class Trace:
+    """One player's run. It is played as far as `extend` asks; the arrays cover that much."""
+
+    def __init__(
+        self,
+        deal: Deal,
+        text: str,
+        title: str,
+        algorithm: Algorithm,
+        constants: Any,
+        settings: Mapping[str, Any],
+        stream: int = 0,
+    ) -> None:
+        check_size(deal)
+        self.deal, self.text, self.title, self.algorithm = deal, text, title, algorithm
+        self.settings = settings
+        self.length = deal.horizon
+        self.played = 0
+        self._constants = constants
+        self._log = np.empty((deal.horizon, loop.PER_ARM + 3 * deal.instance.arms))
+        self._run = loop.new_run(deal.instance, deal.horizon, deal.seed, stream, self._log.data)
+        loop.start(self._run, deal.run)
+
+    @classmethod
+    def of(cls, deal: Deal, who: str | Player, halt: Halt | None = None) -> "Trace":
+        """A built-in algorithm's trace, not yet played. A class is played whole, or to `halt`."""
+        who = player(who)
+        who.check(deal.instance, deal.horizon)
+        constants = who.constants(deal.instance.arms, deal.horizon)
+        made = cls(deal, who.text, who.title, who.algorithm, constants, who.settings, who.stream)
+        if isinstance(who, ClassPlayer):
+            made._log, made.played = isolated(_class_log, deal, who, halt=halt), deal.horizon
+        return made
+
+    @classmethod
+    def of_person(cls, deal: Deal, choices: Sequence[int], title: str = "You") -> "Trace":
+        """The trace of given choices, which may stop short of the horizon."""
+        Game(deal, choices)  # refuses an impossible choice
+        made = cls(deal, PERSON.name, title, PERSON, choices, {})
+        made.length = len(choices)
+        return made
+
+    def extend(self, t: int | None = None) -> "Trace":
+        """Play on to pull `t`, or to the end, in plain Python."""
+        t = self.length if t is None else min(t, self.length)
+        if t > self.played:
+            loop.advance(self.algorithm.choose, self.algorithm.learn, self._constants, self._run, t)
+            self.played = t
+        return self
+
+    def finish_compiled(self) -> "Trace":
+        """Play a built-in algorithm to the end with the lab's compiled loop: the same pulls."""
+        from bandit_engine.compiled import play_compiled
+
+        run = self._run._replace(log=self._log)
+        sums = np.zeros((1, 4, 2)), np.zeros((1, 3)), np.zeros(len(run.arms))
+        times = np.array([self.length])
+        play_compiled(self.algorithm.name, self._constants, run, self.deal.run, times, *sums)
+        self.played = self.length
+        return self
+
+    @property
+    def choices(self) -> NDArray[np.int64]:
+        return self._log[: self.played, loop.CHOICE].astype(np.int64)
+
+    @property
+    def outcomes(self) -> Floats:
+        """Each pull's result in [0, 1], before the arm's value multiplies it."""
+        return self._log[: self.played, loop.OUTCOME]
+
+    @property
+    def rewards(self) -> Floats:
+        rewards: Floats = self.outcomes * np.array(self.deal.instance.values)[self.choices]
+        return rewards
+
+    @property
+    def indices(self) -> Floats:
+        """A row per pull: each arm's number at that choice. An absent arm has −inf."""
+        return self._log[: self.played, loop.PER_ARM :: 3]
+
+    @property
+    def total_reward(self) -> Floats:
+        """Running totals, like `regret` and `pseudo_regret`."""
+        return self._log[: self.played, loop.REWARD]
+
+    @property
+    def regret(self) -> Floats:
+        return self._log[: self.played, loop.REGRET]
+
+    @property
+    def pseudo_regret(self) -> Floats:
+        return self._log[: self.played, loop.PSEUDO_REGRET]
+
+    def pulls(self, t: int) -> list[int]:
+        """How often each arm was pulled in the first `t` pulls."""
+        choices = self._log[: min(t, self.played), loop.CHOICE].astype(np.intp)
+        return list(np.bincount(choices, minlength=self.deal.instance.arms).tolist())
+
+    def moment(self, t: int) -> Moment:
+        """Pull `t`, counted from 1."""
+        row = self._log[: self.played][t - 1].tolist()
+        per_arm = row[loop.PER_ARM :]
+        return Moment(
+            t=t,
+            horizon=self.deal.horizon,
+            choice=int(row[loop.CHOICE]),
+            exploring=bool(row[loop.EXPLORING]),
+            indices=per_arm[0::3],
+            pulls=per_arm[1::3],
+            successes=per_arm[2::3],
+            values=self.deal.instance.values,
+            settings=self.settings,
+        )
+
+
+def _class_log(deal: Deal, who: ClassPlayer) -> Floats:
+    algorithm = class_rule(who, deal.instance, deal.seed, deal.run)
+    return Trace(deal, who.text, who.title, algorithm, (), {}).extend()._log
+
+
+def trace(deal: Deal, who: str | Player) -> Trace:
+    """Play one algorithm through a deal."""
+    return Trace.of(deal, who).extend()
