@@ -1,0 +1,1 @@
+"""All that a person touches: the commands, the screens and the classroom."""

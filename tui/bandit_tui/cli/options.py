@@ -1,0 +1,75 @@
+"""Flags that several commands share."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from cyclopts import Group, Parameter
+
+from bandit_engine.errors import BanditError
+from bandit_engine.instance import Instance
+from bandit_engine.instance_files import NAMES, load_instance
+from bandit_tui.reading import read_means
+
+Format = Literal["table", "csv", "json"]
+FormatFlag = Annotated[Format, Parameter(name="--format", help="How to print the result.")]
+HORIZON_NAMES = ["--tosses", "--horizon"]
+HorizonFlag = Annotated[
+    int | None, Parameter(name=HORIZON_NAMES, help="The length of a game: 20, or the instance's.")
+]
+AlgorithmFlag = Annotated[
+    tuple[str, ...],
+    Parameter(
+        name=["--algorithm", "-a"],
+        show_default=False,
+        help="name, name:key=value,key=value or file.py:Class. Repeat it for more; "
+        "key=1/2/3 sweeps. `bandit-tui algorithms` lists them.",
+    ),
+]
+
+
+@Parameter(name="*", group=Group("The coins"))
+@dataclass(frozen=True, kw_only=True)
+class Coins:
+    arms: Annotated[
+        int | None,
+        Parameter(name=["--coins", "--arms"], help="How many coins to draw uniformly (3)."),
+    ] = None
+    means: Annotated[
+        str | None,
+        Parameter(help="Each coin's chance of heads, like 0.2,0.5,0.7.", allow_leading_hyphen=True),
+    ] = None
+    instance: Annotated[
+        str | None, Parameter(help=f"A file of means, a TOML file, or one of {', '.join(NAMES)}.")
+    ] = None
+    delay: Annotated[int | None, Parameter(help="Report each reward this many pulls late.")] = None
+    batch: Annotated[int | None, Parameter(help="Report rewards only every so many pulls.")] = None
+
+    def build(self, horizon: int | None = None) -> Instance:
+        """The instance that the flags describe. `hard` depends on the horizon."""
+        if self.means is not None and self.instance is not None:
+            raise BanditError("Give --means or --instance, not both.")
+        if self.instance is not None:
+            instance = load_instance(self.instance, horizon)
+        elif self.means is not None:
+            instance = Instance(read_means(self.means))
+        else:
+            instance = Instance.uniform(3 if self.arms is None else self.arms)
+        if self.arms not in (None, instance.arms):
+            raise BanditError(f"--coins says {self.arms}, but there are {instance.arms} means.")
+        return replace(
+            instance,
+            delay=instance.delay if self.delay is None else self.delay,
+            batch=instance.batch if self.batch is None else self.batch,
+        )
+
+
+@Parameter(name="*", group=Group("The screen"))
+@dataclass(frozen=True, kw_only=True)
+class Display:
+    ascii: Annotated[bool, Parameter(help="Draw with ASCII only.", show_default=False)] = False
+    no_motion: Annotated[
+        bool, Parameter(help="No flips, and replays start paused.", show_default=False)
+    ] = False
+    theme: Annotated[
+        Literal["dark", "light", "terminal"] | None, Parameter(help="The colours, for this run.")
+    ] = None

@@ -1,0 +1,47 @@
+"""Numbers and lists as people type them, in a flag or in a form."""
+
+import re
+
+from bandit_engine.errors import BanditError
+
+OUTCOMES = {"h": 1, "t": 0, "1": 1, "0": 0}
+
+
+def words_in(text: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", text)
+
+
+def read_whole(name: str, text: str) -> int:
+    """Takes 100000, 100,000, 100_000 and 1e5."""
+    text = text.strip()
+    if re.fullmatch(r"-?(\d{1,30}|\d{1,3}([,_ ]\d{3}){1,9})", text):
+        return int(re.sub(r"[,_ ]", "", text))
+    if re.fullmatch(r"\d{1,9}(\.\d+)?[eE]\+?\d{1,2}", text) and float(text).is_integer():
+        return int(float(text))
+    raise BanditError(f"{name} must be a whole number, not {text!r:.40}.")
+
+
+def read_means(text: str) -> list[float]:
+    if re.search(r"(?<![\d.])0,\d*[2-9]\d*(?![\d.])", text):
+        raise BanditError(
+            f"Write means with a point, like 0.2,0.5: {text!r:.40} has a decimal comma."
+        )
+    try:
+        return [float(word) for word in words_in(text)]
+    except ValueError:
+        raise BanditError(f"Means must be numbers, like 0.2,0.5,0.7, not {text!r:.40}.") from None
+
+
+def read_choices(text: str, arms: int) -> list[int]:
+    """Coins counted from 1, to Python's from 0. With under ten coins, commas are optional."""
+    words = words_in(text)
+    if not all(re.fullmatch(r"\d{1,5}" if arms > 9 else r"\d+", word) for word in words):
+        raise BanditError(f"Choices must be coin numbers, like 1,2,2, not {text!r:.40}.")
+    return [int(word) - 1 for word in ("".join(words) if arms < 10 and len(words) == 1 else words)]
+
+
+def read_outcomes(text: str) -> list[int]:
+    letters = "".join(words_in(re.sub(r"(h)eads?|(t)ails?", r"\1\2", text.lower())))
+    if wrong := [letter for letter in letters if letter not in OUTCOMES]:
+        raise BanditError(f"Outcomes must be H or T (or 1 or 0), not {wrong[0]!r}.")
+    return [OUTCOMES[letter] for letter in letters]

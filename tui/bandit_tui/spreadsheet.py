@@ -1,0 +1,20 @@
+"""CSV in which text stays text when a spreadsheet opens it."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+
+
+def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """None is an empty cell. Text that would be read as a formula gets a leading apostrophe."""
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(
+        [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+
+
+def _inert(text: str) -> str:
+    return f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text

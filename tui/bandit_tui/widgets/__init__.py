@@ -1,0 +1,1 @@
+"""Drawing. Widgets show the values that they are handed; they work nothing out."""

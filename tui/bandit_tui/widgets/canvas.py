@@ -1,0 +1,148 @@
+"""A grid of characters to draw on. Text is always plain: nothing here reads markup or escapes."""
+
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass
+from itertools import groupby
+from textwrap import wrap
+
+from rich.cells import cell_len, set_cell_size, split_graphemes
+
+Span = str | tuple[str, str]  # text, or text and its ink; see palette.py for the inks
+Row = tuple[list[str], list[str]]  # each cell's character, and each cell's ink
+
+
+@dataclass(frozen=True)
+class Link:
+    """A rectangle that runs an action when it is clicked."""
+
+    columns: range
+    rows: range
+    action: str
+
+
+def fit(text: str, width: int) -> str:
+    """The text, cut short with an ellipsis if it is wider than `width` cells."""
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1).rstrip() + "…" if width > 0 else ""
+
+
+def width_of(*spans: Span) -> int:
+    return sum(cell_len(span if isinstance(span, str) else span[0]) for span in spans)
+
+
+def runs(row: Row) -> Iterator[tuple[str, str]]:
+    """A row as stretches of text that share an ink."""
+    characters, inks = row
+    start = 0
+    for ink, same in groupby(inks):
+        end = start + len(list(same))
+        yield "".join(characters[start:end]), ink
+        start = end
+
+
+def _cells(text: str) -> list[str]:
+    """A string for each cell; the second half of a wide character is empty."""
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+    if text.isascii() or all(c < "\u0300" or "\u2010" <= c <= "\u25fc" for c in text):
+        return list(text)
+    graphemes, _ = split_graphemes(text)
+    return [cell for a, b, size in graphemes for cell in [text[a:b], ""][:size]]
+
+
+class Canvas:
+    """Drawing is clipped, so nothing fails for lack of room."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.rows: list[Row] = [([" "] * width, [""] * width) for _ in range(height)]
+        self.links: list[Link] = []
+        self._left = self._top = 0
+
+    def part(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
+        """A window on this canvas, to its right and bottom edges unless a size is given."""
+        x, y = max(x, 0), max(y, 0)
+        part = copy(self)
+        part._left, part._top = self._left + x, self._top + y
+        part.width = max(0, min(self.width - x, self.width if width is None else width))
+        part.height = max(0, min(self.height - y, self.height if height is None else height))
+        return part
+
+    def middle(self, width: int, height: int | None = None) -> "Canvas":
+        """A centred window of at most this size."""
+        height = self.height if height is None else height
+        return self.part((self.width - width) // 2, (self.height - height) // 2, width, height)
+
+    def columns(self, count: int, gap: int = 1) -> list["Canvas"]:
+        """Equal windows side by side."""
+        width = (self.width - gap * (count - 1)) // count
+        margin = (self.width - count * width - gap * (count - 1)) // 2
+        return [self.part(margin + i * (width + gap), 0, width) for i in range(count)]
+
+    def paint(self, x: int, y: int, cells: list[str], inks: list[str]) -> None:
+        """Set cells directly."""
+        start, end = max(0, -x), min(len(cells), self.width - x)
+        if 0 <= y < self.height and start < end:
+            characters, old_inks = self.rows[self._top + y]
+            left, right = self._left + x + start, self._left + x + end
+            # Half a wide character is a space.
+            if not characters[left]:
+                characters[left - 1] = " "
+            if right < len(characters) and not characters[right]:
+                characters[right] = " "
+            characters[left:right], old_inks[left:right] = cells[start:end], inks[start:end]
+            if not cells[start]:
+                characters[left] = " "
+            if end < len(cells) and not cells[end]:
+                characters[right - 1] = " "
+
+    def write(self, x: int, y: int, *spans: Span) -> int:
+        """Write spans in a line, and return the column after them."""
+        cells: list[str] = []
+        inks: list[str] = []
+        for span in spans:
+            text, ink = (span, "") if isinstance(span, str) else span
+            cells += _cells(text)
+            inks += [ink] * (len(cells) - len(inks))
+        self.paint(x, y, cells, inks)
+        return x + len(cells)
+
+    def right(self, y: int, *spans: Span, margin: int = 0) -> int:
+        """Write against the right edge, and return the first column used."""
+        x = self.width - margin - width_of(*spans)
+        self.write(x, y, *spans)
+        return x
+
+    def centre(self, y: int, *spans: Span) -> None:
+        self.write(max(0, (self.width - width_of(*spans)) // 2), y, *spans)
+
+    def paragraph(self, y: int, text: str, ink: str = "") -> int:
+        """Wrap text to the width, and return the row after it."""
+        lines = wrap(text, max(self.width, 1), break_on_hyphens=False)
+        for row, line in enumerate(lines, y):
+            self.write(0, row, (line, ink))
+        return y + len(lines)
+
+    def box(
+        self, title: Span = "", corner: Span = "", ink: str = "faint", bold: bool = False
+    ) -> "Canvas":
+        """Draw a frame, doubled if `bold`, with text at both ends of its top. Return the inside."""
+        across, side, corners = ("═", "║", "╔╗╚╝") if bold else ("─", "│", "╭╮╰╯")
+        inner, inks = [across] * (self.width - 2), [ink] * self.width
+        self.paint(0, 0, [corners[0], *inner, corners[1]], inks)
+        for y in range(1, self.height - 1):
+            self.paint(0, y, [side], inks)
+            self.paint(self.width - 1, y, [side], inks)
+        self.paint(0, self.height - 1, [corners[2], *inner, corners[3]], inks)
+        end = self.right(0, " ", corner, " ", margin=1) + 1 if width_of(corner) else self.width - 1
+        if width_of(title):
+            text, title_ink = (title, "bold") if isinstance(title, str) else title
+            self.write(1, 0, " ", (fit(text, end - 3), title_ink), " ")
+        return self.part(2, 1, self.width - 4, self.height - 2)
+
+    def link(self, action: str) -> None:
+        """Make this whole window clickable. A later link lies over an earlier one."""
+        columns = range(self._left, self._left + self.width)
+        self.links.append(Link(columns, range(self._top, self._top + self.height), action))

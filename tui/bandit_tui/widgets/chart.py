@@ -1,0 +1,145 @@
+"""A line chart in braille dots, with each line named at its end rather than by colour alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, floor, log10
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bandit_tui.widgets.canvas import Canvas, fit, width_of
+
+DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]]).reshape(1, 4, 1, 2)
+BRAILLE = np.array([" ", *(chr(0x2800 + dots) for dots in range(1, 256))], dtype=object)
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    xs: ArrayLike  # rising
+    ys: ArrayLike
+    ink: str
+    dashed: bool = False
+    sets_scale: bool = True  # if not, it is cut off where it leaves the chart
+
+
+def tick(number: float) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(number) >= size and number * 10 % size == 0:
+            return f"{number / size:g}{suffix}"
+    return f"{number:z,.0f}" if abs(number) >= 1000 else f"{number:z.4g}"
+
+
+def ticks(low: float, high: float, most: int, least_step: float = 0) -> list[float]:
+    """Round numbers from `low` to `high`."""
+    rough = max((high - low) / max(most, 1), least_step)
+    unit = 10.0 ** floor(log10(rough))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
+    return [step * i for i in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
+
+
+def draw_chart(
+    canvas: Canvas,
+    series: Sequence[Series],
+    x_range: tuple[float, float] | None = None,
+    y_range: tuple[float, float] = (0, 0),
+    log_x: bool = False,
+    label_width: int | None = None,
+    cursor: float | None = None,
+) -> None:
+    """Later series lie on top, and are named first. The y axis covers at least `y_range`."""
+    lines = [(each, np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
+    lines = [line for line in lines if len(line[1])]
+    if not lines:
+        return
+    scaled = np.concatenate([y_range, *(ys for each, _, ys in lines if each.sets_scale)])
+    low, high = float(np.nanmin(scaled)), float(np.nanmax(scaled))
+    high = high if high > low + 1e-9 else low + 1
+    first, last = x_range or (min(xs[0] for _, xs, _ in lines), max(xs[-1] for _, xs, _ in lines))
+    first = max(first, 1) if log_x else first
+    last = last if last > first else first + 1
+
+    height = canvas.height - 1
+    y_ticks = ticks(low, high, max(height // 2, 2) + (height < 8))
+    left = max(3, *(len(tick(y)) for y in [*y_ticks, 0])) + 1
+    if label_width is None:
+        label_width = min(max(width_of(each.label) for each in series), canvas.width // 3)
+    plot = canvas.part(left + 1, 0, canvas.width - left - 2 - label_width, height)
+    if plot.width < 4 or height < 2:
+        return
+
+    def along(x: ArrayLike) -> NDArray[np.float64]:
+        """From 0 at the left edge to 1 at the right."""
+        if log_x:
+            return np.asarray(np.log(np.maximum(x, 1e-9) / first) / np.log(last / first))
+        return np.asarray((np.asarray(x) - first) / (last - first))
+
+    def down(y: ArrayLike) -> NDArray[np.float64]:
+        """In dots from the top."""
+        return np.asarray((high - np.asarray(y)) / (high - low) * (4 * height - 1))
+
+    for y in range(height):
+        canvas.write(left, y, ("│", "faint"))
+    for value in y_ticks:
+        canvas.write(
+            0,
+            round(float(down(value))) // 4,
+            (tick(value).rjust(left - 1), "muted"),
+            (" ┤", "faint"),
+        )
+    if log_x:
+        x_ticks = [10.0**power for power in range(ceil(log10(first)), floor(log10(last)) + 1)]
+    else:
+        x_ticks = ticks(first, last, plot.width // 9, least_step=last - first >= 2)
+    free = 0
+    for value in x_ticks:
+        text = tick(value)
+        x = left + 1 + round(float(along(value)) * (plot.width - 1)) - len(text) // 2
+        if x >= free:
+            free = canvas.write(x, height, (text, "muted")) + 1
+
+    traced = [(each, along(xs), down(ys)) for each, xs, ys in lines]
+    _draw_lines(plot, traced, None if cursor is None else float(along(cursor)))
+    _draw_labels(canvas.part(left + 2 + plot.width, 0), traced)
+
+
+Traced = tuple[Series, NDArray[np.float64], NDArray[np.float64]]
+
+
+def _draw_lines(plot: Canvas, lines: Sequence[Traced], cursor: float | None) -> None:
+    across = 2 * plot.width
+    edges = (np.arange(across + 1) - 0.5) / (across - 1)
+    rows = np.arange(4 * plot.height)[:, None]
+    dots = np.zeros((plot.height, plot.width), int)
+    inks = np.full(dots.shape, "", dtype=object)
+    if cursor is not None:
+        column = round(cursor * (across - 1))
+        dots[:, column // 2], inks[:, column // 2] = (5, 40)[column % 2], "muted"
+    for each, xs, ys in lines:
+        # Each column of dots covers the stretch of the line between its two edges.
+        at = np.interp(edges, xs, ys).round()
+        start, end = at[:-1], at[1:]
+        start = start + np.sign(end - start)
+        lit = (rows >= np.minimum(start, end)) & (rows <= np.maximum(start, end))
+        lit &= (edges[1:] >= xs[0]) & (edges[:-1] <= xs[-1])
+        if each.dashed:
+            lit &= np.arange(across) % 4 < 2
+        cells = (lit.reshape(plot.height, 4, plot.width, 2) * DOTS).sum(axis=3).sum(axis=1)
+        drawn = cells > 0
+        dots[drawn & (inks != each.ink)] = 0
+        dots |= cells
+        inks[drawn] = each.ink
+    for y, (cells, row_inks) in enumerate(zip(BRAILLE[dots].tolist(), inks.tolist(), strict=True)):
+        plot.paint(0, y, cells, row_inks)
+
+
+def _draw_labels(margin: Canvas, lines: Sequence[Traced]) -> None:
+    """As near each line's end as they can be, in the lines' own order from top to bottom."""
+    named = [(float(ys[-1]), each) for each, _, ys in lines if each.label][::-1][: margin.height]
+    named.sort(key=lambda pair: pair[0] if np.isfinite(pair[0]) else 0)
+    y = -1
+    for place, (end, each) in enumerate(named):
+        wanted = round(end) // 4 if np.isfinite(end) else 0
+        y = min(max(wanted, y + 1), margin.height - len(named) + place)
+        ink = "muted" if each.ink == "faint" else each.ink
+        margin.write(0, y, (fit(each.label, margin.width), ink))
