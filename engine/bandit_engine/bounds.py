@@ -1,0 +1,115 @@
+"""What theory promises about expected regret, as functions and as lines for a chart."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import exp, log, sqrt
+
+from bandit_engine.divergence import kl
+from bandit_engine.instance import Instance, hard
+
+
+def lai_robbins(means: Sequence[float]) -> float:
+    """Σ Δ / KL(p, p*): as T → ∞, a rule that is good on all coins loses this times ln T."""
+    best = max(means)
+    # Pinsker's inequality, KL ≥ 2Δ², takes over where rounding swamps the KL of near equals.
+    return sum(
+        (best - p) / max(kl(p, best), 2 * (best - p) ** 2) for p in means if best - p > 1e-15
+    )
+
+
+def hoeffding(pulls: int, error: float) -> float:
+    """The most that the chance can be of an observed mean being out by more than `error`."""
+    return min(1.0, 2 * exp(-2 * pulls * error**2))
+
+
+def etc_regret(arms: int, horizon: int) -> float:
+    """The most regret that `etc` can expect on any instance."""
+    each = float(horizon ** (2 / 3))
+    return arms * each + 2 * each * sqrt(log(horizon)) + 2
+
+
+def ucb_horizon_pulls(gap: float, horizon: int) -> float:
+    """About the most pulls that `ucb-horizon` can expect to give an arm `gap` under the best."""
+    return 4 * log(horizon) / gap**2 + 2
+
+
+def ucb_horizon_worst_case(arms: int, horizon: int) -> float:
+    """The most regret that those pulls allow, whatever the gaps: O(√(nT ln T))."""
+    return 2 * sqrt(arms * horizon * log(horizon)) + 2 * arms
+
+
+def ucb_horizon_regret(means: Sequence[float], horizon: int) -> float:
+    """The most regret that those pulls allow on these means."""
+    best = max(means)
+    gaps = [best - mean for mean in means if best - mean > 1e-15]
+    by_gaps = sum(gap * min(horizon, ucb_horizon_pulls(gap, horizon)) for gap in gaps)
+    return min(by_gaps, ucb_horizon_worst_case(len(means), horizon))
+
+
+def minimax_scale(arms: int, horizon: int) -> float:
+    """√(nT). Every rule loses a fixed share of it on some instance."""
+    return sqrt(arms * horizon)
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """A line to draw beside curves of regret or pseudo-regret."""
+
+    label: str  # at most 22 characters
+    meaning: str  # one sentence
+    times: Sequence[int]
+    values: Sequence[float]
+
+
+def objection(instance: Instance) -> str | None:
+    """Why `overlays` has nothing for this instance, as a phrase; None if it has something."""
+    twist = "means drawn afresh for each run" if instance.fresh else instance.twist
+    return twist and f"the bounds are worked out for fixed plain coins, not for {twist}"
+
+
+def overlays(
+    instance: Instance, horizon: int, names: Iterable[str], times: Sequence[int]
+) -> list[Overlay]:
+    """The bounds that apply to this instance and to the algorithms with these registry names.
+
+    A guarantee for the horizon is a level line. Expected regret never falls, so the level holds
+    at every earlier pull too, whereas its formula at that pull would not.
+    """
+    if objection(instance):
+        return []
+    names, times, arms = set(names), tuple(times), instance.arms
+
+    def level(label: str, meaning: str, value: float) -> Overlay:
+        return Overlay(label, meaning, times, (value,) * len(times))
+
+    rate = lai_robbins(instance.means)
+    found = [
+        Overlay(
+            "Lai–Robbins (t → ∞)",
+            f"{rate:,.5g} ln t is an asymptotic lower bound: a rule that is good on all coins "
+            "reaches it in the end, but may lie under it at any finite time.",
+            times,
+            tuple(rate * log(t) for t in times),
+        )
+    ]
+    if "etc" in names:
+        most = etc_regret(arms, horizon)
+        meaning = (
+            f"On any {arms:,} arms, etc expects a regret of at most {most:,.0f} by the horizon."
+        )
+        found.append(level("etc at most", meaning, most))
+    if "ucb-horizon" in names:
+        most = ucb_horizon_regret(instance.means, horizon)
+        meaning = (
+            f"ucb-horizon expects a regret of at most {most:,.0f} by the horizon, as it pulls a "
+            "worse arm at most about 4 ln T / Δ² + 2 times."
+        )
+        found.append(level("ucb-horizon at most", meaning, most))
+    if horizon >= 4 * arms and instance.means == hard(horizon, arms).means:
+        scale = minimax_scale(arms, horizon)
+        meaning = (
+            f"√(nT) = {scale:,.0f} is a scale, not a limit: by the horizon every rule loses a "
+            "fixed share of it on some instance like this one."
+        )
+        found.append(level("minimax scale √(nT)", meaning, scale))
+    return found
