@@ -1,0 +1,1 @@
+"""What `simulate` and `reproduce` share: running an experiment, and showing its results."""

@@ -1,0 +1,105 @@
+"""Results as a chart and two tables in the terminal."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bandit_engine.results import Result
+from bandit_tui.cli.lab.curves import Chart
+from bandit_tui.cli.lab.text import estimates, figure, say, spelled
+from bandit_tui.cli.output import console, print_table
+from bandit_tui.widgets.canvas import Canvas
+from bandit_tui.widgets.chart import Series, draw_chart
+from bandit_tui.widgets.palette import as_text, hue
+
+SHORTEST_CHART, TALLEST_CHART = 10, 24
+NUMBERED_ARMS = 5  # the pulls of so many fit as numbers
+BARS = "▁▂▃▄▅▆▇█"
+
+
+def print_report(heading: str, results: Sequence[Result], chart: Chart) -> None:
+    out = console()
+    say(heading, "bold")
+    print()
+    _print_means(results, chart.by_horizon)
+    print()
+    _print_spread(results, chart.by_horizon)
+    print()
+    if results[0].horizon > 1 or chart.by_horizon:
+        spare = out.height - 2 * len(results) - 2 * len(chart.bounds) - 12
+        _print_chart(chart, min(max(spare, SHORTEST_CHART, len(chart.lines) + 2), TALLEST_CHART))
+    for bound in chart.bounds:
+        say(f"{bound.label}{'' if chart.in_reach(bound) else ', off the chart'}. {bound.meaning}")
+
+
+def _print_columns(
+    results: Sequence[Result],
+    by_horizon: bool,
+    columns: dict[str, list[str]],
+    last_left: bool = False,
+) -> None:
+    names = {"algorithm": [result.algorithm for result in results]}
+    if by_horizon:
+        names["horizon"] = [f"{result.horizon:,}" for result in results]
+    columns = names | columns
+    left = (0, len(columns) - 1) if last_left else (0,)
+    print_table(list(columns), zip(*columns.values(), strict=True), left)
+
+
+def _print_means(results: Sequence[Result], by_horizon: bool) -> None:
+    columns = {
+        measure.replace("_", "-"): estimates(
+            [(curve.mean, curve.se) for curve in (result.curve(measure) for result in results)]
+        )
+        for measure in ("reward", "regret", "pseudo_regret")
+    }
+    columns["best arm"] = [f"{result.best_share.mean:.1%}" for result in results]
+    _print_columns(results, by_horizon, columns)
+
+
+def _print_spread(results: Sequence[Result], by_horizon: bool) -> None:
+    columns = {}
+    if results[0].runs > 1:
+        finals = [result.finals("pseudo_regret") for result in results]
+        for title, share in {"pseudo-regret: 5%": 0.05, "median": 0.5, "95%": 0.95}.items():
+            columns[title] = [figure(float(np.quantile(each, share))) for each in finals]
+    arms = results[0].instance.arms
+    if arms <= NUMBERED_ARMS:
+        cells = [[figure(pulls) for pulls in result.pulls] for result in results]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        pulls = [" ".join(map(str.rjust, row, widths)) for row in cells]
+    else:
+        used = 45 + max(len(result.algorithm) for result in results) + 10 * by_horizon
+        room = max(20, console().width - used)
+        pulls = [_bars(result) if arms <= room else _most_pulled(result) for result in results]
+    columns[f" pulls, arms 1–{arms:,}"] = [f" {row}" for row in pulls]
+    _print_columns(results, by_horizon, columns, last_left=True)
+
+
+def _bars(result: Result) -> str:
+    """A bar an arm. Square roots keep the worse arms from all looking alike."""
+    heights = np.sqrt(result.pulls / result.pulls.max()) * (len(BARS) - 1)
+    return "".join(BARS[round(height)] for height in heights.tolist())
+
+
+def _most_pulled(result: Result) -> str:
+    arm = int(result.pulls.argmax())
+    return f"most on {arm + 1}: {figure(result.pulls[arm])}"
+
+
+def _print_chart(chart: Chart, height: int) -> None:
+    out = console()
+    axis = "the horizon" if chart.by_horizon else "pulls"
+    say(f"{chart.title} against {axis}{' (log scale)' if chart.log_time else ''}", "bold")
+    series = [
+        Series(spelled(bound.label), bound.times, bound.values, "muted", dashed=True)
+        for bound in chart.bounds
+        if chart.in_reach(bound)
+    ]
+    series += [
+        Series(line.label, line.times, line.curve.means, hue(number))
+        for number, line in enumerate(chart.lines)
+    ]
+    canvas = Canvas(out.width, height)
+    draw_chart(canvas, series, log_x=chart.log_time)
+    out.print(as_text(canvas))

@@ -1,0 +1,70 @@
+"""Numbers and sentences for a terminal, or for one that has only ASCII."""
+
+import codecs
+import io
+import sys
+from math import floor, log10
+from textwrap import fill
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from bandit_tui.cli.lab.running import OUTPUT
+from bandit_tui.cli.output import console
+from bandit_tui.widgets.palette import ASCII
+
+AsciiFlag = Annotated[
+    bool, Parameter(group=OUTPUT, help="Print with ASCII only.", show_default=False)
+]
+WIDEST_PROSE = 100
+SPELLED_OUT = str.maketrans({"±": "+-", "√": "sqrt", "→": "->", "∞": "inf", "½": "1/2", "²": "^2"})
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    plain = error.object[error.start : error.end].translate(ASCII)
+    return plain.encode("ascii", "replace").decode(), error.end
+
+
+def choose_alphabet(ascii: bool) -> None:
+    """Print stand-ins for everything but ASCII, on request or if the output isn't Unicode."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and (ascii or not _is_unicode()):
+        codecs.register_error("stand-in", _stand_in)
+        sys.stdout.reconfigure(encoding="ascii", errors="stand-in")
+
+
+def _is_unicode() -> bool:
+    return (sys.stdout.encoding or "utf").lower().startswith("utf")
+
+
+def spelled(text: str) -> str:
+    """Signs that need several ASCII characters are replaced here, before anything is laid out."""
+    return text if _is_unicode() else text.translate(SPELLED_OUT)
+
+
+def say(text: str, style: str = "") -> None:
+    out = console()
+    out.print(
+        fill(spelled(text), min(out.width, WIDEST_PROSE), break_on_hyphens=False), style=style
+    )
+
+
+def figure(number: float) -> str:
+    """Three significant digits, or the nearest whole number if that has more."""
+    return f"{number:z,.0f}" if abs(number) >= 99.95 else f"{round(number, 6):z.3g}"
+
+
+def estimates(column: list[tuple[float, float | None]]) -> list[str]:
+    """Means with standard errors, lined up, to two digits of the typical error."""
+    errors = sorted(se for _, se in column if se and se > 1e-9)
+    places = min(max(1 - floor(log10(errors[len(errors) // 2])), 0), 4) if errors else 2
+    tails = ["" if se is None else f"{se:,.{places}f}" for _, se in column]
+    width = max(map(len, tails))
+    return [
+        spelled(f"{mean:z,.{places}f}" + (f" ± {tail:>{width}}" if tail else ""))
+        for (mean, _), tail in zip(column, tails, strict=True)
+    ]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

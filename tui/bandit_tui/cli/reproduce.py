@@ -1,0 +1,146 @@
+"""`bandit-tui reproduce`: a published experiment beside its published figures."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+from bandit_engine import published, rates
+from bandit_engine.published import Comparison
+from bandit_engine.rates import Claim
+from bandit_tui.cli.lab.records import origin
+from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, WorkersFlag, run_all
+from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet, estimates, figure, say
+from bandit_tui.cli.options import FormatFlag
+from bandit_tui.cli.output import print_csv, print_json, print_table
+from bandit_tui.reading import read_whole
+
+
+def reproduce(
+    name: Literal["i1", "rates"] = "i1",
+    /,
+    *,
+    runs: Annotated[str, Parameter(group=RUNS)] = str(published.RUNS),
+    seed: SeedFlag = 0,
+    workers: WorkersFlag = None,
+    scheduler: SchedulerFlag = None,
+    format: Annotated[FormatFlag, Parameter(group=OUTPUT)] = "table",
+    ascii: AsciiFlag = False,
+) -> None:
+    """Run a published experiment, and judge its figures by ours.
+
+    Parameters
+    ----------
+    name
+        i1, the talk's table for 20 arms; or rates, the notes' claims on how regret grows.
+    runs
+        How many runs a row.
+    """
+    count = read_whole("The number of runs", runs)
+    made = {"runs": count} | origin(seed)
+    if format == "table":
+        choose_alphabet(ascii)
+    if name == "i1":
+        results = run_all([published.experiment(count, seed)], workers, scheduler)
+        _print_i1(published.compare(results), format, made)
+    else:
+        results = run_all(rates.experiments(count, seed), workers, scheduler)
+        _print_rates(rates.judge(results), format, made)
+
+
+def _verdict(comparison: Comparison) -> str:
+    return "agrees" if comparison.agrees else "differs"
+
+
+def _print_rows(rows: Sequence[dict[str, Any]], made: dict[str, Any]) -> None:
+    print_csv([*rows[0], *made], ([*row.values(), *made.values()] for row in rows))
+
+
+def _print_i1(comparisons: Sequence[Comparison], format: str, made: dict[str, Any]) -> None:
+    notes = published.explanations(comparisons)
+    rows = [
+        {
+            "name": each.row.name,
+            "algorithm": each.row.algorithm,
+            "as_printed": each.row.as_printed,
+            "horizon": each.result.horizon,
+            "published": each.row.regret,
+            "published_se": each.row.se,
+            "regret": each.result.regret.mean,
+            "regret_se": each.result.regret.se,
+            "pseudo_regret": each.result.pseudo_regret.mean,
+            "pseudo_regret_se": each.result.pseudo_regret.se,
+            "distance": each.distance,
+            "verdict": _verdict(each),
+        }
+        for each in comparisons
+    ]
+    if format == "json":
+        print_json({"experiment": "i1", **made, "results": rows, "notes": notes})
+    elif format == "csv":
+        _print_rows(rows, made)
+    else:
+        pulls = f"{made['runs']:,} runs of {published.HORIZON:,} pulls"
+        say(f"Regret on I₁ (means 0.01 to 0.20) · {pulls} · seed {made['seed']}", "bold")
+        print()
+        _print_comparisons(comparisons)
+        print()
+        say(
+            "Mean ± standard error. Apart is ours less the talk's, in standard errors of the "
+            f"difference; within {published.TOLERANCE}, they agree."
+        )
+        for paragraph in notes:
+            print()
+            say(paragraph)
+
+
+def _print_comparisons(comparisons: Sequence[Comparison]) -> None:
+    theirs = estimates([(each.row.regret, each.row.se) for each in comparisons])
+    ours = estimates([(each.result.regret.mean, each.result.regret.se) for each in comparisons])
+    rows = [
+        [
+            each.row.name if each.row.as_printed else "  reread",
+            each.row.algorithm,
+            talk,
+            run,
+            f"{each.distance:+z.1f}",
+            _verdict(each),
+        ]
+        for each, talk, run in zip(comparisons, theirs, ours, strict=True)
+    ]
+    print_table(["row", "run as", "the talk", "ours", "apart", "verdict"], rows, left=(0, 1, 5))
+
+
+def _print_rates(claims: Sequence[Claim], format: str, made: dict[str, Any]) -> None:
+    if format == "json":
+        print_json({"experiment": "rates", **made, "claims": [asdict(each) for each in claims]})
+    elif format == "csv":
+        rows = [
+            {"algorithm": claim.algorithm, "statement": claim.statement, "holds": claim.holds}
+            | asdict(reading)
+            for claim in claims
+            for reading in claim.readings
+        ]
+        _print_rows(rows, made)
+    else:
+        say(
+            f"How regret grows with the horizon T · {made['runs']:,} runs · seed {made['seed']}",
+            "bold",
+        )
+        coins = ", ".join(map(str, rates.COINS.means))
+        say(f"The three coins are {coins}. On hard, four arms have mean ½ and one ½ + √(n/T).")
+        for claim in claims:
+            print()
+            _print_claim(claim)
+
+
+def _print_claim(claim: Claim) -> None:
+    say(f"{claim.algorithm}: {claim.statement}", "bold")
+    measured = estimates([(reading.measured, reading.se) for reading in claim.readings])
+    rows = [
+        [f"{reading.horizon:,}", ours, figure(reading.theory), f"{reading.ratio:.2f}"]
+        for reading, ours in zip(claim.readings, measured, strict=True)
+    ]
+    print_table(["T", "measured", "formula", "ratio"], rows, left=())
+    say(f"{'Holds' if claim.holds else 'Fails'}: {claim.finding}.")
