@@ -1,14 +1,20 @@
 """Flags that several commands share."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter
 
 from bandit_engine.errors import BanditError
 from bandit_engine.instance import Instance
 from bandit_engine.instance_files import NAMES, load_instance
+from bandit_tui.look import Look
 from bandit_tui.reading import read_means
+
+if TYPE_CHECKING:
+    from bandit_engine.players import Player
 
 Format = Literal["table", "csv", "json"]
 FormatFlag = Annotated[Format, Parameter(name="--format", help="How to print the result.")]
@@ -73,3 +79,16 @@ class Display:
     theme: Annotated[
         Literal["dark", "light", "terminal"] | None, Parameter(help="The colours, for this run.")
     ] = None
+
+    @property
+    def look(self) -> Look:
+        return Look.of(os.environ, self.ascii, not self.no_motion, self.theme)
+
+
+def players_in(texts: Sequence[str]) -> "list[Player]":
+    """The algorithms given with -a. With none, NumPy is not loaded."""
+    if not texts:
+        return []
+    from bandit_engine.custom import load_players
+
+    return [who for text in texts for who in load_players(text)]

@@ -1,2 +1,40 @@
-def play() -> None:
-    """Play."""
+"""`bandit-tui` with no command."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from bandit_tui.cli.launch import launch
+from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, HorizonFlag, players_in
+from bandit_tui.sitting import Sitting
+from bandit_tui.store.history import History
+
+if TYPE_CHECKING:
+    from bandit_tui.screens.app import BanditApp
+    from bandit_tui.screens.page import Page
+
+
+def play(
+    *,
+    seed: Annotated[int | None, Parameter(help="Fixes the coins and the luck.")] = None,
+    horizon: HorizonFlag = None,
+    practice: Annotated[bool, Parameter(help="Allow hints.", show_default=False)] = False,
+    algorithm: AlgorithmFlag = (),
+    coins: Coins = Coins(),
+    display: Display = Display(),
+) -> None:
+    instance, players = coins.build(horizon), players_in(algorithm)
+    mode = "practice" if practice else "game"
+
+    def sit(history: History) -> Sitting:
+        return Sitting.new(history, instance, horizon, seed, mode, coins.instance or "")
+
+    def opening(app: "BanditApp") -> "Page":
+        from bandit_tui.screens.play import PlayPage
+
+        if (seed, horizon, practice, coins) == (None, None, False, Coins()):
+            return app.resume_or_deal()
+        return PlayPage(sit(app.history))
+
+    sit(History(None))  # a mistake is reported before the screen is taken over
+    launch(opening, display.look, players)

@@ -61,6 +61,11 @@ class Canvas:
         self.links: list[Link] = []
         self._left = self._top = 0
 
+    @property
+    def origin(self) -> tuple[int, int]:
+        """Where this window's top left cell is on the whole canvas."""
+        return self._left, self._top
+
     def part(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
         """A window on this canvas, to its right and bottom edges unless a size is given."""
         x, y = max(x, 0), max(y, 0)
@@ -97,6 +102,10 @@ class Canvas:
                 characters[left] = " "
             if end < len(cells) and not cells[end]:
                 characters[right - 1] = " "
+
+    def clear(self) -> None:
+        for y in range(self.height):
+            self.write(0, y, " " * self.width)
 
     def write(self, x: int, y: int, *spans: Span) -> int:
         """Write spans in a line, and return the column after them."""

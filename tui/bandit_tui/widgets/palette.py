@@ -1,7 +1,7 @@
 """What each ink looks like. An ink is a few words, such as `coin2 bold` or `accent reverse`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from rich.style import Style
@@ -76,6 +76,7 @@ TERMINAL = Palette(
     roles={"muted": "", "faint": "dim", "accent": "bold", "good": "cyan", "bad": "red"},
     hues=["cyan", "magenta", "green", "red", "bright_blue", "yellow", "cyan", "magenta", "green"],
 )
+NO_COLOUR = replace(TERMINAL, roles={**TERMINAL.roles, "good": "", "bad": ""}, hues=[""] * HUES)
 PALETTES = {palette.name: palette for palette in (DARK, LIGHT, TERMINAL)}
 
 # Every glyph that a screen may use beyond ASCII, and the one character that stands in for it.

@@ -1,0 +1,97 @@
+"""A program in a real pseudo-terminal, with its screen kept by an emulator."""
+
+import fcntl
+import os
+import pty
+import select
+import signal
+import struct
+import subprocess
+import sys
+import termios
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pyte
+
+BANDIT_TUI = str(Path(sys.executable).with_name("bandit-tui"))
+
+
+class Terminal:
+    def __init__(self, *command, size=(80, 24), controlling=True, **environ):
+        """Unless it is `controlling`, closing the terminal sends the program no SIGHUP."""
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self.screen)
+        self.received = b""
+        self.fd, theirs = pty.openpty()
+        self._set_size(*size)
+        ours = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS", "LINES")}
+        login = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
+        self.process = subprocess.Popen(
+            [sys.executable, "-S", "-c", login, *command] if controlling else command,
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            env=ours | {"TERM": "xterm-256color", "COLORTERM": ""} | environ,
+        )
+        os.close(theirs)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.hang_up()
+
+    def hang_up(self):
+        if self.fd is not None:
+            os.close(self.fd)
+            self.fd = None
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    def _set_size(self, columns, rows):
+        fcntl.ioctl(self.fd, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        self._set_size(columns, rows)
+        self.process.send_signal(signal.SIGWINCH)
+
+    def send(self, keys):
+        os.write(self.fd, keys.encode() if isinstance(keys, str) else keys)
+
+    def read(self, seconds=0.05):
+        """Take in what has arrived. False if nothing came in time."""
+        if select.select([self.fd], [], [], seconds)[0]:
+            with suppress(OSError):
+                data = os.read(self.fd, 1 << 16)
+                self.received += data
+                self._stream.feed(data)
+                return bool(data)
+        return False
+
+    def see(self, text, seconds=60):
+        deadline = time.monotonic() + seconds
+        while text not in self.text:
+            assert time.monotonic() < deadline, f"{text!r} never appeared on:\n{self.text}"
+            self.read()
+
+    def wait(self, seconds=30):
+        """The exit status."""
+        deadline = time.monotonic() + seconds
+        while self.read() or self.process.poll() is None:
+            assert time.monotonic() < deadline, f"still running:\n{self.text}"
+        return self.process.returncode
+
+    @property
+    def restored(self):
+        """Whether the main screen and the cursor are back."""
+        last = self.received.rfind
+        return last(b"\x1b[?1049l") > last(b"\x1b[?1049h") and last(b"\x1b[?25h") > last(
+            b"\x1b[?25l"
+        )

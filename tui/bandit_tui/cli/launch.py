@@ -1,0 +1,41 @@
+"""Running the app in this terminal."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from bandit_engine.errors import BanditError
+from bandit_tui.look import Look
+from bandit_tui.store.history import History
+
+if TYPE_CHECKING:
+    from bandit_engine.players import Player
+    from bandit_tui.screens.app import Opening
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()
+
+
+def launch(opening: "Opening", look: Look | None = None, players: "Sequence[Player]" = ()) -> None:
+    if not has_terminal() or os.environ.get("TERM") == "dumb":
+        raise BanditError(
+            "This needs a terminal. Over ssh, add -t. For data instead, try replay --format json."
+        )
+    gc.disable()  # imports make no garbage, and collecting during them is a tenth of the launch
+    from bandit_tui.internals import TerminalDriver
+    from bandit_tui.screens.app import BanditApp
+
+    gc.freeze()
+    gc.enable()
+    gc.set_threshold(20_000)
+    with closing(History.of_user()) as history:
+        app = BanditApp(history, look or Look.of(os.environ), opening, players, TerminalDriver)
+        app.run()
+    if app.failure:
+        raise app.failure
+    if app.return_code:
+        sys.exit(app.return_code)

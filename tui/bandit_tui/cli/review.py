@@ -1,0 +1,79 @@
+"""`bandit-tui review`."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from bandit_engine import grading
+from bandit_tui.cli.options import HORIZON_NAMES, FormatFlag
+from bandit_tui.cli.output import console, print_csv, print_json, print_table
+from bandit_tui.grades import headline
+from bandit_tui.reading import read_choices, read_outcomes
+from bandit_tui.sitting import TOSSES
+
+
+def review(
+    *,
+    choices: Annotated[str, Parameter(help="The coins tossed, like 1,1,2.")],
+    outcomes: Annotated[str, Parameter(help="How they fell, like H,T,H or HTH or 1,0,1.")],
+    coins: Annotated[int, Parameter(name=["--coins", "--arms"], help="How many coins.")] = 3,
+    tosses: Annotated[int, Parameter(name=HORIZON_NAMES, help="The game's whole length.")] = TOSSES,
+    format: FormatFlag = "table",
+) -> None:
+    """Grade a game, or its opening, against optimal play.
+
+    It may have been played with real coins: the grades assume no knowledge of them.
+
+    bandit-tui review --choices 1,1,2 --outcomes H,T,H
+    """
+    graded = grading.review(read_choices(choices, coins), read_outcomes(outcomes), coins, tosses)
+    moves = list(enumerate(graded.moves, 1))
+    if format == "json":
+        print_json(
+            {
+                "moves": [
+                    {"choice": move.choice + 1}
+                    | {
+                        key: getattr(move, key)
+                        for key in ("reward", "values", "loss", "luck", "mark", "why")
+                    }
+                    for move in graded.moves
+                ],
+                "total_loss": graded.total_loss,
+                **{key: getattr(graded, key) for key in ("expected", "luck", "heads", "to_come")},
+            }
+        )
+    elif format == "csv":
+        values = [f"value_{coin + 1}" for coin in range(coins)]
+        print_csv(
+            ["toss", "choice", "reward", *values, "loss", "luck", "mark", "why"],
+            (
+                [t, m.choice + 1, m.reward, *m.values, m.loss, m.luck, m.mark, m.why]
+                for t, m in moves
+            ),
+        )
+    else:
+        print_table(
+            [
+                "toss",
+                "coin",
+                "result",
+                *(f"value {coin + 1}" for coin in range(coins)),
+                "cost",
+                "mark",
+            ],
+            (
+                [
+                    t,
+                    m.choice + 1,
+                    "TH"[m.reward],
+                    *(f"{v:.3f}" for v in (*m.values, m.loss)),
+                    m.mark,
+                ]
+                for t, m in moves
+            ),
+            left=[coins + 4],
+        )
+        lines = [f"Toss {t}: {move.why}" for t, move in moves if move.loss]
+        lines += [headline(graded), "The grades assume no knowledge of the coins."]
+        console().print("", *lines, sep="\n")

@@ -1,0 +1,60 @@
+"""Several traces in step: where the replay is, where it is going, and how fast."""
+
+from collections.abc import Sequence
+from time import perf_counter
+
+from bandit_engine.traces import Trace
+
+SPEEDS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)  # pulls a second
+FRAME_SECONDS = 0.05
+CHUNK_CELLS = 400  # arms × pulls to play between looks at the clock
+
+
+class Playback:
+    def __init__(self, horizon: int, playing: bool) -> None:
+        self.horizon, self.playing = horizon, playing
+        self.traces: Sequence[Trace] = []
+        self.t = 0
+        self.goal = 1.0  # `t` follows this as fast as the traces can be played
+        self.speed = next(s for s in SPEEDS if s >= min(max(horizon / 30, 2), SPEEDS[-1]))
+
+    @property
+    def moving(self) -> bool:
+        return bool(self.traces) and (self.playing or self.t != int(self.goal))
+
+    @property
+    def interval(self) -> float:
+        """Seconds until the next frame is worth drawing."""
+        return 0.001 if self.t != int(self.goal) else max(1 / self.speed, FRAME_SECONDS)
+
+    def show(self, traces: Sequence[Trace]) -> None:
+        self.traces, self.t = traces, 0
+        self._catch_up()
+
+    def seek(self, t: float) -> None:
+        self.goal = min(max(t, 1), self.horizon)
+        self.playing &= self.goal < self.horizon
+        self._catch_up()
+
+    def elapse(self, seconds: float) -> None:
+        """Late frames are skipped, not queued: the position follows the clock."""
+        keeping_up = self.playing and self.t == int(self.goal)
+        self.seek(self.goal + keeping_up * max(self.speed * seconds, 1))
+
+    def change_speed(self, steps: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
+
+    def _catch_up(self) -> None:
+        """Play the traces towards the goal for a frame's time at most, so keys are still heard."""
+        if not self.traces:
+            return
+        goal, deadline = int(self.goal), perf_counter() + FRAME_SECONDS
+        chunk = max(CHUNK_CELLS // self.traces[0].deal.instance.arms, 1)
+        ready = min(
+            (each.played for each in self.traces if each.played < each.length), default=goal
+        )
+        while ready < goal and perf_counter() < deadline:
+            ready = min(ready + chunk, goal)
+            for trace in self.traces:
+                trace.extend(ready)
+        self.t = min(ready, goal)

@@ -1,0 +1,85 @@
+"""What a person's saved games add up to, and how they are exported."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from bandit_engine import solver
+from bandit_engine.grading import review
+from bandit_engine.resemblance import FEWEST_GAMES, Played, resemblance
+from bandit_tui.store.history import History, Saved
+from bandit_tui.widgets.marks import amount, counted
+
+RECENT_GAMES = 30
+RECENT_TOSSES = 600
+COLUMNS = ["game", "played", "kind", "size", "score", "lost", "left out for"]
+EXPORTED = [
+    *("game", "started", "mode", "instance", "coins", "horizon", "finished"),
+    *("seed", "means", "choices", "outcomes", "reward", "loss", "counts", "marks"),
+]
+
+
+def graded_games(history: History) -> list[Saved]:
+    """Every game, newest first. One that was killed before it could be graded is graded now."""
+    games = history.games()
+    for place, game in enumerate(games[:RECENT_GAMES]):
+        if (
+            game.counts
+            and game.loss is None
+            and not solver.objection(game.deal.instance, game.horizon)
+        ):
+            loss = review(game.tossed, game.results, game.arms, game.horizon).total_loss
+            history.grade(game.id, loss)
+            games[place] = game._replace(loss=loss)
+    return games
+
+
+def comparable(games: Sequence[Saved]) -> list[Saved]:
+    """The graded games that count and are of the same size as the latest such, oldest first."""
+    graded = [game for game in games if game.loss is not None and not game.marks]
+    size = (graded[0].arms, graded[0].horizon) if graded else None
+    return [game for game in reversed(graded) if (game.arms, game.horizon) == size]
+
+
+def likeness(games: Sequence[Saved]) -> str:
+    """A sentence on the rule that best predicts the recent games that count."""
+    recent: list[Played] = []
+    tosses = 0
+    for game in games:
+        if len(recent) == RECENT_GAMES or (tosses >= RECENT_TOSSES and len(recent) >= FEWEST_GAMES):
+            break
+        if game.counts and not game.deal.instance.twist:
+            recent.append(Played(game.arms, game.tossed, game.results))
+            tosses += game.horizon
+    found = resemblance(recent)
+    if found is None:
+        more = counted(FEWEST_GAMES - len(recent), "more game")
+        return f"Too few games to tell whom you play like: finish {more}."
+    basis = f"in your last {len(recent)} games"
+    if not found.sure:
+        either = f"{found.player.title} or {found.runner_up.title}"
+        return f"Too close to tell {basis}: you play like {either}."
+    return f"You play most like {found.player.title} {basis}: {found.player.algorithm.formula}."
+
+
+def summary_row(game: Saved) -> list[str]:
+    """For COLUMNS."""
+    started = datetime.fromisoformat(game.started).astimezone()
+    return [
+        str(game.id),
+        f"{started:%Y-%m-%d %H:%M}",
+        game.source.rpartition("/")[2] or game.mode,
+        f"{game.arms}×{game.horizon}",
+        amount(game.score) if game.finished else f"at {len(game.choices)}",
+        "" if game.loss is None else f"{game.loss:.2f}",
+        game.marks if game.finished else "unfinished",
+    ]
+
+
+def exported(game: Saved) -> list[object]:
+    """For EXPORTED. An unfinished game keeps its secrets."""
+    seed, means = (game.seed, list(game.deal.coins.means)) if game.finished else (None, None)
+    choices = [choice + 1 for choice in game.tossed]
+    return [
+        *(game.id, game.started, game.mode, game.source, game.arms, game.horizon, game.finished),
+        *(seed, means, choices, game.results, game.score, game.loss, game.counts, game.marks),
+    ]

@@ -1,0 +1,210 @@
+"""The application: its colours, its stack of pages, and the ways between them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.actions import ActionParseResult
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+from textual.driver import Driver
+from textual.screen import Screen
+from textual.theme import BUILTIN_THEMES, Theme
+
+from bandit_engine.errors import BanditError
+from bandit_tui.internals import set_colours
+from bandit_tui.look import Look
+from bandit_tui.screens.page import Page
+from bandit_tui.screens.places import PLACES, Place
+from bandit_tui.screens.play import PlayPage
+from bandit_tui.sitting import MAX_TOSSES, Sitting
+from bandit_tui.store.history import History
+from bandit_tui.widgets.palette import DARK, NO_COLOUR, PALETTES, TERMINAL, Palette
+
+if TYPE_CHECKING:
+    from bandit_engine.players import Player
+
+Opening = Callable[["BanditApp"], Page]
+
+
+def theme_of(palette: Palette) -> Theme:
+    """For the few stock widgets: text fields and the command palette."""
+    if palette is TERMINAL:
+        stock = BUILTIN_THEMES["ansi-dark"]
+        plain = {"ansi-background": "ansi_default", "ansi-foreground": "ansi_default"}
+        for cursor in ("block-cursor", "input-cursor"):
+            plain |= {f"{cursor}-{part}": "ansi_default" for part in ("foreground", "background")}
+            plain[f"{cursor}-text-style"] = "reverse"
+        return replace(stock, name=palette.name, variables=stock.variables | plain)
+    return Theme(
+        palette.name,
+        primary=palette.roles["good"],
+        accent=palette.roles["accent"],
+        foreground=palette.foreground,
+        background=palette.background,
+        surface=palette.panel,
+        panel=palette.panel,
+        dark=palette.dark,
+    )
+
+
+class BanditApp(App[None]):
+    TITLE = "bandit-tui"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+    CSS = """
+    CommandPalette {
+        background: $background;
+        SearchIcon { display: none; }
+        #--input { border: round $accent; }
+        CommandList { border: none; }
+        LoadingIndicator { display: none; }
+    }
+    """
+
+    places: Sequence[Place] = PLACES
+    max_tosses = MAX_TOSSES
+
+    def __init__(
+        self,
+        history: History,
+        look: Look,
+        opening: Opening = lambda app: app.resume_or_deal(),
+        players: "Sequence[Player]" = (),
+        driver_class: type[Driver] | None = None,
+    ) -> None:
+        """`players` replaces the usual line-up in rankings, replays and the lab."""
+        super().__init__(driver_class, ansi_color=None if look.has_themes else True)
+        self.history, self.look, self.players = history, look, players
+        self.motion = look.motion and history.recall("motion") != "off"
+        self.animation_level = "none"
+        set_colours(self, look)
+        for palette in PALETTES.values():
+            self.register_theme(theme_of(palette))
+        chosen = PALETTES.get(look.theme or history.recall("theme"), DARK)
+        self.theme = chosen.name if look.has_themes else TERMINAL.name
+        self._opening = opening
+        self._problem_told: str | None = None
+        self.failure: BanditError | None = None
+
+    @property
+    def palette(self) -> Palette:
+        return NO_COLOUR if self.look.colours is None else PALETTES[self.theme]
+
+    def on_mount(self) -> None:
+        try:
+            page = self._opening(self)
+        except BanditError as error:
+            self.failure = error
+            self.exit()
+            return
+        self.push_screen(page)
+        self._tell_problem(page)
+        # What the end of a game needs, loaded while the player thinks.
+        load = partial(import_module, "bandit_tui.screens.reveal")
+        self.set_timer(0.3, lambda: self.run_worker(load, thread=True))
+
+    def resume_or_deal(self) -> Page:
+        if saved := self.history.interrupted():
+            try:
+                page = PlayPage(Sitting.reopen(self.history, saved))
+            except BanditError:
+                return PlayPage(Sitting.new(self.history))
+            page.notice = "Welcome back: this is your unfinished game. Press n for a new one."
+            return page
+        return PlayPage(Sitting.new(self.history))
+
+    def home(self) -> Page:
+        from bandit_tui.screens.menu import MenuPage
+
+        return MenuPage()
+
+    def go(self, page: Page) -> None:
+        """Show `page` in place of all the others."""
+        while len(self.screen_stack) > 2:
+            self.pop_screen()
+        self.switch_screen(page)
+
+    def back(self) -> None:
+        if len(self.screen_stack) > 2:
+            self.pop_screen()
+        else:
+            self.action_menu()
+
+    async def frame_turn(self) -> None:
+        """Awaited before each frame of an animation. A server shares out its frames here."""
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        """Every key and click comes here: a mistake becomes a notice, and the page is redrawn."""
+        before = self.screen
+        if isinstance(before, Page):
+            before.notice = ""
+        try:
+            return await super().run_action(action, default_namespace, namespaces)
+        except BanditError as error:
+            if isinstance(self.screen, Page):
+                self.screen.notice = str(error)
+            return True
+        finally:
+            if isinstance(self.screen, Page):
+                self._tell_problem(self.screen)
+                if self.screen is before:
+                    before.redraw()
+
+    def _tell_problem(self, page: Page) -> None:
+        if self.history.problem != self._problem_told:
+            self._problem_told = self.history.problem
+            page.notice = f"{self.history.problem} You can play on, but games aren't being saved."
+
+    def action_menu(self) -> None:
+        home = self.home()
+        if type(self.screen) is not type(home):
+            self.go(home)
+
+    def action_help(self) -> None:
+        from bandit_tui.screens.help import HelpPage
+
+        if isinstance(self.screen, Page) and not isinstance(self.screen, HelpPage):
+            self.push_screen(HelpPage(self.screen))
+
+    def action_visit(self, place: int) -> None:
+        self.go(self.places[place].open(self))
+
+    def action_next_theme(self) -> None:
+        if not self.look.has_themes:
+            raise BanditError("With 16 colours or none, the terminal's own colours are used.")
+        names = list(PALETTES)
+        self.action_use_theme(names[(names.index(self.theme) + 1) % len(names)])
+
+    def action_use_theme(self, name: str) -> None:
+        self.theme = name
+        self.history.remember("theme", name)
+
+    def action_toggle_motion(self) -> None:
+        self.motion = not self.motion
+        self.history.remember("motion", "on" if self.motion else "off")
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """The command palette: this page's keys, every place, and the settings."""
+        keys = screen.live_keys() if isinstance(screen, Page) else []
+        commands = [(each.tooltip, f"Key: {each.key_display}", each.action) for each in keys]
+        commands += [(p.title, p.about, f"app.visit({i})") for i, p in enumerate(self.places)]
+        if self.look.has_themes:
+            commands += [
+                (f"Theme: {n}", "Change the colours", f"app.use_theme('{n}')") for n in PALETTES
+            ]
+        motion = f"Turn motion {'off' if self.motion else 'on'}"
+        commands.append(
+            (motion, "Flips, and replays that start by themselves", "app.toggle_motion")
+        )
+        for title, about, action in commands:
+            if title:
+                yield SystemCommand(title, about, partial(self.run_action, action, screen))

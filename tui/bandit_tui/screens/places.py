@@ -1,0 +1,47 @@
+"""Everywhere that the menu and the command palette lead. A page is imported when first opened."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from bandit_tui.screens.page import Page
+from bandit_tui.screens.play import PlayPage
+from bandit_tui.sitting import Sitting
+
+if TYPE_CHECKING:
+    from bandit_tui.screens.app import BanditApp
+
+
+@dataclass(frozen=True)
+class Place:
+    key: str
+    title: str
+    about: str
+    open: Callable[["BanditApp"], Page]
+
+
+def imported(module: str, function: str) -> Callable[["BanditApp"], Page]:
+    def open_page(app: "BanditApp") -> Page:
+        page: Page = getattr(import_module(f"bandit_tui.screens.{module}"), function)(app)
+        return page
+
+    return open_page
+
+
+def practice(app: "BanditApp") -> Page:
+    return PlayPage(Sitting.new(app.history, mode="practice"))
+
+
+PLACES = [
+    Place("p", "Play", "Three hidden coins, 20 tosses", lambda app: app.resume_or_deal()),
+    Place("t", "Practice", "The same game, with hints when you ask", practice),
+    Place("v", "Versus", "A match against an algorithm", imported("versus", "choose_opponent")),
+    Place("c", "Scenarios", "Web pages, a trial, packets, adverts", imported("setup", "scenarios")),
+    Place("s", "Set up a game", "Choose coins, tosses, seed or delay", imported("setup", "set_up")),
+    Place("w", "Watch", "The algorithms play, side by side", imported("replay", "watch")),
+    Place("x", "Lab", "Thousands of runs, with error bars", imported("lab", "open_lab")),
+    Place(
+        "h", "History", "Your games, and whom you play like", imported("history", "open_history")
+    ),
+]

@@ -1,0 +1,173 @@
+"""The game. This page is handed counts and outcomes, never the means or the seed."""
+
+from asyncio import sleep
+from collections.abc import Sequence
+from math import ceil
+
+from textual.binding import Binding
+
+from bandit_engine.errors import BanditError
+from bandit_tui.background import in_thread
+from bandit_tui.screens.page import Page, digit_keys, key, keymap
+from bandit_tui.sitting import HINTS, Sitting
+from bandit_tui.widgets.canvas import Canvas, Span, fit
+from bandit_tui.widgets.coin import Card, arm_name, draw_card, draw_ribbon, scored, symbol
+from bandit_tui.widgets.marks import counted, sentence
+
+NUMBERS = "Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
+FLIP_SECONDS = 0.09
+EDGE_ON = 0.3
+
+
+class PlayPage(Page):
+    ABOUT = (
+        "Each coin has its own hidden chance of heads, and you have only so many tosses. Trying "
+        "a coin tells you about it (exploring); tossing the one that looks best earns the most "
+        "now (exploiting). A belief curve is high over the chances that fit what you have seen."
+    )
+    BINDINGS = keymap(
+        *digit_keys("toss"),
+        key("h", "hint", "hint", "Show what each toss is worth"),
+        key("b", "beliefs", "beliefs", "Show or hide beliefs"),
+        key("n", "new_game", "new game", "Start a new game"),
+        key("s", "set_up", "set up", "Set up a game"),
+    )
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self.sitting, self.game = sitting, sitting.game
+        self.beliefs = False
+        self.flipping = False
+        self.hints: Sequence[Span] = ()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "hint" or self.sitting.mode == "practice"
+
+    def live_keys(self) -> list[Binding]:
+        verb = "toss" if self.game.words.pull == "toss" else "choose"
+        toss = key("", "", verb, f"{verb.title()}, or click a card", f"1-{self.game.arms}")
+        return [toss, *(each for each in super().live_keys() if each.action != "back")]
+
+    def heading(self) -> str:
+        game, words = self.game, self.game.words
+        length = counted(game.horizon, words.pull, words.pulls)
+        if words.title:
+            return f"{words.title}: {length}"
+        arms = f"{NUMBERS[game.arms - 2]} {words.arm}s"
+        return f"{arms}, {length}. Get as many {words.score} as you can."
+
+    def story(self) -> str:
+        """A line or two under the heading."""
+        game, words = self.game, self.game.words
+        late = f"Results come {counted(game.delay, words.pull, words.pulls)} late. " * (
+            game.delay > 0
+        )
+        batched = f"Results come in batches of {game.batch}. " * (game.batch > 1)
+        if words.story:
+            return f"{words.story} {late}{batched}"
+        hidden = f"Each {words.arm} has its own hidden chance of {words.success}. "
+        practice = "Practice: press h for a hint. " * (self.sitting.mode == "practice")
+        return hidden * game.binary * (not late + batched) + late + batched + practice
+
+    def draw(self, canvas: Canvas) -> None:
+        game, words = self.game, self.game.words
+        canvas = canvas.middle(max(44 * game.arms, 100), 38)
+        now = f"{sentence(words.pull)} {min(len(game.choices) + 1, game.horizon)} of {game.horizon}"
+        score = scored(game.score, words)
+        room = canvas.right(0, (f"{now} · ", "muted"), (score, "accent bold"))
+        heading = self.heading()
+        canvas.write(
+            0,
+            0,
+            (fit(heading if len(heading) < room else heading.partition(". ")[0], room - 1), "bold"),
+        )
+        top = canvas.paragraph(1, self.story(), "muted")
+        top += canvas.height - top > 19
+
+        table = canvas.part(0, top, None, canvas.height - top - 4)
+        rows = 1 if table.width >= 15 * game.arms else 2
+        across, height = ceil(game.arms / rows), table.height // rows
+        outcomes = game.outcomes
+        for arm in range(game.arms):
+            row = table.part(0, arm // across * height, None, height)
+            place = row.columns(across, gap=1 if across > 3 else 3)[arm % across]
+            draw_card(place, self._card(arm, outcomes), words, game.binary, self.beliefs)
+            place.link(f"toss({arm})")
+        symbols = [symbol(words, outcome, game.binary) for outcome in outcomes]
+        draw_ribbon(canvas.part(0, canvas.height - 3), game.choices, symbols, game.horizon, words)
+
+    def _card(self, arm: int, outcomes: Sequence[float]) -> Card:
+        game = self.game
+        seen = [
+            outcome
+            for choice, outcome in zip(game.choices, outcomes, strict=False)
+            if choice == arm
+        ]
+        latest = game.choices[-1:] == [arm]
+        return Card(
+            number=arm,
+            name=arm_name(game.words, game.names, arm),
+            outcomes=seen,
+            waiting=game.choices.count(arm) - len(seen),
+            value=game.values[arm] if set(game.values) != {1} else None,
+            open=game.is_open(arm),
+            latest=latest,
+            turned=EDGE_ON if latest and self.flipping else 1,
+            hint=self.hints[arm] if self.hints else " " * (self.sitting.mode == "practice"),
+        )
+
+    def action_toss(self, arm: int) -> None:
+        game = self.game
+        if game.over or arm >= game.arms:
+            return
+        if not game.is_open(arm):
+            raise BanditError(f"{arm_name(game.words, game.names, arm)} isn't there just now.")
+        self.sitting.toss(arm)
+        self.hints = ()
+        if game.over:
+            self.app.switch_screen(self.ending())
+        elif self.app.motion:
+            self.flipping = True
+            self.later(lambda: sleep(FLIP_SECONDS), self._land, group="flip")
+
+    def _land(self, _: None) -> None:
+        self.flipping = False
+
+    def ending(self) -> Page:
+        """The page that follows the last toss."""
+        from bandit_tui.screens.reveal import RevealPage
+
+        return RevealPage(self.sitting)
+
+    def action_beliefs(self) -> None:
+        self.beliefs = not self.beliefs
+
+    def action_hint(self) -> None:
+        from bandit_engine.grading import Review, review
+
+        if reason := self.sitting.ungradable():
+            raise BanditError(f"There are no hints for this game: {reason}.")
+        game = self.game
+        choices, outcomes = list(game.choices), game.outcomes
+
+        def show(graded: Review) -> None:
+            if choices == game.choices:
+                self.sitting.mark(HINTS)
+                self.hints = [
+                    (f"costs {loss:.2f}" if loss >= 0.005 else "almost as good", "muted")
+                    if (loss := graded.next.loss(arm))
+                    else ("★ best", "accent bold")
+                    for arm in range(game.arms)
+                ]
+
+        self.later(
+            lambda: in_thread(lambda _: review(choices, outcomes, game.arms, game.horizon)), show
+        )
+
+    def action_new_game(self) -> None:
+        self.app.go(PlayPage(self.sitting.again()))
+
+    def action_set_up(self) -> None:
+        from bandit_tui.screens.setup import set_up
+
+        self.app.push_screen(set_up(self.app))

@@ -1,0 +1,183 @@
+"""The replay: the person and the algorithms on the same luck, in step."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from time import monotonic
+
+from bandit_engine.custom import ClassPlayer
+from bandit_engine.errors import BanditError
+from bandit_engine.game import Deal
+from bandit_engine.instance import Instance
+from bandit_engine.isolation import Halt
+from bandit_engine.players import Player
+from bandit_engine.traces import Trace
+from bandit_tui.background import in_thread
+from bandit_tui.field import check_room, field_for
+from bandit_tui.playback import Playback
+from bandit_tui.screens.app import BanditApp
+from bandit_tui.screens.page import Page, key, keymap
+from bandit_tui.screens.picker import PickerPage
+from bandit_tui.sitting import TOSSES, fresh_seed
+from bandit_tui.widgets.canvas import Canvas
+from bandit_tui.widgets.stage import Stage
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A person's place in the replay."""
+
+    choices: Sequence[int]
+    title: str = "You"
+
+
+class ReplayPage(Page):
+    ABOUT = (
+        "Everyone plays the same coins with the same luck. In a pane, ▶ is the coin just tossed, "
+        "with its result; the bars count tosses; on the right is the number that the choice was "
+        "made on. For an index, ● is the mean and the thin line is the bonus. ★ is the best coin."
+    )
+    BINDINGS = keymap(
+        key("space", "toggle_play", "play", "Play or pause"),
+        key("right", "step(1)", "step", "Step back or on", "←→"),
+        key("left", "step(-1)"),
+        key("plus,equals_sign", "speed(1)", "speed", "Faster or slower", "+-"),
+        key("minus,underscore", "speed(-1)"),
+        key("tab,down", "focus_by(1)", "pane", "Next pane (↑: previous)"),
+        key("shift+tab,up", "focus_by(-1)"),
+        key("enter,z", "zoom", "zoom", "Zoom in or out"),
+        key("a", "pick", "algorithms", "Choose algorithms"),
+        key(
+            "right_square_bracket,pagedown", "turn(1)", "more panes", "Previous or next panes", "[]"
+        ),
+        key("left_square_bracket,pageup", "turn(-1)"),
+        key("p", "measure", "pseudo-regret", "Regret or pseudo-regret"),
+        key("home", "jump(0)", "start", "Jump to the start"),
+        key("end", "jump(1)", "end", "Jump to the end"),
+        key("shift+right", "leap(1)", "", "Leap a twentieth", "shift+←→"),
+        key("shift+left", "leap(-1)"),
+    )
+
+    def __init__(
+        self,
+        deal: Deal,
+        players: Sequence[Player] = (),
+        seat: Seat | None = None,
+        compiled: bool = False,
+    ) -> None:
+        """With no players, the usual line-up. `compiled` suits long runs that the lab just made."""
+        super().__init__()
+        self.deal, self.seat, self.compiled = deal, seat, compiled
+        self.players, left_out = field_for(deal, players)
+        if not self.players and not seat:
+            raise BanditError(" ".join(left_out))
+        check_room(deal, len(self.players))
+        self.playback = Playback(deal.horizon, playing=False)
+        self.stage = Stage(
+            deal.coins, self.playback, pinned=seat is not None, note=" ".join(left_out)
+        )
+
+    def on_mount(self) -> None:
+        self.playback.playing = self.app.motion and self.deal.horizon > 1
+        self._cast(self.players)
+
+    def _cast(self, players: Sequence[Player]) -> None:
+        check_room(self.deal, len(players))
+        self.players = list(players)
+        deal, seat, compiled = self.deal, self.seat, self.compiled
+        known = {trace.text: trace for trace in self.playback.traces[bool(seat) :]}
+
+        def trace_of(who: Player, halt: Halt) -> Trace:
+            halt.check()
+            made = Trace.of(deal, who, halt)
+            return made.finish_compiled() if compiled and not isinstance(who, ClassPlayer) else made
+
+        def prepare(halt: Halt) -> list[Trace]:
+            people = [Trace.of_person(deal, seat.choices, seat.title)] if seat else []
+            return people + [known.get(who.text) or trace_of(who, halt) for who in players]
+
+        self.later(lambda: in_thread(prepare), self._begin)
+
+    def _begin(self, traces: Sequence[Trace]) -> None:
+        self.stage.focus = min(self.stage.focus, len(traces) - 1)
+        self.playback.show(traces)
+        self._keep_moving()
+
+    def failed(self, error: BanditError) -> None:
+        super().failed(error)
+        self.stage.waiting = "An algorithm failed. Press a to choose others."
+
+    def _keep_moving(self) -> None:
+        self.run_worker(self._move, group="frames", exclusive=True)  # type: ignore[arg-type]
+
+    async def _move(self) -> None:
+        playback = self.playback
+        while playback.moving and self.is_active:
+            before = monotonic()
+            await asyncio.sleep(playback.interval)
+            await self.app.frame_turn()
+            playback.elapse(monotonic() - before)
+            self.redraw()
+
+    def on_screen_resume(self) -> None:
+        self._keep_moving()
+
+    def draw(self, canvas: Canvas) -> None:
+        self.stage.draw(canvas)
+
+    def _seek(self, t: float) -> None:
+        self.playback.playing = False
+        self.playback.seek(t)
+        if self.playback.moving:
+            self._keep_moving()
+        else:
+            self.workers.cancel_group(self, "frames")
+
+    def action_toggle_play(self) -> None:
+        playback = self.playback
+        starting = not playback.moving
+        self._seek(1 if starting and playback.t == playback.horizon else playback.t)
+        playback.playing = starting and playback.horizon > 1
+        self._keep_moving()
+
+    def action_step(self, by: int) -> None:
+        self._seek(self.playback.t + by)
+
+    def action_leap(self, by: int) -> None:
+        self.action_step(by * max(self.deal.horizon // 20, 2))
+
+    def action_jump(self, share: float) -> None:
+        self._seek(round(share * self.deal.horizon))
+
+    def action_speed(self, steps: int) -> None:
+        self.playback.change_speed(steps)
+        self._keep_moving()
+
+    def action_focus_by(self, by: int) -> None:
+        self.stage.focus = (self.stage.focus + by) % max(len(self.playback.traces), 1)
+
+    def action_click_pane(self, pane: int) -> None:
+        self.stage.zoomed = pane == self.stage.focus
+        self.stage.focus = pane
+
+    def action_turn(self, by: int) -> None:
+        self.stage.turn(by)
+
+    def action_zoom(self) -> None:
+        self.stage.zoomed = not self.stage.zoomed
+
+    def action_measure(self) -> None:
+        self.stage.pseudo = not self.stage.pseudo
+
+    def action_pick(self) -> None:
+        self.app.push_screen(PickerPage(self.deal, self.players, self._cast))
+
+    def action_back(self) -> None:
+        if self.stage.zoomed:
+            self.stage.zoomed = False
+        else:
+            self.app.back()
+
+
+def watch(app: BanditApp) -> Page:
+    return ReplayPage(Deal(Instance.uniform(3), TOSSES, fresh_seed()), app.players)

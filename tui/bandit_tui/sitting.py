@@ -1,0 +1,129 @@
+"""A game at the keyboard, saved toss by toss."""
+
+import secrets
+import shlex
+from collections.abc import Sequence
+
+from bandit_engine.errors import BanditError
+from bandit_engine.game import Deal, Game
+from bandit_engine.instance import Instance
+from bandit_tui.store.history import History, Saved
+from bandit_tui.store.instances import instance_to_json
+
+MAX_COINS = 9  # a key each
+MAX_TOSSES = 1_000
+TOSSES = 20
+HINTS, CHOSEN_SEED, CHOSEN_COINS = "hints", "chosen seed", "chosen coins"
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+class Sitting:
+    def __init__(
+        self,
+        history: History,
+        deal: Deal,
+        mode: str = "game",
+        source: str = "",
+        marks: Sequence[str] = (),
+        choices: Sequence[int] = (),
+    ) -> None:
+        if deal.instance.arms > MAX_COINS:
+            raise BanditError(
+                f"A game has 2 to {MAX_COINS} coins, not {deal.instance.arms:,}. "
+                "For more, use replay or simulate."
+            )
+        deal.instance.check_horizon(deal.horizon, MAX_TOSSES)
+        self.history, self.mode, self.source, self.marks = history, mode, source, list(marks)
+        self.game = Game(deal, choices)
+        self.id: int | None = None
+        self._deal = deal
+
+    @classmethod
+    def new(
+        cls,
+        history: History,
+        instance: Instance | None = None,
+        horizon: int | None = None,
+        seed: int | None = None,
+        mode: str = "game",
+        source: str = "",
+    ) -> "Sitting":
+        """Three uniform coins and a secret seed, unless told otherwise."""
+        instance = instance or Instance.uniform(3)
+        horizon = (instance.horizon or TOSSES) if horizon is None else horizon
+        marks = [CHOSEN_SEED] * (seed is not None) + [CHOSEN_COINS] * (not instance.fresh)
+        deal = Deal(instance, horizon, fresh_seed() if seed is None else seed)
+        return cls(history, deal, mode, source, marks)
+
+    @classmethod
+    def reopen(cls, history: History, saved: Saved) -> "Sitting":
+        """A past game. An unfinished one is taken over, to be played on."""
+        current = saved if saved.finished else history.claim(saved)
+        if current is None:
+            raise BanditError("Another copy of bandit-tui is playing that game.")
+        marks = current.marks.split(", ") if current.marks else []
+        sitting = cls(history, current.deal, current.mode, current.source, marks, current.tossed)
+        sitting.id = current.id
+        return sitting
+
+    def again(self) -> "Sitting":
+        """The same kind of game with new luck. Coins that were chosen by hand are drawn anew."""
+        instance = self._deal.instance
+        if not (self.source or instance.fresh):
+            drawn = [0.5] * instance.arms
+            instance = Instance(drawn, delay=instance.delay, batch=instance.batch, fresh=True)
+        mode = "practice" if self.mode == "practice" else "game"
+        return Sitting.new(self.history, instance, self._deal.horizon, None, mode, self.source)
+
+    def toss(self, arm: int) -> None:
+        self.game.toss(arm)
+        self.save()
+
+    def mark(self, reason: str) -> None:
+        if reason not in self.marks:
+            self.marks.append(reason)
+            self.save()
+
+    def ungradable(self) -> str | None:
+        """Why the game can't be graded, or None if it can."""
+        from bandit_engine.solver import objection
+
+        return objection(self._deal.instance, self._deal.horizon)
+
+    def save(self) -> None:
+        """Each save holds the whole game, so one that succeeds makes up for any that failed."""
+        game = self.game
+        if self.id is None:
+            instance = instance_to_json(self._deal.instance)
+            self.id = self.history.add(self.mode, self.source, instance, self._deal)
+        if self.id is not None:
+            reveal = game.reveal() if game.over else None
+            outcomes, score = (
+                (reveal.outcomes, reveal.reward) if reveal else (game.outcomes, game.score)
+            )
+            self.history.update(self.id, game.choices, outcomes, score, ", ".join(self.marks))
+
+    @property
+    def command(self) -> str:
+        """What a friend types to play the same game, once it is over. Empty if no command can."""
+        deal = self.game.reveal().deal
+        instance = deal.instance
+        if list(instance.tapes) != sorted(instance.tapes):
+            return ""
+        words = ["bandit-tui", "--seed", str(deal.seed)]
+        if self.source:
+            words += ["--instance", self.source]
+        elif not instance.fresh:
+            words += ["--means", ",".join(map(str, instance.means))]
+        elif instance.arms != 3:
+            words += ["--coins", str(instance.arms)]
+        if deal.horizon != (instance.horizon or TOSSES) or self.source == "hard":
+            words += ["--tosses", str(deal.horizon)]
+        if instance.delay:
+            words += ["--delay", str(instance.delay)]
+        if instance.batch > 1:
+            words += ["--batch", str(instance.batch)]
+        return shlex.join(words)

@@ -1,0 +1,10 @@
+"""What is kept between runs."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("BANDIT_TUI_HOME") or user_data_path("bandit-tui")).expanduser()

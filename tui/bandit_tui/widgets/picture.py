@@ -1,0 +1,60 @@
+"""The one Textual widget that shows a canvas. It repaints only the rows that have changed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from bandit_tui.widgets.canvas import Canvas, runs
+from bandit_tui.widgets.palette import Palette
+
+
+class Picture(Widget):
+    DEFAULT_CSS = "Picture { width: 100%; height: 100%; }"
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Clicked(Message):
+        action: str
+
+    def __init__(self, draw: Callable[[Canvas], None], palette: Callable[[], Palette]) -> None:
+        super().__init__()
+        self._draw, self._palette = draw, palette
+        self._painted_in: Palette | None = None
+        self._strips: list[Strip] = []
+        self.canvas = Canvas(0, 0)
+
+    def redraw(self) -> None:
+        if changed := self._repaint():
+            self.refresh(*(Region(0, y, self.canvas.width, 1) for y in changed))
+
+    def _repaint(self) -> list[int]:
+        old, palette = self.canvas, self._palette()
+        self.canvas = canvas = Canvas(*self.size)
+        self._draw(canvas)
+        if palette is self._painted_in and old.height == canvas.height:
+            changed = [y for y, row in enumerate(canvas.rows) if row != old.rows[y]]
+        else:
+            changed = list(range(canvas.height))
+            self._strips, self._painted_in = [Strip([])] * canvas.height, palette
+        for y in changed:
+            segments = [Segment(text, palette.style(ink)) for text, ink in runs(canvas.rows[y])]
+            self._strips[y] = Strip(segments, canvas.width)
+        return changed
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """With no border, padding or tint to add, the rows can skip Textual's styling pass."""
+        if (self.canvas.width, self.canvas.height) != self.size:
+            self._repaint()
+        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+
+    def on_click(self, event: events.Click) -> None:
+        for link in reversed(self.canvas.links):
+            if event.x in link.columns and event.y in link.rows:
+                self.post_message(self.Clicked(link.action))
+                return
