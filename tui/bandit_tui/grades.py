@@ -6,12 +6,17 @@ SIGNS = dict(zip(MARKS, ("★", "·", "?!", "?", "??"), strict=True))
 ASSUMPTION = "These coins were set by hand; the grades assume no knowledge of them."
 
 
+def printed_luck(graded: Review) -> float:
+    """Luck takes up the rounding, so that the sum adds up as printed."""
+    rest = round(graded.to_come, 2) - round(graded.expected, 2) + round(graded.total_loss, 2)
+    return round(graded.heads + rest, 2)
+
+
 def headline(graded: Review) -> str:
-    """A sum that adds up as printed: luck takes up the rounding."""
     expected, loss, to_come = (
         round(x, 2) for x in (graded.expected, graded.total_loss, graded.to_come)
     )
-    luck = round(graded.heads + to_come - expected + loss, 2)
+    luck = printed_luck(graded)
     total = f"{graded.heads} head{'s' * (graded.heads != 1)}"
     if graded.next.left:
         total += f" + {to_come:.2f} still to expect"

@@ -10,9 +10,9 @@ from textual.widgets import Input
 
 from bandit_engine.errors import BanditError
 from bandit_tui.screens.page import Page, key, keymap
-from bandit_tui.widgets.canvas import Canvas, fit
+from bandit_tui.widgets.canvas import Canvas, fit, rows_for
 
-FIELD_WIDTH = 24
+FIELD_WIDTH = 20
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class FormPage(Page):
     FormPage {{
         layers: picture fields;
         Picture {{ layer: picture; }}
-        Entry {{ layer: fields; position: absolute; width: {FIELD_WIDTH}; text-style: underline; }}
+        Entry {{ layer: fields; position: absolute; width: {FIELD_WIDTH}; }}
     }}
     """
     BINDINGS = keymap(
@@ -71,18 +71,19 @@ class FormPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         width = min(canvas.width, 92)
-        about = Canvas(width - 4, 0).paragraph(0, self.about)
-        pitch = 2 if 2 * len(self.fields) + about + 8 <= canvas.height else 1
-        inside = canvas.middle(width, pitch * len(self.fields) + about + 8).box(
+        about = rows_for(self.about, width - 4)
+        pitch = 2 if 2 * len(self.fields) + about + 6 <= canvas.height else 1
+        inside = canvas.middle(width, pitch * len(self.fields) + about + 6).box(
             self.heading, ink="accent"
         )
         top = inside.paragraph(1, self.about, "muted") + bool(about)
-        indent = max(len(field.label) for field in self.fields) + 4
+        indent = max(len(field.label) for field in self.fields) + 5
         for row, (field, entry) in enumerate(zip(self.fields, self.entries, strict=True)):
             line = inside.part(0, top + row * pitch, None, 1)
             active = entry is self.focused
             line.write(0, 0, ("▶ " if active else "  ", "accent"), (field.label, "bold" * active))
-            hint = line.part(indent + FIELD_WIDTH + 2, 0)
+            line.write(indent - 1, 0, (f"[{' ' * FIELD_WIDTH}]", "accent" if active else "faint"))
+            hint = line.part(indent + FIELD_WIDTH + 3, 0)
             hint.write(0, 0, (fit(field.hint, hint.width), "muted"))
             entry.styles.offset = line.part(indent, 0).origin
         inside.paragraph(top + pitch * len(self.fields), self.mistake, "bad bold")

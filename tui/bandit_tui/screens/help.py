@@ -1,7 +1,7 @@
 """Help on the page beneath: what it shows, and its keys."""
 
 from bandit_tui.screens.page import Page, key, keymap
-from bandit_tui.widgets.canvas import Canvas, fit
+from bandit_tui.widgets.canvas import Canvas, fit, rows_for
 
 WORDS = {
     "regret": "what the best coin gives on average, less what you got",
@@ -26,7 +26,7 @@ class HelpPage(Page):
     def draw(self, canvas: Canvas) -> None:
         width = min(canvas.width, 96)
         rows = (len(self.listed) + 1) // 2
-        height = Canvas(width - 4, 0).paragraph(0, self.about) + rows + len(WORDS) + 4
+        height = rows_for(self.about, width - 4) + rows + len(WORDS) + 4
         inside = canvas.middle(width, height).box("Help", ink="accent")
         top = inside.paragraph(0, self.about) + 1
         for side, column in enumerate(inside.part(0, top).columns(2, gap=2)):

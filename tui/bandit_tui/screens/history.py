@@ -22,7 +22,7 @@ from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.marks import counted
 
 YARDSTICKS = ("random", "ucb", "thompson", "greedy")
-LAYOUT = (">5", "<16", "<8", ">6", ">6", ">5", "")
+LAYOUT = (">6", "<16", "<8", ">6", ">6", ">5", "")
 CHART_POINTS = 100
 
 

@@ -23,7 +23,7 @@ from bandit_tui.screens.form import Field, FormPage
 from bandit_tui.screens.page import Page, draw_title, key, keymap
 from bandit_tui.screens.picker import PickerPage
 from bandit_tui.screens.replay import ReplayPage
-from bandit_tui.widgets.canvas import Canvas, Span, fit
+from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.marks import counted, short
 from bandit_tui.widgets.palette import hue
@@ -148,7 +148,7 @@ class LabPage(Page):
         overlays = self._overlays()
         notes = [*self.left_out, *(f"{each.label}: {each.meaning}" for each in overlays)]
         notes = notes if canvas.height > 30 else notes[:1]
-        foot = sum(Canvas(canvas.width, 0).paragraph(0, note) for note in notes)
+        foot = sum(rows_for(note, canvas.width) for note in notes)
         rows = min(len(results) + 1, canvas.height // 3)
         chart = canvas.part(0, 1, None, canvas.height - rows - foot - 1)
         series = [Series(o.label, o.times, o.values, "muted", dashed=True) for o in overlays]

@@ -41,7 +41,9 @@ class LuckPage(Page):
         canvas = canvas.middle(150, 46)
         draw_title(canvas, "Was it luck?", f"{TAPES:,} more games each, on your {words.arm}s")
         if not self.rows:
-            canvas.centre(canvas.height // 2, ("The algorithms are playing…", "muted"))
+            canvas.centre(
+                canvas.height // 2, ("The algorithms are playing…" * (not self.notice), "muted")
+            )
             return
         rows = self.rows[: canvas.height - 7]
         pitch = min((canvas.height - 7) // len(rows), 3)

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from bandit_engine.errors import BanditError
-from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
+from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for, width_of
 from bandit_tui.widgets.picture import Picture
 from bandit_tui.widgets.tables import draw_list
 
@@ -91,7 +91,7 @@ class Page(Screen[None]):
         self.draw(body)
         draw_keys(canvas.part(1, canvas.height - 1, canvas.width - 2), self.live_keys())
         if self.notice:
-            rows = min(Canvas(body.width - 4, 0).paragraph(0, self.notice), body.height - 2)
+            rows = min(rows_for(self.notice, body.width - 4), body.height - 2)
             frame = body.part(0, body.height - rows - 2)
             frame.clear()
             frame.box(ink="accent").paragraph(0, self.notice)
@@ -156,7 +156,8 @@ def draw_keys(canvas: Canvas, keys: Sequence[Binding]) -> None:
 
     while width(2) > canvas.width and len(shown) > 1:
         shown.pop(-2 if shown[-1].action == "app.help" else -1)
-    gap, x = 3 if width(3) <= canvas.width else 2, 0
+    gap = 3 if width(3) <= canvas.width else 2
+    x = (canvas.width - width(gap)) // 2 if canvas.width > 100 else 0
     for each in shown:
         end = canvas.write(
             x, 0, (each.key_display or "", "accent bold"), (f" {each.description}", "muted")

@@ -71,7 +71,7 @@ class PlayPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         game, words = self.game, self.game.words
-        canvas = canvas.middle(max(44 * game.arms, 100), 38)
+        canvas = canvas.middle(max(44 * game.arms, 100), 34)
         now = f"{sentence(words.pull)} {min(len(game.choices) + 1, game.horizon)} of {game.horizon}"
         score = scored(game.score, words)
         room = canvas.right(0, (f"{now} · ", "muted"), (score, "accent bold"))

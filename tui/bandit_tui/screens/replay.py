@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
+
+from textual.binding import Binding
 
 from bandit_engine.custom import ClassPlayer
 from bandit_engine.errors import BanditError
@@ -121,6 +123,14 @@ class ReplayPage(Page):
 
     def on_screen_resume(self) -> None:
         self._keep_moving()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        stage = self.stage
+        return action != "turn" or len(self.playback.traces) > stage.per_page + stage.pinned
+
+    def live_keys(self) -> list[Binding]:
+        play, *others = super().live_keys()
+        return [replace(play, description="pause") if self.playback.playing else play, *others]
 
     def draw(self, canvas: Canvas) -> None:
         self.stage.draw(canvas)

@@ -6,20 +6,22 @@ from time import monotonic
 import numpy as np
 from textual import on
 
+from bandit_engine.errors import BanditError
 from bandit_engine.grading import Review, review
 from bandit_engine.isolation import Halt
 from bandit_engine.traces import Trace
 from bandit_tui.background import in_thread
 from bandit_tui.field import field_for, whole_traces
+from bandit_tui.grades import printed_luck
 from bandit_tui.screens.luck import LuckPage
 from bandit_tui.screens.page import Page, key, keymap
 from bandit_tui.screens.play import PlayPage
 from bandit_tui.screens.replay import ReplayPage, Seat
 from bandit_tui.screens.review import ReviewPage
 from bandit_tui.sitting import Sitting
-from bandit_tui.widgets.canvas import Canvas, Span, fit
+from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for
 from bandit_tui.widgets.chart import Series, draw_chart
-from bandit_tui.widgets.coin import arm_name, scored
+from bandit_tui.widgets.coin import arm_name, reworded, scored
 from bandit_tui.widgets.marks import amount, bar, counted, short
 from bandit_tui.widgets.palette import hue
 from bandit_tui.widgets.picture import Picture
@@ -48,6 +50,7 @@ class RevealPage(Page):
         self.traces: Sequence[Trace] = []  # the person's first
         self.graded: Review | None = None
         self.left_out: list[str] = []
+        self.waiting = "The algorithms are playing…"
         self._opened = monotonic()
 
     def on_mount(self) -> None:
@@ -66,6 +69,10 @@ class RevealPage(Page):
         if not self.sitting.ungradable():
             self.later(lambda: in_thread(grade), self._keep_grade, group="grade")
         self.later(lambda: in_thread(rank), lambda traces: setattr(self, "traces", traces))
+
+    def failed(self, error: BanditError) -> None:
+        super().failed(error)
+        self.waiting = "An algorithm failed."
 
     def _keep_grade(self, graded: Review) -> None:
         self.graded = graded
@@ -95,8 +102,10 @@ class RevealPage(Page):
         )
         canvas.write(0, 1, (fit(self.summary(), canvas.width), "muted"))
 
-        notes = [*self.left_out, self.footnote()]
-        foot = sum(Canvas(canvas.width, 0).paragraph(0, note) for note in notes)
+        footnote = self.footnote()
+        long = rows_for(footnote, canvas.width) > 1
+        notes = [*self.left_out, *(footnote.split("  ", 1) if long else [footnote])]
+        foot = sum(rows_for(note, canvas.width) for note in notes)
         body = canvas.part(0, 3, None, canvas.height - 4 - foot)
         if body.height >= 30:
             self._draw_chart(body.part(0, 17))
@@ -111,10 +120,11 @@ class RevealPage(Page):
     def summary(self) -> str:
         if self.graded is None:
             return ""
-        loss, luck = self.graded.total_loss, self.graded.luck
+        loss, luck = self.graded.total_loss, printed_luck(self.graded)
         choices = f"Your choices cost {loss:.2f} expected heads" if loss else "You played perfectly"
         verb = "gave" if luck >= 0 else "took"
-        return f"{choices}, and luck {verb} {abs(luck):.2f}. Press r for more."
+        text = f"{choices}, and luck {verb} {abs(luck):.2f}. Press r for more."
+        return reworded(text, self.coins.words)
 
     def footnote(self) -> str:
         command = self.sitting.command
@@ -162,7 +172,7 @@ class RevealPage(Page):
     def draw_standings(self, canvas: Canvas) -> None:
         inside = canvas.box("On the same luck", (self.coins.words.score, "muted"))
         if not self.traces:
-            inside.centre(inside.height // 2, ("The algorithms are playing…", "muted"))
+            inside.centre(inside.height // 2, (self.waiting, "muted"))
             return
         scores = [round(float(trace.total_reward[-1]), 9) for trace in self.traces]
         order = sorted(range(len(scores)), key=lambda entry: -scores[entry])

@@ -12,13 +12,15 @@ from bandit_tui.background import in_thread
 from bandit_tui.grades import ASSUMPTION, SIGNS, headline
 from bandit_tui.screens.luck import LuckPage
 from bandit_tui.screens.page import Page, digit_keys, draw_title, key, keymap
-from bandit_tui.widgets.canvas import Canvas, Span
+from bandit_tui.widgets.canvas import Canvas, Span, fit
 from bandit_tui.widgets.chart import Series, draw_chart
-from bandit_tui.widgets.marks import bar, sentence
+from bandit_tui.widgets.coin import reworded, symbol
+from bandit_tui.widgets.marks import bar, counted, sentence
 from bandit_tui.widgets.palette import hue
 from bandit_tui.widgets.tables import draw_table, window
 
 INKS = dict(zip(MARKS, ("good", "muted", "bad", "bad bold", "bad bold reverse"), strict=True))
+PLURALS = {"best": "best", "good": "good", "inaccuracy": "inaccuracies"}
 
 
 class ReviewPage(Page):
@@ -77,14 +79,17 @@ class ReviewPage(Page):
             return
         marks = [move.mark for move in graded.moves]
         counts = [
-            (f"  {marks.count(mark)} {mark}", INKS[mark].removesuffix(" reverse"))
+            (
+                f"  {counted(marks.count(mark), mark, PLURALS.get(mark, ''))}",
+                INKS[mark].removesuffix(" reverse"),
+            )
             for mark in MARKS
             if mark in marks
         ]
         draw_title(canvas, "Review", "", *counts)
-        top = canvas.paragraph(1, headline(graded), "accent")
+        top = canvas.paragraph(1, self._worded(headline(graded)), "accent")
         if not self.deal.instance.fresh:
-            top = canvas.paragraph(top, ASSUMPTION, "muted")
+            top = canvas.paragraph(top, self._worded(ASSUMPTION), "muted")
         roomy = canvas.height - top >= self.deal.instance.arms + 17
         self._draw_tosses(canvas.part(0, top + roomy, None, 3), graded)
         top += 3 + roomy * (1 + (canvas.height > 30))
@@ -92,10 +97,13 @@ class ReviewPage(Page):
         self._draw_position(canvas.part(0, top, None, height), graded)
         self._draw_chart(canvas.part(0, top + height), graded)
 
+    def _worded(self, text: str) -> str:
+        return reworded(text, self.deal.instance.words)
+
     def _draw_tosses(self, canvas: Canvas, graded: Review) -> None:
         step = 5 if 5 * len(graded.moves) + 8 <= canvas.width else 3
         for y, label in enumerate(("coin", "result", "mark")):
-            canvas.write(0, y, (label, "muted"))
+            canvas.write(0, y, (fit(self._worded(label), 7), "muted"))
         for place, t in enumerate(
             window(self.cursor, len(graded.moves), (canvas.width - 8) // step)
         ):
@@ -104,7 +112,11 @@ class ReviewPage(Page):
             column.link(f"step({t - self.cursor})")
             number = f"[{move.choice + 1}]" if here else f" {move.choice + 1}"
             column.write(0, 0, (number, f"{hue(move.choice)} bold{' reverse' * here}"))
-            column.write(1, 1, ("TH"[move.reward], "" if move.reward else "muted"))
+            column.write(
+                1,
+                1,
+                (symbol(self.deal.instance.words, move.reward), "" if move.reward else "muted"),
+            )
             column.write(1, 2, (SIGNS[move.mark], INKS[move.mark]))
 
     def _draw_position(self, canvas: Canvas, graded: Review) -> None:
@@ -116,11 +128,11 @@ class ReviewPage(Page):
             ""
             if self.retrying
             else (
-                sentence(mark) + f": cost {loss:.3f} heads" * bool(loss),
+                sentence(mark) + f": cost {loss:.3f}" * bool(loss),
                 INKS[mark].removesuffix(" reverse"),
             )
         )
-        inside = canvas.box(f"Toss {self.cursor + 1} of {len(graded.moves)}", verdict)
+        inside = canvas.box(self._worded(f"Toss {self.cursor + 1} of {len(graded.moves)}"), verdict)
         worst = max(*map(position.loss, range(len(position.values))), MARKS["mistake"])
         rows: list[list[Span]] = []
         for each, value in enumerate(position.values):
@@ -130,7 +142,7 @@ class ReviewPage(Page):
                 else "untried"
             )
             row: list[Span] = [
-                (f"Coin {each + 1}", f"{hue(each)} bold"),
+                (self._worded(f"Coin {each + 1}"), f"{hue(each)} bold"),
                 seen,
                 f"{position.chance(each):.0%}",
             ]
@@ -149,18 +161,19 @@ class ReviewPage(Page):
             rows.append(row)
             inside.part(0, each + 1, None, 1).link(f"attempt({each})")
         end = draw_table(
-            inside, ["", "heads", "next toss", "value", "cost", "", ""], rows, left=(0, 5, 6)
+            inside, ["", "record", "chance", "value", "cost", "", ""], rows, left=(0, 5, 6)
         )
         why = (
-            "Which coin would you toss here?"
+            "Which coin would you choose here?"
             if self.retrying
             else position.why(coin, move.just_lost)
         )
+        why = self._worded(why)
         inside.paragraph(end + (len(why) <= inside.width), why, "accent bold" * self.retrying)
 
     def _draw_chart(self, canvas: Canvas, graded: Review) -> None:
         if canvas.height >= 10:
-            canvas = canvas.box("Heads gained and lost, as the game went on")
+            canvas = canvas.box(self._worded("Heads gained and lost, as the game went on"))
         times = range(len(graded.moves) + 1)
         luck = list(accumulate((move.luck for move in graded.moves), initial=0))
         cost = list(accumulate((-move.loss for move in graded.moves), initial=0))

@@ -30,7 +30,7 @@ def set_up(app: BanditApp) -> Page:
     fields = [
         Field("Coins", "3", f"2 to {MAX_COINS}"),
         Field("Tosses", str(TOSSES), f"1 to {app.max_tosses:,}"),
-        Field("Means", "", "like 0.2,0.5,0.7; empty for hidden coins"),
+        Field("Means", "", "like 0.2,0.5,0.7; empty to draw them"),
         Field("Seed", "", "a friend's game; empty for new luck"),
         Field("Delay", "0", "results come this many tosses late"),
         Field("Batch", "1", "results come this many at a time"),

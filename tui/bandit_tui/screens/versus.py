@@ -127,9 +127,11 @@ class MatchRevealPage(RevealPage):
             return [(f"{cell:>3}", ink) for cell in cells]
 
         rows = [row(str(game), *sides) for game, sides in pairs[-max(inside.height - 3, 1) :]]
+        to_play = range(len(pairs) + 1, match.games + 1)[: inside.height - 3 - len(rows)]
+        rows += [[(str(game), "faint"), *[("·", "faint")] * 4] for game in to_play]
         yours, theirs = match.totals()
         rows.append(row("all", yours, theirs, "accent bold"))
-        table = inside.middle(34)
+        table = inside.middle(34, len(rows) + 2)
         table.write(0, 0, ("         heads     expected lost", "muted"))
         draw_table(table.part(0, 1), ["game", "you", "it", " you", "  it"], rows, left=())
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from textwrap import wrap
 
 from rich.cells import cell_len, set_cell_size, split_graphemes
@@ -30,6 +30,11 @@ def fit(text: str, width: int) -> str:
 
 def width_of(*spans: Span) -> int:
     return sum(cell_len(span if isinstance(span, str) else span[0]) for span in spans)
+
+
+def rows_for(text: str, width: int) -> int:
+    """How many rows `Canvas.paragraph` takes."""
+    return Canvas(width, 0).paragraph(0, text)
 
 
 def runs(row: Row) -> Iterator[tuple[str, str]]:
@@ -81,10 +86,9 @@ class Canvas:
         return self.part((self.width - width) // 2, (self.height - height) // 2, width, height)
 
     def columns(self, count: int, gap: int = 1) -> list["Canvas"]:
-        """Equal windows side by side."""
-        width = (self.width - gap * (count - 1)) // count
-        margin = (self.width - count * width - gap * (count - 1)) // 2
-        return [self.part(margin + i * (width + gap), 0, width) for i in range(count)]
+        """Windows side by side, as equal as the width allows."""
+        edges = [(self.width + gap) * i // count for i in range(count + 1)]
+        return [self.part(left, 0, right - left - gap) for left, right in pairwise(edges)]
 
     def paint(self, x: int, y: int, cells: list[str], inks: list[str]) -> None:
         """Set cells directly."""

@@ -90,17 +90,20 @@ def draw_chart(
     if log_x:
         x_ticks = [10.0**power for power in range(ceil(log10(first)), floor(log10(last)) + 1)]
     else:
-        x_ticks = ticks(first, last, plot.width // 9, least_step=last - first >= 2)
+        x_ticks = ticks(first, last, plot.width // 9, least_step=last >= 2)
     free = 0
     for value in x_ticks:
         text = tick(value)
         x = left + 1 + round(float(along(value)) * (plot.width - 1)) - len(text) // 2
+        x = min(x, left + 1 + plot.width - len(text))
         if x >= free:
             free = canvas.write(x, height, (text, "muted")) + 1
 
     traced = [(each, along(xs), down(ys)) for each, xs, ys in lines]
     _draw_lines(plot, traced, None if cursor is None else float(along(cursor)))
-    _draw_labels(canvas.part(left + 2 + plot.width, 0), traced)
+    # The names travel with the lines' ends, above the axis.
+    reach = ceil(min(max(xs[-1] for _, xs, _ in traced), 1) * plot.width)
+    _draw_labels(canvas.part(left + 2 + reach, 0, label_width, height), traced)
 
 
 Traced = tuple[Series, NDArray[np.float64], NDArray[np.float64]]
@@ -126,7 +129,8 @@ def _draw_lines(plot: Canvas, lines: Sequence[Traced], cursor: float | None) -> 
             lit &= np.arange(across) % 4 < 2
         cells = (lit.reshape(plot.height, 4, plot.width, 2) * DOTS).sum(axis=3).sum(axis=1)
         drawn = cells > 0
-        dots[drawn & (inks != each.ink)] = 0
+        if each.ink != "faint":  # a cell has one ink, so a faint line gives way to a bright one
+            dots[drawn & (inks == "faint")] = 0
         dots |= cells
         inks[drawn] = each.ink
     for y, (cells, row_inks) in enumerate(zip(BRAILLE[dots].tolist(), inks.tolist(), strict=True)):

@@ -1,5 +1,6 @@
 """A coin's card in the game, and the ribbon of tosses under the cards."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -31,6 +32,18 @@ class Card:
 
 def arm_name(words: Words, names: Sequence[str], arm: int) -> str:
     return names[arm] if names else sentence(f"{words.arm} {arm + 1}")
+
+
+def reworded(text: str, words: Words) -> str:
+    """A sentence about coins, in an instance's own words."""
+    own = {"coin": words.arm, "coins": f"{words.arm}s", "toss": words.pull, "tosses": words.pulls}
+    own |= {
+        "heads": words.score,
+        "head": scored(1, words)[2:],
+        "tail": words.failure.removesuffix("s"),
+    }
+    own |= {sentence(word): sentence(new) for word, new in own.items()}
+    return re.sub(r"\w+", lambda match: own.get(match[0], match[0]), text)
 
 
 def scored(score: float, words: Words) -> str:
@@ -101,6 +114,7 @@ def draw_card(canvas: Canvas, card: Card, words: Words, binary: bool, beliefs: b
     tosses, total = len(card.outcomes), sum(card.outcomes)
     tally = f"{total:.0f} of {tosses}" if binary else f"{tosses} seen"
     rate = "" if not tosses else f"{total / tosses:.0%}" if binary else f"{total / tosses:.2f}"
+    rate *= len(tally) + len(rate) + 2 <= inside.width
     lines: list[Sequence[Span]] = [[(tally, "bold"), (f"  {rate}" * bool(rate), "muted")]]
     if inside.height >= 9:
         secret = f"P({words.success}) = ?" if binary else "true mean = ?"
@@ -122,7 +136,7 @@ def draw_card(canvas: Canvas, card: Card, words: Words, binary: bool, beliefs: b
     if card.hint:
         lines.append([card.hint])
 
-    room = inside.height - len(lines) - (inside.height >= 16)
+    room = inside.height - len(lines)
     for y, line in enumerate(lines, inside.height - len(lines)):
         inside.centre(y, *line)
     if beliefs:
@@ -132,7 +146,12 @@ def draw_card(canvas: Canvas, card: Card, words: Words, binary: bool, beliefs: b
         inside.write(0, room - 1, ("0" + " belief ".center(inside.width - 2, "─") + "1", "faint"))
         room = face
     if room:
-        draw_face(inside.part(0, int(room >= 9), None, room - (room >= 9)), card, words, binary)
+        draw_face(
+            inside.part(0, 0, None, room).middle(inside.width, room - 2 * (room >= 9)),
+            card,
+            words,
+            binary,
+        )
 
 
 def draw_ribbon(

@@ -82,7 +82,7 @@ PALETTES = {palette.name: palette for palette in (DARK, LIGHT, TERMINAL)}
 # Every glyph that a screen may use beyond ASCII, and the one character that stands in for it.
 ASCII = str.maketrans(
     {
-        **dict(zip("─│╭╮╰╯┌┐└┘├┤┬┴┼═║╔╗╚╝━", "-|+++++++++++++=H####=", strict=True)),
+        **dict(zip("─│╭╮╰╯┌┐└┘├┤┬┴┼═║╔╗╚╝━", "-|+++++++++++++=#####=", strict=True)),
         **dict(zip("▁▂▃▄▅▆▇█▀▌▐░▒", '__.-=+##"||.:', strict=True)),
         **dict(zip("●○•·★▶◀▲▼←→↑↓…✓◆", "Oo*.*><^v<>^v~+X", strict=True)),
         **dict(zip("√×−–—≤≥±≈∞½²₁“”’", 'Vx---<>~~8h21""\'', strict=True)),

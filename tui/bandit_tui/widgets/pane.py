@@ -9,6 +9,7 @@ from bandit_tui.widgets.canvas import Canvas, Span, fit
 from bandit_tui.widgets.marks import BLOCKS, bar, draw_columns, short
 from bandit_tui.widgets.palette import HUES, hue
 
+LABEL_WIDTH = 7
 FRAME_ROWS = 4  # two borders, the headings and the regret
 
 
@@ -79,6 +80,10 @@ def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> None:
         _draw_rows(body, pane)
     else:
         _draw_columns(body, pane)
+        if body.width < len(pane.pulls) + LABEL_WIDTH and len(pane.phase) < 11:
+            canvas.write(
+                1, canvas.height - 1, (f"{pane.shows}/pulls", "muted")
+            )  # spells out i and p
     end = inside.write(0, inside.height - 1, (pane.measure, "muted"), f" {short(pane.regret, 1)}")
     room = min(inside.width - max(end, 12) - 1, len(pane.regret_shape))
     shape = [
@@ -88,11 +93,20 @@ def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> None:
     inside.write(max(end, 12) + 1, inside.height - 1, (spark, "faint"))
 
 
+def draw_key(canvas: Canvas, arm_word: str) -> None:
+    """How to read a pane, for a place that no pane has taken."""
+    meanings = {"▶": f"the {arm_word} just chosen", "█": "pulls so far", "●": "a mean or a chance"}
+    meanings |= {"─": "an optimist's bonus", "◆": "a draw from a belief"}
+    inside = canvas.middle(24, len(meanings))
+    for y, (mark, meaning) in enumerate(meanings.items()):
+        inside.write(0, y, mark, (f" {meaning}", "muted"))
+
+
 def _draw_rows(canvas: Canvas, pane: Pane) -> None:
     moment, total = pane.moment, max(sum(pane.pulls), 8)
     digits = max(len(str(moment.horizon)), 2) if moment else 2
     spare = canvas.width - 5 - digits - 7
-    bar_width = spare // 2
+    bar_width = (spare + 1) // 2
     canvas.write(0, 0, (fit(pane.arm_word, 4).ljust(5) + "pulls", "muted"))
     canvas.right(0, (pane.shows, "muted"))
     low, high = scale(pane.shows, moment) if moment else (0, 1)
@@ -102,19 +116,21 @@ def _draw_rows(canvas: Canvas, pane: Pane) -> None:
         lead = f"▶{arm + 1} {pane.outcome} " if chosen else f" {arm + 1}   "
         spans: list[Span] = [
             (lead, f"{ink} bold" if chosen else ink),
+            f"{pulls:>{digits}} ",
             (bar(pulls / total, bar_width), ink),
+            " ",
         ]
-        spans.append(f"{pulls:>{digits}} ")
         if moment:
             spans += gauge(pane, moment, arm, spare - bar_width, low, high)
-            text = index_text(pane.shows, moment.indices[arm])
-            spans.append((f"{text:>6}", "bold" if chosen else "muted"))
         canvas.write(0, arm + 1, *spans)
+        if moment:
+            text = index_text(pane.shows, moment.indices[arm])
+            canvas.right(arm + 1, (f" {text}", "bold" if chosen else "muted"))
 
 
 def _draw_columns(canvas: Canvas, pane: Pane) -> None:
     arms, moment = len(pane.pulls), pane.moment
-    label = 7 if canvas.width >= arms + 7 else 2
+    label = LABEL_WIDTH if canvas.width >= arms + LABEL_WIDTH else 2
     room = max(canvas.width - label, 1)
     group, each = ceil(arms / room), min(max(room // arms, 1), 4)
     groups = [range(start, min(start + group, arms)) for start in range(0, arms, group)]
@@ -138,7 +154,7 @@ def _draw_columns(canvas: Canvas, pane: Pane) -> None:
             min((index - low) / (high - low), 1) if index > low else 0 for index in moment.indices
         ]
         columns(0, upper, pane.shows, shares)
-    most = max(*pane.pulls, 1)
+    most = max(*pane.pulls, 1) * 1.15  # leaves a gap under the indices
     columns(upper, canvas.height - 1 - upper, "pulls", [pulls / most for pulls in pane.pulls])
 
     def under(arm: int) -> int:

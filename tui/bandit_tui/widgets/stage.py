@@ -13,10 +13,10 @@ from bandit_engine.traces import Floats, Trace
 from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.closeup import draw_closeup
-from bandit_tui.widgets.coin import arm_name, scored, symbol
+from bandit_tui.widgets.coin import arm_name, reworded, scored, symbol
 from bandit_tui.widgets.marks import short
 from bandit_tui.widgets.palette import HUES, hue
-from bandit_tui.widgets.pane import FRAME_ROWS, Pane, draw_pane
+from bandit_tui.widgets.pane import FRAME_ROWS, Pane, draw_key, draw_pane
 
 PANE_WIDTH, WIDE_PANE_WIDTH = 26, 31
 COLUMNS_PANE_HEIGHT = 7
@@ -71,16 +71,18 @@ class Stage:
         stride = ceil(t / CURVE_POINTS)
         times = np.append(np.arange(0, t, stride), t)
         curves = [self._curve(trace, times) for trace in traces]
-        body = canvas.part(0, 1, None, canvas.height - 3)
+        note = fit(self.note, canvas.width)
+        body = canvas.part(0, 1, None, canvas.height - 3 - bool(note))
+        canvas.write(0, canvas.height - 3, (note, "muted"))
         if self.zoomed:
-            used, corner = self._draw_zoom(body, traces[self.focus]), ""
+            used, shown = self._draw_zoom(body, traces[self.focus]), list(range(len(traces)))
         else:
-            used, corner = self._draw_panes(body, curves)
-        self._draw_chart(body.part(0, used), times, curves)
+            used, shown = self._draw_panes(body, curves)
+        self._draw_chart(body.part(0, used), times, curves, shown)
+        corner = f"{len(traces) - len(shown)} more: press ]" * (len(shown) < len(traces))
         reason = self._reason(traces[self.focus])
         foot = canvas.part(0, canvas.height - 2)
-        if foot.paragraph(0, reason) == 1:
-            foot.write(0, 1, (fit(self.note, foot.width - len(corner) - 2), "muted"))
+        foot.paragraph(0, reason)
         if len(reason) < 2 * foot.width - len(corner) - 12:
             foot.part(foot.right(1, (corner, "muted")), 1).link("turn(1)")
         foot.write(0, 0, (traces[self.focus].title, "accent bold"))
@@ -122,8 +124,8 @@ class Stage:
             for x in range(0, track.width, 2):
                 track.part(x, 0, 2).link(f"jump({(x + 1) / track.width})")
 
-    def _draw_panes(self, canvas: Canvas, curves: Sequence[Floats]) -> tuple[int, str]:
-        """Returns the rows used, and a note on the panes that are out of view."""
+    def _draw_panes(self, canvas: Canvas, curves: Sequence[Floats]) -> tuple[int, list[int]]:
+        """Returns the rows used, and which traces are in view."""
         traces, arms = self.position.traces, self.coins.arms
         wide = WIDE_PANE_WIDTH if canvas.width >= 4 * WIDE_PANE_WIDTH else PANE_WIDTH
         across = max(canvas.width // wide, 3)
@@ -135,7 +137,7 @@ class Stage:
             or height * min(needed, 2) > max(room, canvas.height - LEAST_CHART)
             or (height * needed > room >= COLUMNS_PANE_HEIGHT * needed)
         ):
-            height = min(max(room // needed, COLUMNS_PANE_HEIGHT), 12)
+            height = min(max(room // needed, COLUMNS_PANE_HEIGHT), 9)
         rows = min(needed, max(room // height, 2))
         if rows == needed:
             across = max(ceil(len(traces) / rows), 2)
@@ -157,8 +159,9 @@ class Stage:
             shape = (curves[entry][1:] - low) / (high - low or 1)
             draw_pane(place, self._pane(traces[entry], shape.tolist(), best), entry == self.focus)
             place.link(f"click_pane({entry})")
-        hidden = len(traces) - len(shown)
-        return rows * height, f"] {hidden} more" if hidden else ""
+        if len(places) > len(shown) and height == arms + FRAME_ROWS:
+            draw_key(places[len(shown)], self.coins.words.arm)
+        return rows * height, shown
 
     def _pane(self, trace: Trace, shape: Sequence[float], best: Sequence[int]) -> Pane:
         words, t = self.coins.words, min(self.position.t, trace.played)
@@ -203,26 +206,30 @@ class Stage:
             draw_closeup(inside.part(0, top), shows, trace.moment(t), names, truths, trace.pulls(t))
         return height
 
-    def _draw_chart(self, canvas: Canvas, times: Times, curves: Sequence[Floats]) -> None:
+    def _draw_chart(
+        self, canvas: Canvas, times: Times, curves: Sequence[Floats], shown: list[int]
+    ) -> None:
         if canvas.height < LEAST_CHART:
             return
         traces = self.position.traces
         on_top = [0] * self.pinned + [self.focus]
-        order = [entry for entry in range(len(traces)) if entry not in on_top][::-1]
         series = []
-        for entry in order + list(dict.fromkeys(on_top)):
+        for entry in reversed(dict.fromkeys([self.focus, *on_top, *shown, *range(len(traces))])):
             ink = "accent bold" if entry == self.focus else "bold" if entry in on_top else "faint"
             curve = curves[entry]
             label = f"{short(curve[-1], 1):>4} {traces[entry].title}"
             series.append(Series(label, times[: len(curve)], curve, ink))
-        if canvas.height >= 10:
+        if framed := canvas.height >= 10:
             canvas = canvas.box(f"Everyone's {self.measure}")
         horizon = self.position.horizon
         draw_chart(
             canvas, series, (0, horizon), (0, 2), label_width=24 if canvas.width > 100 else 20
         )
-        if canvas.height < 8:
-            canvas.write(7, 0, (self.measure, "muted"))
+        if not framed:  # in whichever top corner the lines and their names leave free
+            early = 3 * self.position.t < horizon
+            canvas.write(
+                canvas.width - len(self.measure) if early else 7, 0, (self.measure, "muted")
+            )
 
     def _reason(self, trace: Trace) -> str:
         if self.position.t > trace.played:
@@ -231,4 +238,5 @@ class Stage:
         name = (
             coins.names[moment.choice] if coins.names else f"{coins.words.arm} {moment.choice + 1}"
         )
-        return f"{trace.title} {coins.words.chose} {name}: {trace.algorithm.explain(moment)}"
+        why = reworded(trace.algorithm.explain(moment), coins.words)
+        return f"{trace.title} {coins.words.chose} {name}: {why}"

@@ -1,0 +1,186 @@
+"""The app in a real pseudo-terminal, beside stock Textual apps in the same run. Linux only.
+
+uv run python benchmarks/screens.py
+"""
+
+import fcntl
+import os
+import pty
+import select
+import sqlite3
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+from statistics import median
+
+from bandit_engine import Deal, Instance, review, trace
+from bandit_tui.sitting import Sitting
+from bandit_tui.store.history import History
+
+GAME = str(Path(sys.executable).with_name("bandit-tui"))
+EMPTY = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self): yield Static("Toss 1 of")
+    def on_key(self, event): self.query_one(Static).update(str(event.time))
+Empty().run()
+"""
+STOCK = [sys.executable, "-c", EMPTY]
+REPEATS = 15
+
+
+class Program:
+    def __init__(self, command, size, home):
+        self.fd, theirs = pty.openpty()
+        fcntl.ioctl(self.fd, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+        environ = os.environ | {"TERM": "xterm-256color", "BANDIT_TUI_HOME": home}
+        self.began = time.perf_counter()
+        self.process = subprocess.Popen(
+            command, stdin=theirs, stdout=theirs, stderr=theirs, env=environ
+        )
+        os.close(theirs)
+
+    def until(self, text):
+        """Milliseconds from the last key, or the launch, until the text has been sent."""
+        seen = b""
+        while text.encode() not in seen:
+            if not select.select([self.fd], [], [], 120)[0]:
+                raise TimeoutError(text)
+            seen = seen[-200:] + os.read(self.fd, 1 << 16)
+        return 1000 * (time.perf_counter() - self.began)
+
+    def press(self, keys):
+        self.began = time.perf_counter()
+        os.write(self.fd, keys.encode())
+
+    def drain(self, seconds):
+        end = time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            if select.select([self.fd], [], [], left)[0]:
+                os.read(self.fd, 1 << 16)
+
+    def cpu(self):
+        """Milliseconds so far, over all its threads."""
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
+
+    def cpu_per_key(self, keys):
+        self.drain(1.5)
+        before = self.cpu()
+        for key in keys:
+            self.press(key)
+            self.drain(0.15)  # long enough for a coin to land
+        return (self.cpu() - before) / len(keys)
+
+
+@contextmanager
+def started(command, size=(80, 24), home=None):
+    with tempfile.TemporaryDirectory() as empty:
+        program = Program(command, size, home or empty)
+        try:
+            yield program
+        finally:
+            program.process.kill()
+            program.process.wait()
+            os.close(program.fd)
+
+
+def launches():
+    commands = {
+        "empty Textual app": STOCK,
+        "bandit-tui": [GAME],
+        "bandit-tui --seed 7": [GAME, "--seed", "7"],
+    }
+    times = {name: [] for name in commands}
+    for _ in range(REPEATS):
+        for name, command in commands.items():
+            with started(command) as program:
+                times[name].append(program.until("Toss 1 of"))
+    stock = median(times["empty Textual app"])
+    for name, taken in times.items():
+        print(f"launch, {name}: {median(taken):.0f} ms, {median(taken) / stock:.2f}× the empty app")
+
+
+def keys():
+    right, left = "\x1b[C", "\x1b[D"
+    with started(STOCK) as program:
+        stock = program.cpu_per_key("1" * 30)
+        print(f"a key that updates one Static: {stock:.1f} ms of CPU")
+    replay = [GAME, "replay", "--seed", "7", "--no-motion"]
+    cases = [
+        ("a toss", [GAME, "--tosses", "40"], "123" * 10),
+        ("a replay step", replay, [right] * 19 + [left] * 11),
+        ("a replay step, 20 arms", [*replay, "--instance", "i1"], [right] * 30),
+    ]
+    for name, command, presses in cases:
+        for size in ((80, 24), (160, 48)):
+            with started(command, size) as program:
+                cost = program.cpu_per_key(presses)
+            print(
+                f"{name}, {size[0]}×{size[1]}: {cost:.1f} ms of CPU, {cost / stock:.1f}× that key"
+            )
+
+
+def idling():
+    for name, command in (
+        ("empty Textual app", STOCK),
+        ("game", [GAME]),
+        ("paused replay", [GAME, "replay", "--no-motion"]),
+    ):
+        with started(command) as program:
+            program.drain(2)
+            before = program.cpu()
+            program.drain(4)
+            print(f"idle, {name}: {(program.cpu() - before) / 40:.2f}% of a core")
+
+
+def fill_history(folder, games):
+    path = Path(folder, "history.sqlite3")
+    with closing(History(path)) as history:
+        for seed in range(100):
+            sitting = Sitting(history, deal := Deal(Instance.uniform(3), 20, seed))
+            for choice in trace(deal, "thompson").choices.tolist():
+                sitting.toss(choice)
+            history.grade(
+                sitting.id, review(sitting.game.choices, sitting.game.outcomes).total_loss
+            )
+    with closing(sqlite3.connect(path)) as database, database:
+        rows = [(None, *row[1:]) for row in database.execute("SELECT * FROM games")]
+        marks = ", ".join("?" * len(rows[0]))
+        database.executemany(f"INSERT INTO games VALUES ({marks})", rows * (games // 100 - 1))
+
+
+def openings():
+    def opened(before, key, text, home=None, command=(GAME,)):
+        taken = []
+        for _ in range(5):
+            with started(command, home=home) as program:
+                program.drain(1.5)
+                program.press(before)
+                program.drain(0.7)
+                program.press(key)
+                taken.append(program.until(text))
+        return f"{median(taken):.0f} ms"
+
+    print("the menu opens in", opened("", "m", "Explore, or exploit?"))
+    print("the reveal opens in", opened("1" * 19, "1", "Thompson"))
+    print("the review opens in", opened("1" * 20, "r", "Perfect play"))
+    print("the replay opens in", opened("1" * 20, "\r", "pulls"))
+    for games in (1_000, 10_000):
+        with tempfile.TemporaryDirectory() as home:
+            fill_history(home, games)
+            print(f"history of {games:,} games opens in", opened("m", "h", "mean loss", home))
+    long = [GAME, "replay", "--instance", "i1", "--no-motion"]
+    print("End reaches pull 10,000 of 20 arms in", opened("", "\x1b[F", "the end", command=long))
+
+
+if __name__ == "__main__":
+    for part in (launches, keys, idling, openings):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

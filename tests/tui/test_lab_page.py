@@ -1,0 +1,60 @@
+import re
+
+from bandit_engine import Instance, simulate
+from bandit_engine.players import player
+from bandit_tui.screens.lab import LabPage, Plan
+from driving import running
+
+COINS = Instance([0.2, 0.5, 0.7])
+
+
+def lab(horizon=20, runs=50):
+    plan = Plan("0.2,0.5,0.7", COINS, [player("ucb"), player("thompson")], horizon, runs)
+    return lambda app: LabPage(plan)
+
+
+async def test_the_lab_agrees_with_the_exact_expectation():
+    async with running(lab(runs=100_000), (160, 48)) as app:
+        reward = re.search(r"UCB .* 100,000 +([\d.]+) ±", app.text)[1]
+        assert abs(float(reward) - 10.686287) < 0.04
+
+
+async def test_a_long_experiment_shows_runs_as_they_arrive_and_can_be_cancelled():
+    async with running() as app:
+        app.app.push_screen(lab(100_000, 1_000_000)(app.app))
+        await app.see("Mean pseudo-regret")
+        await app.press("c")
+        assert "stopped at 0%" in app.text
+        assert "UCB" in app.text
+
+
+async def test_log_time_bounds_and_the_measure_change_the_chart():
+    async with running(lab(1000)) as app:
+        await app.press("l", "b")
+        assert "log scale" in app.text
+        assert "asymptotic" in app.text
+        await app.press("p", "p")
+        assert "share of pulls on the best arm" in app.text
+        assert "Lai" not in app.text
+
+
+async def test_set_up_explains_a_mistake_and_a_bound_that_does_not_apply_says_so():
+    async with running(lab()) as app:
+        await app.press("s")
+        await app.fill("nowhere.txt")
+        assert "There is no file nowhere.txt" in app.prose
+        await app.fill("keywords", "1e3", "1")
+        assert "keywords · 1,000 pulls · 1 run" in app.text
+        assert "±" not in app.text
+        await app.press("b")
+        assert "No bound applies" in app.prose
+
+
+async def test_a_run_opened_in_the_replay_is_the_run_that_the_lab_played():
+    async with running(lab(500, 5)) as app:
+        await app.press("w")
+        await app.fill("4")
+        await app.press("end")
+        shown = re.findall(r"(\d+) heads", app.lines[1])
+    results = simulate(COINS, ["ucb", "thompson"], 500, 5)
+    assert shown == [f"{result.finals('reward')[3]:.0f}" for result in results]

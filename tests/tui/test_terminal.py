@@ -1,0 +1,116 @@
+"""The installed command in a real pseudo-terminal."""
+
+import re
+import signal
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from bandit_tui.store.history import History
+from games import CHOICES
+from terminal import BANDIT_TUI, Terminal
+
+
+def game(*words, **options):
+    terminal = Terminal(BANDIT_TUI, *words, **options)
+    terminal.see("Toss 1 of")
+    return terminal
+
+
+def test_a_whole_game_typed_at_once_runs_to_the_replay_and_the_review():
+    with game("--means", "0,0,1") as terminal:
+        terminal.send(CHOICES + "3333")
+        terminal.see(f"You got {CHOICES.count('3')} heads")
+        terminal.send("\r")
+        terminal.see("Thompson")
+        terminal.see("Replay")
+        terminal.send("\x1b")
+        terminal.see("You got")
+        terminal.send("r")
+        terminal.see("Perfect play expects 13.47")
+        terminal.send("q")
+        assert terminal.wait() == 0
+        assert terminal.restored
+
+
+def test_it_exits_when_the_terminal_closes_without_a_signal():
+    with game(controlling=False) as terminal:
+        terminal.hang_up()
+        assert terminal.process.wait(30) == 0
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_the_terminal_restored(number):
+    with game() as terminal:
+        terminal.process.send_signal(number)
+        terminal.wait()
+        assert terminal.restored
+
+
+def test_bad_bytes_and_a_tiny_window_do_no_harm():
+    with game() as terminal:
+        terminal.send(b"\xe91\xff\x1b[99999999u2")
+        terminal.see("Toss 3 of 20")
+        terminal.resize(1, 1)
+        terminal.see("P")
+        terminal.resize(80, 24)
+        terminal.see("Toss 3 of 20")
+
+
+def colour_codes(terminal):
+    return set(b";".join(re.findall(rb"\x1b\[([\d;]*)m", terminal.received)).split(b";"))
+
+
+def test_no_color_sends_no_colour():
+    with game(NO_COLOR="1") as terminal:
+        terminal.send("s")
+        terminal.see("Set up a game")
+        assert colour_codes(terminal) <= {b"", b"0", b"1", b"2", b"4", b"7", b"39", b"49"}
+
+
+def test_sixteen_colours_keep_the_terminals_own_background_and_avoid_black_and_white():
+    with game(TERM="xterm") as terminal:
+        cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
+        assert {cell.bg for cell in cells} == {"default"}
+        assert {cell.fg for cell in cells} == {"default", "cyan", "magenta", "green"}
+
+
+@pytest.mark.parametrize(("words", "term"), [(["--ascii"], "xterm-256color"), ([], "linux")])
+def test_ascii_and_the_linux_console_get_ascii_alone(words, term):
+    with game("--tosses", "2", *words, TERM=term) as terminal:
+        terminal.send("12")
+        terminal.see("Random")
+        terminal.send("\r")
+        terminal.see("Replay")
+        terminal.send("\x10")
+        terminal.see("Search")
+        assert terminal.received.isascii()
+
+
+def test_a_kill_loses_no_toss_that_was_shown_and_two_copies_keep_to_their_own_games():
+    with game() as first:
+        first.send("121")
+        first.see("Toss 4 of 20")
+        with game() as second:
+            second.send("33")
+            second.see("Toss 3 of 20")
+            first.send("2")
+            first.see("Toss 5 of 20")
+    with closing(History.of_user()) as history:
+        assert [saved.choices for saved in history.games()] == ["33", "1212"]
+    with Terminal(BANDIT_TUI) as third:
+        third.see("Toss 3 of 20")
+
+
+def test_without_a_terminal_the_game_says_so():
+    done = subprocess.run([BANDIT_TUI], capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "needs a terminal" in done.stderr
+
+
+@pytest.mark.parametrize(("page", "heavy"), [("app", "numpy"), ("reveal", "numba")])
+def test_the_first_frame_needs_no_numpy_and_the_game_no_numba(page, heavy):
+    code = f"import sys, bandit_tui.screens.{page}; sys.exit('{heavy}' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
