@@ -4,15 +4,12 @@ The mixer is SplitMix64's, cut to 63 bits: there Python's unbounded integers and
 ones agree, and one function serves both. Golden tests pin its output.
 """
 
-from math import exp, log, sqrt
-
 from bandit_engine.state import Turn, compilable
 
 MAX_SEED = MASK = 2**63 - 1
 GOLDEN = 0x9E3779B97F4A7C15 & MASK
 FIRST = 0xBF58476D1CE4E5B9 & MASK
 SECOND = 0x94D049BB133111EB & MASK
-LOG_4 = log(4)
 
 
 def times(a: int, b: int) -> int:
@@ -44,24 +41,6 @@ def uniform_at(position: int) -> float:
 def uniform(turn: Turn) -> float:
     turn.stream += 1
     return uniform_at(turn.stream)
-
-
-@compilable
-def beta(turn: Turn, a: float, b: float) -> float:
-    """An exact draw from Beta(a, b): by inversion where that is easy, else Cheng's method BA."""
-    if b == 1.0:
-        return exp(log(uniform(turn)) / a)
-    if a == 1.0:
-        return 1.0 - exp(log(uniform(turn)) / b)
-    total = a + b
-    spread = 1.0 / min(a, b) if min(a, b) < 1.0 else sqrt((total - 2.0) / (2.0 * a * b - total))
-    while True:
-        u = uniform(turn)
-        v = spread * log(u / (1.0 - u))
-        w = a * exp(v)
-        fit = total * log(total / (b + w)) + (a + 1.0 / spread) * v - LOG_4
-        if fit >= log(u * u * uniform(turn)):
-            return w / (b + w)
 
 
 @compilable

@@ -4,6 +4,7 @@ Unlike `multiprocessing`, this doesn't import the caller's main script again, so
 notebook, from a script with no `__main__` guard, and under a full-screen app.
 """
 
+import atexit
 import os
 import pickle
 import signal
@@ -47,6 +48,7 @@ def isolated(function: Callable[..., Result], *args: Any, halt: Halt | None = No
         stderr=None if sys.stderr is sys.__stderr__ else subprocess.DEVNULL,
         env=os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
     ) as process:
+        atexit.register(process.kill)  # the caller may be a thread that the exit doesn't wait for
         try:
             while True:
                 try:
@@ -58,6 +60,7 @@ def isolated(function: Callable[..., Result], *args: Any, halt: Halt | None = No
                         halt.check()
         finally:
             process.kill()
+            atexit.unregister(process.kill)
     if not reply:
         raise BanditError(f"A worker process ended early, with status {process.returncode}.")
     result: Result = pickle.loads(reply)

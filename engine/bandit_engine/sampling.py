@@ -8,8 +8,9 @@ made only if no draw clears the bar, or if someone is watching.
 
 from math import exp, expm1, inf, lgamma, log, log1p
 
-from bandit_engine.chance import beta, uniform
-from bandit_engine.state import Arm, Arms, Turn, compilable
+from bandit_engine.chance import uniform
+from bandit_engine.state import Arm, Arms, Turn, all_stale, block_count, compilable, members
+from bandit_engine.variates import beta
 
 UNDER_BAR = -1.0
 SHORTEST_EPOCH, LONGEST_EPOCH = 32, 256
@@ -26,29 +27,38 @@ def highest_draw(arms: Arms, turn: Turn) -> int:
     """The arm with the highest `belief_draw`. Watching changes no choice."""
     if turn.t >= turn.due:
         turn.bar, turn.level = turn.level, inf  # the level is the epoch's lowest winning draw
-        turn.due = turn.t + min(max(turn.t, SHORTEST_EPOCH), LONGEST_EPOCH)
-        for arm in arms:
-            arm.stale = True
+        turn.due = turn.t + min(max(turn.t, SHORTEST_EPOCH), max(LONGEST_EPOCH, len(arms) // 4))
+        all_stale(arms)
     winner, best = 0, -inf
     wait = -log(uniform(turn)) if turn.bar else inf
-    for which in range(len(arms)):
-        arm = arms[which]
-        if arm.stale:
-            fit_envelope(arm, turn.bar / arm.value)
-        if arm.hazard == inf:
-            arm.index = belief_draw(arm, turn)
-        else:
-            arm.index = UNDER_BAR
-            wait -= arm.hazard
-            if wait >= 0.0:
-                continue
-            arm.index = tail_draw(arm, turn)
-            wait = -log(uniform(turn))
-        if arm.index > best:
-            winner, best = which, arm.index
+    for block in range(block_count(arms)):
+        head = arms[block]
+        if not head.block_stale and wait > head.block_hazard:
+            wait -= head.block_hazard
+            continue
+        hazard, head.block_stale = 0.0, False
+        for which in members(arms, block):
+            arm = arms[which]
+            if arm.stale:
+                fit_envelope(arm, turn.bar / arm.value)
+            hazard += arm.hazard
+            if arm.hazard == inf:
+                arm.index = belief_draw(arm, turn)
+            else:
+                arm.index = UNDER_BAR
+                wait -= arm.hazard
+                if wait >= 0.0:
+                    continue
+                arm.index = tail_draw(arm, turn)
+                wait = -log(uniform(turn))
+            head.block_stale = True  # this draw must be cleared next time
+            if arm.index > best:
+                winner, best = which, arm.index
+        head.block_hazard = hazard
     if best <= turn.bar or turn.shown:
         for which in range(len(arms)):
             arm = arms[which]
+            arm.block_stale = True
             if arm.index == UNDER_BAR:
                 arm.index = inf if arm.open else -inf
                 while arm.index > turn.bar:

@@ -34,6 +34,13 @@ class Arm:
     slope: float = 0.0
     stale: bool = True
     open: bool = True
+    # Arm i also carries what they remember of block i of the arms, good until that is stale.
+    block_stale: bool = True
+    peak: float = 0.0
+    under: float = 0.0
+    holder: int = 0
+    ties: int = 0
+    block_hazard: float = 0.0
 
 
 @dataclass(slots=True)
@@ -51,9 +58,32 @@ class Turn:
     level: float = 0.0
     bar: float = 0.0
     due: int = 0
+    reach: float = 0.0
 
 
 Arms = Sequence[Arm]
+
+
+@compilable
+def block_bits(arms: Arms) -> int:
+    """The searches take arms in blocks of 2 to this power, and skip most blocks whole."""
+    return 5 if len(arms) <= 32 else 4 if len(arms) <= 1000 else 6
+
+
+@compilable
+def block_count(arms: Arms) -> int:
+    return ((len(arms) - 1) >> block_bits(arms)) + 1
+
+
+@compilable
+def members(arms: Arms, block: int) -> range:
+    return range(block << block_bits(arms), min((block + 1) << block_bits(arms), len(arms)))
+
+
+@compilable
+def all_stale(arms: Arms) -> None:
+    for arm in arms:
+        arm.stale = arm.block_stale = True
 
 
 @compilable
@@ -64,7 +94,7 @@ def forget(arms: Arms, turn: Turn) -> None:
         arm.weight = 1.0
     turn.t = turn.count = turn.leader = turn.due = 0
     turn.last = -1
-    turn.level = 0.0
+    turn.level = turn.reach = 0.0
 
 
 @compilable
@@ -74,7 +104,7 @@ def tally(arms: Arms, turn: Turn, which: int, pulls: float, successes: float) ->
     arm.pulls += pulls
     arm.successes += successes
     arm.mean = arm.successes / arm.pulls if arm.pulls else 0.0
-    arm.stale = True
+    arm.stale = arms[which >> block_bits(arms)].block_stale = True
     if which != turn.leader:
         turn.rival = inf
 

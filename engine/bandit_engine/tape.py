@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bandit_engine.chance import beta, child, uniform_at
+from bandit_engine.chance import child, uniform_at
 from bandit_engine.state import Turn, compilable
+from bandit_engine.variates import beta
 
 # The labels of a run's separate streams. Changing one changes what every seed means.
 MEANS, TAPE, CHOICES = 1, 2, 3

@@ -5,8 +5,9 @@ from math import inf
 from typing import Any
 
 from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter
+from bandit_engine.ceilings import highest
 from bandit_engine.chance import uniform
-from bandit_engine.search import any_arm, highest, rank_all, top
+from bandit_engine.search import any_arm, rank_all, top
 from bandit_engine.state import Arm, Arms, Turn, compilable
 
 TALK = "Kalyanakrishnan, An Introduction to Stochastic Multi-armed Bandits (talk, 2014)"

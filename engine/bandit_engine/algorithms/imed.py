@@ -5,9 +5,9 @@ from typing import Any
 
 from bandit_engine.algorithms.entry import Algorithm, Moment
 from bandit_engine.algorithms.greedy import UNTRIED
+from bandit_engine.ceilings import highest
 from bandit_engine.divergence import kl
 from bandit_engine.instance import Instance
-from bandit_engine.search import highest
 from bandit_engine.state import Arm, Arms, Turn, compilable
 
 

@@ -4,8 +4,8 @@ from math import inf, log
 
 from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter
 from bandit_engine.algorithms.greedy import UNTRIED
+from bandit_engine.ceilings import highest
 from bandit_engine.divergence import kl_upper
-from bandit_engine.search import highest
 from bandit_engine.state import Arm, Arms, Turn, compilable
 
 

@@ -4,7 +4,7 @@ from math import inf, log, sqrt
 
 from bandit_engine.algorithms.entry import Algorithm, Moment
 from bandit_engine.algorithms.ucb import explain_bonus
-from bandit_engine.search import highest
+from bandit_engine.ceilings import highest
 from bandit_engine.state import Arm, Arms, Turn, compilable
 
 

@@ -4,32 +4,40 @@ from typing import Any
 
 from bandit_engine.algorithms.entry import Algorithm, Moment
 from bandit_engine.chance import as_success
-from bandit_engine.search import any_arm, in_proportion
+from bandit_engine.search import any_arm
 from bandit_engine.state import Arms, Turn, compilable, tally
 
 
 @compilable
-def spread_evenly(arms: Arms) -> None:
-    """Give each open arm with weight 1 the same chance; each open arm, if there is none."""
-    wanted = there = 0.0
-    for arm in arms:
-        wanted += arm.weight * arm.open
-        there += arm.open
-    for arm in arms:
-        arm.index = arm.open * (arm.weight / wanted if wanted else 1.0 / there)
+def any_but(arms: Arms, turn: Turn, shunned: int) -> int:
+    """An open arm other than `shunned`, uniformly at random."""
+    if turn.shown:
+        others = 0
+        for which in range(len(arms)):
+            others += arms[which].open and which != shunned
+        for which in range(len(arms)):
+            arms[which].index = 1.0 / others if arms[which].open and which != shunned else 0.0
+    while True:
+        which = any_arm(arms, turn)
+        if which != shunned:
+            return which
 
 
 @compilable
 def choose_randomly(arms: Arms, turn: Turn, constants: Any) -> int:
-    if turn.shown:
-        spread_evenly(arms)
-    return any_arm(arms, turn)
+    return any_but(arms, turn, -1)
 
 
 @compilable
 def stay_or_shift(arms: Arms, turn: Turn, constants: Any) -> int:
-    spread_evenly(arms)
-    return in_proportion(arms, turn)
+    if turn.last < 0 or turn.exploring or not arms[turn.last].open:
+        for which in range(len(arms)):
+            if arms[which].open and which != turn.last:  # there is somewhere to shift to
+                return any_but(arms, turn, turn.last)
+    if turn.shown:
+        for which in range(len(arms)):
+            arms[which].index = 1.0 if which == turn.last else 0.0
+    return turn.last
 
 
 @compilable
@@ -37,11 +45,7 @@ def note_result(
     arms: Arms, turn: Turn, which: int, reward: float, index: float, constants: Any
 ) -> None:
     tally(arms, turn, which, 1.0, reward)
-    won = as_success(turn, reward)
-    for arm in arms:
-        arm.weight = 1.0 - won
-    arms[which].weight = won
-    turn.exploring = not won
+    turn.last, turn.exploring = which, not as_success(turn, reward)
 
 
 def explain_wsls(moment: Moment) -> str:

@@ -6,7 +6,7 @@ from math import log
 
 from bandit_engine.algorithms import ucb
 from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter
-from bandit_engine.search import highest
+from bandit_engine.ceilings import highest
 from bandit_engine.state import Arms, Turn, compilable, tally
 
 Constants = tuple[int, float, MutableSequence[float]]  # window, c, a ring of (arm, reward)
