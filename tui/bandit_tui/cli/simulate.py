@@ -34,7 +34,7 @@ SWITCH = Parameter(group=OUTPUT, show_default=False)
 
 def simulate(
     *,
-    coins: Coins = Coins(),  # noqa: B008 - it is frozen
+    coins: Coins = Coins(),
     algorithm: Annotated[AlgorithmFlag, Parameter(group=RUNS)] = (),
     horizon: Annotated[
         tuple[str, ...], Parameter(name=["--horizon", "--tosses"], group=RUNS, show_default=False)

@@ -13,23 +13,22 @@ from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.palette import as_text, hue
 
 SHORTEST_CHART, TALLEST_CHART = 10, 24
-NUMBERED_ARMS = 5  # the pulls of so many fit as numbers
-BARS = "▁▂▃▄▅▆▇█"
+BARS = "▁▂▃▄▅▆▇"
 
 
 def print_report(heading: str, results: Sequence[Result], chart: Chart) -> None:
-    out = console()
+    """The tables come last, so that they stay on a small screen."""
     say(heading, "bold")
+    if results[-1].horizon > 1:
+        spare = console().height - 2 * len(results) - 2 * len(chart.bounds) - 12
+        print()
+        _print_chart(chart, min(max(spare, SHORTEST_CHART, len(chart.lines) + 2), TALLEST_CHART))
+    for bound in chart.bounds:
+        say(f"{bound.label}{'' if chart.in_reach(bound) else ', off the chart'}. {bound.meaning}")
     print()
     _print_means(results, chart.by_horizon)
     print()
     _print_spread(results, chart.by_horizon)
-    print()
-    if results[0].horizon > 1 or chart.by_horizon:
-        spare = out.height - 2 * len(results) - 2 * len(chart.bounds) - 12
-        _print_chart(chart, min(max(spare, SHORTEST_CHART, len(chart.lines) + 2), TALLEST_CHART))
-    for bound in chart.bounds:
-        say(f"{bound.label}{'' if chart.in_reach(bound) else ', off the chart'}. {bound.meaning}")
 
 
 def _print_columns(
@@ -63,17 +62,20 @@ def _print_spread(results: Sequence[Result], by_horizon: bool) -> None:
         finals = [result.finals("pseudo_regret") for result in results]
         for title, share in {"pseudo-regret: 5%": 0.05, "median": 0.5, "95%": 0.95}.items():
             columns[title] = [figure(float(np.quantile(each, share))) for each in finals]
-    arms = results[0].instance.arms
-    if arms <= NUMBERED_ARMS:
-        cells = [[figure(pulls) for pulls in result.pulls] for result in results]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        pulls = [" ".join(map(str.rjust, row, widths)) for row in cells]
-    else:
-        used = 45 + max(len(result.algorithm) for result in results) + 10 * by_horizon
-        room = max(20, console().width - used)
-        pulls = [_bars(result) if arms <= room else _most_pulled(result) for result in results]
-    columns[f" pulls, arms 1–{arms:,}"] = [f" {row}" for row in pulls]
+    used = 42 + max(9, *(len(result.algorithm) for result in results)) + 10 * by_horizon
+    pulls = _pulls(results, room=max(20, console().width - used))
+    columns[f" pulls, arms 1–{results[0].instance.arms:,}"] = [f" {row}" for row in pulls]
     _print_columns(results, by_horizon, columns, last_left=True)
+
+
+def _pulls(results: Sequence[Result], room: int) -> list[str]:
+    """As numbers if they fit, or else as bars, or else only the most pulled arm."""
+    if results[0].instance.arms > room:
+        return [_most_pulled(result) for result in results]
+    cells = [[figure(pulls) for pulls in result.pulls] for result in results]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    rows = ["  ".join(map(str.rjust, row, widths)) for row in cells]
+    return rows if len(rows[0]) <= room else [_bars(result) for result in results]
 
 
 def _bars(result: Result) -> str:
@@ -84,7 +86,7 @@ def _bars(result: Result) -> str:
 
 def _most_pulled(result: Result) -> str:
     arm = int(result.pulls.argmax())
-    return f"most on {arm + 1}: {figure(result.pulls[arm])}"
+    return f"{figure(result.pulls[arm])} on arm {arm + 1:,}"
 
 
 def _print_chart(chart: Chart, height: int) -> None:
