@@ -111,7 +111,7 @@ class Sitting:
         """What a friend types to play the same game, once it is over. Empty if no command can."""
         deal = self.game.reveal().deal
         instance = deal.instance
-        if list(instance.tapes) != sorted(instance.tapes):
+        if self.mode == "class" or list(instance.tapes) != sorted(instance.tapes):
             return ""
         words = ["bandit-tui", "--seed", str(deal.seed)]
         if self.source:
