@@ -4,17 +4,22 @@ import asyncio
 import os
 import select
 import signal
+import sys
 from codecs import getincrementaldecoder
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from rich.console import COLOR_SYSTEMS
+from rich.console import COLOR_SYSTEMS, Console
+from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.css.model import RuleSet
+from textual.css.stylesheet import Stylesheet
 from textual.drivers.linux_driver import LinuxDriver
 from textual.filter import NoColor
 from textual.message import Message
+from textual.strip import Strip
 
 from bandit_tui.look import Look
 from bandit_tui.widgets.palette import ASCII
@@ -82,3 +87,57 @@ class TerminalDriver(LinuxDriver):
         os.dup2(nowhere, 1)
         os.dup2(nowhere, 2)
         self._loop.call_soon_threadsafe(self._app.exit)
+
+
+_parse_rules = Stylesheet._parse_rules
+_parsed: dict[object, list[RuleSet]] = {}  # bounded by the themes × the kinds of widget
+
+
+def _parse_rules_once(sheet: Stylesheet, *source: Any, **options: Any) -> list[RuleSet]:
+    key = tuple(sheet._variables.values()), source, tuple(options.items())
+    if key not in _parsed:
+        _parsed[key] = _parse_rules(sheet, *source, **options)
+    return _parsed[key]
+
+
+def _render_for(strip: Strip, console: Console) -> str:
+    """The stock method keeps its answer on styles and strips, which apps share."""
+    codes, system = Strip.render_ansi, console._color_system
+    return "".join(
+        [
+            f"\x1b[{ansi}m{text}\x1b[0m" if style and (ansi := codes(style, system)) else text
+            for text, style, _ in strip._segments
+        ]
+    )
+
+
+def share_process() -> None:
+    """Let many apps run here, each in its own depth of colour, with the CSS parsed once for all."""
+    Strip.render = _render_for  # type: ignore[method-assign, assignment]
+    Stylesheet._parse_rules = _parse_rules_once  # type: ignore[method-assign, assignment]
+
+
+async def run_among_others(app: App[Any], size: tuple[int, int] | None = None) -> None:
+    """Like `run_async`, but it leaves the loop and `sys.stdout` alone, and raises on a crash."""
+    crashes: list[Exception] = []
+
+    def crash(error: Exception) -> None:
+        crashes.append(error)
+        app._close_messages_no_wait()
+
+    vars(app).update(
+        _handle_exception=crash,
+        _capture_stdout=sys.stdout,
+        _capture_stderr=sys.stderr,
+        _loop=asyncio.get_running_loop(),
+    )
+    with app._context():
+        try:
+            await app._process_messages(terminal_size=size)
+        finally:
+            await app._shutdown()
+            # These caches are keyed on objects that lead back to the app.
+            StylesCache.get_inner_outer.cache_clear()
+            XTermParser._parse_extended_key.cache_clear()
+    if crashes:
+        raise crashes[0]

@@ -30,6 +30,8 @@ app.default(play)
 app.register_install_completion_command()
 for name in ("replay", "review", "history", "algorithms", "simulate", "reproduce"):
     app.command(f"bandit_tui.cli.{name}:{name}", name=name)
+app.command("bandit_tui.cli.serve:serve", name="serve")
+app.command("bandit_tui.cli.export:export", name="export")
 
 
 def dispatch(words: list[str]) -> None:

@@ -1,0 +1,65 @@
+"""Where the server listens, and what students type to reach it."""
+
+import errno
+import fcntl
+import socket
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import ip_address
+
+from bandit_engine.errors import BanditError, check_whole
+
+GET_INTERFACE_ADDRESS = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR
+VIRTUAL = ("lo", "docker", "br", "veth", "virbr", "vmnet", "vboxnet")
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str  # as students type it
+    port: int
+    fingerprint: str
+    loopback: bool
+
+    @property
+    def ssh(self) -> str:
+        return "ssh" if self.port == 22 else f"ssh -p {self.port}"
+
+    def command(self, name: str = "NAME") -> str:
+        return f"{self.ssh} {name}@{self.host}"
+
+    @property
+    def advice(self) -> str:
+        closed = "Only this computer can connect. For a class, serve with --host 0.0.0.0"
+        return closed if self.loopback else ""
+
+
+def listen(host: str, port: int, backlog: int) -> socket.socket:
+    check_whole("The port", port, 0, 65_535)
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, place = min(found, key=lambda each: each[0])  # IPv4, if there is a choice
+        return socket.create_server(place, family=family, backlog=backlog)
+    except (OSError, UnicodeError) as error:
+        reasons = {
+            errno.EADDRINUSE: f"Port {port} is in use. Stop what has it, or give another --port.",
+            errno.EACCES: f"You may not use port {port}. Give a --port from 1024 up.",
+        }
+        other = (
+            f"Can't listen on {host!r:.60}. Give --host an address of this computer, or 0.0.0.0."
+        )
+        raise BanditError(reasons.get(getattr(error, "errno", 0), other)) from None
+
+
+def reachable_host(bound: str) -> str:
+    """What to type for a server that listens on the address `bound`."""
+    if not ip_address(bound).is_unspecified:
+        return "localhost" if bound == "127.0.0.1" else bound
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        for _, name in socket.if_nameindex():
+            if not name.startswith(VIRTUAL):
+                with suppress(OSError):  # the interface has no address
+                    request = name.encode().ljust(40, b"\0")
+                    reply = fcntl.ioctl(probe, GET_INTERFACE_ADDRESS, request)
+                    return socket.inet_ntoa(reply[20:24])
+    return socket.gethostname()

@@ -1,0 +1,46 @@
+"""What the console's pages share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from bandit_tui.classroom.room import Room
+from bandit_tui.screens.page import Page, key, keymap
+from bandit_tui.widgets.canvas import Canvas
+
+if TYPE_CHECKING:
+    from bandit_tui.classroom.console.app import ConsoleApp
+
+
+class ConsolePage(Page):
+    """It is redrawn as the room changes."""
+
+    app: "ConsoleApp"
+
+    @property
+    def room(self) -> Room:
+        return self.app.room
+
+
+class ConfirmPage(Page):
+    ABOUT = "This can't be undone, so it asks first."
+    BINDINGS = keymap(
+        key("y", "agree", "yes", "Go ahead"),
+        key("n", "back", "no", "Leave things as they are"),
+    )
+
+    def __init__(self, question: str, detail: str, then: Callable[[], object]) -> None:
+        super().__init__()
+        self.question, self.detail, self.then = question, detail, then
+
+    def draw(self, canvas: Canvas) -> None:
+        inside = canvas.middle(62, 8).box(self.question, ink="accent")
+        inside.paragraph(1, self.detail)
+        yes = inside.write(0, 4, ("y", "accent bold"), " yes")
+        no = inside.write(yes + 4, 4, ("n", "accent bold"), " no")
+        inside.part(0, 4, yes, 1).link("agree")
+        inside.part(yes + 4, 4, no - yes - 4, 1).link("back")
+
+    def action_agree(self) -> None:
+        if self.is_active:
+            self.app.pop_screen()
+            self.then()

@@ -1,0 +1,75 @@
+"""A class as two tables. What would give a round's coins away is empty until it is revealed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from bandit_engine.errors import BanditError
+from bandit_tui.classroom.results import Standing, standing_of
+from bandit_tui.classroom.rounds import Round
+from bandit_tui.spreadsheet import write_csv
+
+Row = list[object]
+
+
+def _tidy(number: float) -> float:
+    return int(number) if number == int(number) else round(number, 6)
+
+
+def _if_revealed(round: Round, *cells: object) -> Row:
+    return list(cells) if round.state == "revealed" else [None] * len(cells)
+
+
+def _summary(round: Round, standing: Standing) -> Iterator[Row]:
+    tosses = len(standing.outcomes)
+    yield [
+        *(round.number, standing.student.name, tosses, int(standing.finished)),
+        _tidy(standing.score),
+        None if standing.losses is None else _tidy(standing.cost),
+        *_if_revealed(round, _tidy(standing.regret), _tidy(standing.pseudo_regret)),
+        *_if_revealed(round, _tidy(sum(standing.on_best) / tosses)),
+    ]
+
+
+def _tosses(round: Round, standing: Standing) -> Iterator[Row]:
+    entry, coins = standing.entry, standing.entry.deal.coins
+    for t, position in enumerate(entry.game.choices[: len(standing.outcomes)]):
+        yield [
+            *(round.number, standing.student.name, t + 1, position + 1, entry.order[position] + 1),
+            *(_tidy(standing.outcomes[t]), _tidy(standing.rewards[t])),
+            None if standing.losses is None else _tidy(standing.losses[t]),
+            *_if_revealed(round, _tidy(coins.means_at(t + 1)[position]), int(standing.on_best[t])),
+        ]
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows_of: Callable[[Round, Standing], Iterator[Row]]
+
+    def rows(self, rounds: Sequence[Round]) -> Iterator[Row]:
+        for round in rounds:
+            for student in round.players:
+                yield from self.rows_of(round, standing_of(student, round.entries[student]))
+
+
+TABLES = {
+    "summary": Table(
+        "round student tosses finished reward loss regret pseudo_regret best_share".split(),  # noqa: SIM905
+        _summary,
+    ),
+    "tosses": Table(
+        "round student toss position coin outcome reward loss mean best".split(),  # noqa: SIM905
+        _tosses,
+    ),
+}
+
+
+def write_tables(rounds: Sequence[Round], folder: Path) -> None:
+    """With a byte-order mark, without which Excel garbles names in other scripts."""
+    for name, table in TABLES.items():
+        path = folder / f"{name}.csv"
+        try:
+            with path.open("w", encoding="utf-8-sig", newline="") as file:
+                write_csv(file, table.header, table.rows(rounds))
+        except OSError as error:
+            raise BanditError(f"Can't write {path}: {error.strerror}.") from None

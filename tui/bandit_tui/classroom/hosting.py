@@ -1,0 +1,162 @@
+"""The server's process, from opening the class to sending everyone home."""
+
+import asyncio
+import fcntl
+import gc
+import logging
+import resource
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from ipaddress import ip_address
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from pkgutil import walk_packages
+
+import asyncssh
+
+from bandit_engine.errors import BanditError
+from bandit_engine.instance import check_text
+from bandit_tui import screens
+from bandit_tui.classroom import credentials
+from bandit_tui.classroom.address import Address, listen, reachable_host
+from bandit_tui.classroom.codes import TEACHER
+from bandit_tui.classroom.limits import Limits
+from bandit_tui.classroom.records import Records, class_folder
+from bandit_tui.classroom.room import Room
+from bandit_tui.classroom.server import Server
+from bandit_tui.internals import TerminalDriver, run_among_others
+from bandit_tui.look import Look
+
+FILES_A_STUDENT = 5  # a socket, a database with its two journals, and one to spare
+LOG_BYTES = 5_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    host: str
+    port: int
+    shown_host: str | None = None
+    join_code: str | None = None
+    teacher_keys: Path | None = None
+    limits: Limits = field(default_factory=Limits)
+
+
+@dataclass(frozen=True)
+class Venue:
+    """A class that is open on disk and has its port, ready for `server.running(sock, key)`."""
+
+    server: Server
+    sock: socket.socket
+    key: asyncssh.SSHKey
+
+
+@contextmanager
+def venue(plan: Plan) -> Iterator[Venue]:
+    folder = class_folder(plan.name)
+    if plan.join_code is not None:
+        check_text("The join code", plan.join_code, 32)
+    if plan.shown_host is not None:
+        check_text("The address", plan.shown_host, 253)
+    teacher_keys = credentials.teacher_keys(plan.teacher_keys) if plan.teacher_keys else None
+    with ExitStack() as stack:
+        sock = stack.enter_context(listen(plan.host, plan.port, plan.limits.logins))
+        stack.enter_context(_reserved(folder))
+        key = credentials.host_key(folder.parent / "host.key")
+        room = Room(stack.enter_context(closing(Records(folder))), plan.join_code)
+        bound, port = sock.getsockname()[:2]
+        shown = plan.shown_host or reachable_host(bound)
+        loopback = ip_address(bound).is_loopback and not plan.shown_host
+        address = Address(shown, port, key.get_fingerprint(), loopback)
+        yield Venue(Server(room, address, teacher_keys, plan.limits), sock, key)
+
+
+@contextmanager
+def _reserved(folder: Path) -> Iterator[None]:
+    """The folder is private, since it holds codes and seeds, and one server's at a time."""
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            folder.chmod(0o700)
+            lock = stack.enter_context((folder / "server.lock").open("w"))
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BanditError(
+                f"Another server has the class {folder.name}. Stop it, or give another --class."
+            ) from None
+        except OSError as error:
+            raise BanditError(f"Can't use {folder}: {error.strerror}.") from None
+        yield
+
+
+def host(plan: Plan, console: Look | None) -> None:
+    """Serve until the console is quit or, with no console, until a signal comes."""
+    with venue(plan) as opened:
+        server = opened.server
+        _log_to(server.room.records.folder / "server.log" if console else None)
+        _prepare_process(plan.limits)
+        asyncio.run(_serve(opened, console))
+    if console:
+        flag = f" --class {plan.name}" * (plan.name != "default")
+        print(f"The class is saved. For its results, run: bandit-tui export{flag}")
+
+
+async def _serve(opened: Venue, console: Look | None) -> None:
+    server, loop = opened.server, asyncio.get_running_loop()
+    # More threads would only take turns with the keys. Two, since a login needs one for a moment.
+    loop.set_default_executor(ThreadPoolExecutor(2))
+    async with server.running(opened.sock, opened.key):
+        if console:
+            with server.console(console, TerminalDriver, owns_server=True) as app:
+                await run_among_others(app)
+        else:
+            stop = asyncio.Event()
+            for number in (signal.SIGTERM, signal.SIGINT):
+                loop.add_signal_handler(number, stop.set)
+            print(_announcement(server), flush=True)
+            await stop.wait()
+
+
+def _announcement(server: Server) -> str:
+    address = server.address
+    no_teacher = "none: to run rounds, give --teacher-keys FILE"
+    lines = [
+        f"Students:  {address.command()}",
+        f"Join code: {server.room.join_code}",
+        f"Teacher:   {address.command(TEACHER) if server.teacher_keys else no_teacher}",
+        f"Host key:  {address.fingerprint}",
+        address.advice,
+    ]
+    return "\n".join(lines).strip()
+
+
+def _log_to(path: Path | None) -> None:
+    """With no path, to standard error."""
+    handler = (
+        RotatingFileHandler(path, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
+        if path
+        else logging.StreamHandler()
+    )
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%F %T", handlers=[handler])
+    logging.getLogger("bandit_tui").setLevel(logging.INFO)
+
+
+def _prepare_process(limits: Limits) -> None:
+    """Do now what would otherwise stall a class in mid-lesson."""
+    for module in walk_packages(screens.__path__, f"{screens.__name__}."):
+        import_module(module.name)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = FILES_A_STUDENT * limits.connections + limits.logins
+    if soft < wanted:
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard), hard))
+    sys.setswitchinterval(0.0005)  # the longest that work in a thread makes a key wait its turn
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)

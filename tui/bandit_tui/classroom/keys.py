@@ -1,0 +1,81 @@
+"""A client's input, handed to its app at a pace that leaves time for everyone else."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+
+from textual import events
+from textual.message import Message
+
+from bandit_tui.classroom.limits import Limits
+from bandit_tui.internals import ESCAPE_SECONDS, Keyboard
+
+KEY_BYTES = 200  # each key that is heard earns back this much of the allowance
+RESIZE_BYTES, RESIZE_SECONDS = 10, 0.15
+ESCAPE_LOOKS = 6
+REST = 4  # after a key, the client waits this many times what its app spent on it
+
+
+def _wanted(event: Message) -> bool:
+    """Not a resize, which would get round the limit on size, nor a mere move of the mouse."""
+    heard = isinstance(event, events.Key | events.MouseEvent | events.Paste)
+    return heard and not isinstance(event, events.MouseMove)
+
+
+class Inbox:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._allowance = limits.flood_bytes
+        self._bytes = bytearray()
+        self._size: tuple[int, int] | None = None
+        self._arrived = asyncio.Event()
+        self._owed = 0.0
+
+    @property
+    def flooded(self) -> bool:
+        return self._allowance < 0
+
+    def put(self, data: bytes) -> None:
+        self._allowance -= len(data)
+        if not self.flooded:
+            self._bytes += data
+            self._arrived.set()
+
+    def resize(self, columns: int, rows: int) -> None:
+        self._allowance -= RESIZE_BYTES
+        self._size = self._limits.clamp(columns, rows)
+        self._arrived.set()
+
+    def charge(self, seconds: float) -> None:
+        """Count time that the app spent on a key."""
+        self._owed += REST * seconds
+
+    async def deliver(self, post: Callable[[Message], object], idle_seconds: float | None) -> None:
+        """Returns when the client has sent nothing for `idle_seconds`."""
+        keyboard, looks, most = Keyboard(), 0, self._limits.keys_at_once
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ESCAPE_SECONDS if looks else idle_seconds):
+                    await self._arrived.wait()
+            if not (looks or self._arrived.is_set()):
+                return
+            self._arrived.clear()
+            if size := self._size:
+                self._size = None
+                await self._pass(post, events.Resize.from_dimensions(size, None), RESIZE_SECONDS)
+            data, self._bytes = bytes(self._bytes), bytearray()
+            looks = ESCAPE_LOOKS if b"\x1b" in data else max(looks - (not data), 0)
+            heard = list(islice(keyboard.feed(data), most))
+            if len(heard) == most:  # the rest is dropped unread, perhaps in mid-sequence
+                keyboard = Keyboard()
+            for event in filter(_wanted, heard):
+                await self._pass(post, event, 1 / self._limits.keys_a_second)
+
+    async def _pass(self, post: Callable[[Message], object], event: Message, gap: float) -> None:
+        self._allowance = min(self._allowance + KEY_BYTES, self._limits.flood_bytes)
+        post(event)
+        await asyncio.sleep(gap)
+        owed, self._owed = self._owed - gap, 0.0
+        if owed > 0:
+            await asyncio.sleep(owed)

@@ -1,0 +1,23 @@
+"""What one client may ask of the server. docs/classroom.md explains each."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    connections: int = 300  # of students; a teacher always gets in
+    logins: int = 400  # connections that have yet to give a code
+    login_seconds: float = 120
+    wrong_code_seconds: float = 0.25  # what each recent wrong code adds to every check of a code
+    longest_check_seconds: float = 3
+    columns: int = 250
+    rows: int = 80
+    keys_a_second: float = 40
+    keys_at_once: int = 64
+    flood_bytes: int = 20_000
+    unread_bytes: int = 1_000_000
+    idle_seconds: float = 2 * 60 * 60
+
+    def clamp(self, columns: int, rows: int) -> tuple[int, int]:
+        """A terminal that gives no size is taken to be 80 by 24."""
+        return min(columns or 80, self.columns), min(rows or 24, self.rows)

@@ -1,0 +1,162 @@
+"""One SSH channel with an app behind it, and nothing else behind it."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from traceback import format_exception
+from typing import Any
+
+import asyncssh
+from textual.driver import Driver
+
+from bandit_engine.errors import BanditError
+from bandit_tui.classroom.keys import Inbox
+from bandit_tui.classroom.limits import Limits
+from bandit_tui.internals import run_among_others
+from bandit_tui.look import Look
+from bandit_tui.screens.app import BanditApp
+from bandit_tui.widgets.palette import ASCII
+
+# The other screen, no cursor, no wrapping, clicks but not moves of the mouse, and marked pastes.
+TAKE_OVER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h"
+GIVE_BACK = "\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
+PARTING_SECONDS = 2
+CRASHED = "Sorry: bandit-tui failed, and the server has a note of it. Connect again to carry on."
+
+log = logging.getLogger(__name__)
+
+Opener = Callable[["Session"], AbstractContextManager[BanditApp]]
+
+
+class Session(asyncssh.SSHServerSession[bytes]):
+    def __init__(
+        self,
+        connection: asyncssh.SSHServerConnection,
+        opener: Opener,
+        limits: Limits,
+        idle_seconds: float | None,
+    ) -> None:
+        self._connection, self._opener = connection, opener
+        self._limits, self._idle_seconds = limits, idle_seconds
+        self.inbox = Inbox(limits)
+        self.look = Look()
+        self.app: BanditApp | None = None
+        self.task: asyncio.Task[None] | None = None
+        self.farewell = ""
+        self._dismissed = False
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def exec_requested(self, command: str) -> bool:
+        """Accepted only so as to say why not."""
+        return True
+
+    def session_started(self) -> None:
+        self.task = asyncio.create_task(self._run())
+
+    def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
+        self.inbox.put(data)
+        self._check_flood()
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        self.inbox.resize(width, height)
+        self._check_flood()
+
+    def _check_flood(self) -> None:
+        if self.inbox.flooded:
+            self.dismiss("Your terminal sent too much at once. Connect again to carry on.")
+
+    def eof_received(self) -> bool:
+        """The keyboard has gone, but the terminal may still want its screen back."""
+        self.dismiss("")
+        return True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.dismiss("")
+
+    def dismiss(self, reason: str) -> None:
+        if not self._dismissed:
+            self._dismissed, self.farewell = True, reason
+            if self.app:
+                self.app.exit()
+
+    def write(self, text: str) -> None:
+        with suppress(BrokenPipeError):
+            plain = text.translate(ASCII) if self.look.ascii else text
+            self._channel.write(plain.encode(errors="replace"))
+        if self._channel.get_write_buffer_size() > self._limits.unread_bytes:
+            self._connection.abort()
+
+    def driver(self) -> type[Driver]:
+        """For the app: a screen, and no browser or file on the server."""
+        return lambda app, **options: _Screen(app, self.write, **options)  # type: ignore[return-value]
+
+    async def _run(self) -> None:
+        status = 0
+        try:
+            await self._show()
+        except BanditError as error:
+            self.farewell, status = str(error), 1
+        except Exception as error:
+            name = self._connection.get_extra_info("username")
+            log.error("The app of %r failed:\n%s", name, "".join(format_exception(error)).strip())
+            self.farewell, status = CRASHED, 1
+        self.app = None
+        if self.farewell:
+            self.write(f"{self.farewell}\r\n")
+        self._channel.exit(status)
+        with suppress(TimeoutError):  # cutting a client off at once would lose its last bytes
+            await asyncio.wait_for(self._connection.wait_closed(), PARTING_SECONDS)
+        self._connection.abort()
+
+    async def _show(self) -> None:
+        channel = self._channel
+        if channel.get_command() is not None:
+            raise BanditError("This server runs no commands. Connect with: ssh -p PORT NAME@HOST")
+        term = channel.get_terminal_type()
+        if term in (None, "dumb"):
+            raise BanditError("This needs a terminal. Run ssh in one, with -t.")
+        if self._dismissed:
+            return
+        environ = {
+            name.decode(): value.decode(errors="replace")
+            for name, value in channel.get_environment_bytes().items()
+        }
+        self.look = Look.of({**environ, "TERM": term or ""})
+        with self._opener(self) as app:
+            self.app = app
+            listening = asyncio.create_task(self._listen(app))
+            self.write(TAKE_OVER)
+            try:
+                await run_among_others(app, self._limits.clamp(*channel.get_terminal_size()[:2]))
+            finally:
+                listening.cancel()
+                self.write(GIVE_BACK)
+            if app.failure:
+                raise app.failure
+
+    async def _listen(self, app: BanditApp) -> None:
+        await self.inbox.deliver(app.post_message, self._idle_seconds)
+        self.dismiss("You were idle for a long time. Connect again to carry on.")
+
+
+class _Screen(Driver):
+    """The session takes the terminal over and gives it back, so that a crash can't skip that."""
+
+    def __init__(self, app: BanditApp, send: Callable[[str], None], **options: Any) -> None:
+        super().__init__(app, **options)
+        self._send = send
+
+    def write(self, data: str) -> None:
+        self._send(data)
+
+    def _nothing(self, *args: Any, **options: Any) -> None:
+        pass
+
+    start_application_mode = stop_application_mode = disable_input = _nothing
+    open_url = deliver_binary = _nothing

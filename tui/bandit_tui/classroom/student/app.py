@@ -1,0 +1,109 @@
+"""The app as a student gets it: a lobby for a menu, no lab, and the class's rounds."""
+
+from collections.abc import Callable, Mapping
+from time import thread_time
+
+from textual.actions import ActionParseResult
+from textual.dom import DOMNode
+from textual.driver import Driver
+
+from bandit_engine.errors import BanditError
+from bandit_tui.classroom.frames import FrameBudget
+from bandit_tui.classroom.room import Room
+from bandit_tui.classroom.rounds import Round, Student
+from bandit_tui.classroom.student.lobby import LobbyPage
+from bandit_tui.classroom.student.round import RoundPage, RoundSitting, round_page
+from bandit_tui.look import Look
+from bandit_tui.screens.app import BanditApp
+from bandit_tui.screens.page import Page
+from bandit_tui.screens.places import PLACES, Place
+from bandit_tui.screens.play import PlayPage
+from bandit_tui.sitting import Sitting
+from bandit_tui.store.history import History
+
+PRACTICE_TOSSES = 100
+CLOSED_TO_STUDENTS = ("Lab",)  # it reads files, and computes without bound
+
+
+class StudentApp(BanditApp):
+    max_tosses = PRACTICE_TOSSES
+
+    def __init__(
+        self,
+        room: Room,
+        student: Student,
+        history: History,
+        look: Look,
+        driver_class: type[Driver] | None = None,
+    ) -> None:
+        super().__init__(history, look, lambda _: self._first_page(), (), driver_class)
+        self.room, self.student = room, student
+        self.frames = FrameBudget()  # a server replaces these two
+        self.charge: Callable[[float], object] = lambda seconds: None
+        self.places = [
+            Place("r", "Class round", "The same coins for everyone", lambda _: self._round_page()),
+            *(place for place in PLACES if place.title not in CLOSED_TO_STUDENTS),
+        ]
+
+    def home(self) -> Page:
+        return LobbyPage(self.room, self.student)
+
+    def _first_page(self) -> Page:
+        self.room.watchers.add(self._round_changed)
+        round = self.room.round
+        if round and round.state != "revealed" and self._takes_part(round):
+            return self._round_page()
+        self._file_rounds()
+        return self.resume_or_deal() if self.history.interrupted() else self.home()
+
+    def on_unmount(self) -> None:
+        self.room.watchers.discard(self._round_changed)
+
+    def _takes_part(self, round: Round) -> bool:
+        return round.state == "open" or round.tosses_of(self.student) > 0
+
+    def _round_page(self) -> Page:
+        if self.room.round is None:
+            raise BanditError("No round has started. When one does, it opens here by itself.")
+        self._file_rounds()
+        return round_page(RoundSitting(self.history, self.room, self.room.round, self.student))
+
+    def _file_rounds(self) -> None:
+        """A finished game goes into the student's own history once its coins are no secret."""
+        history = self.history
+        for round in self.room.rounds[int(history.recall("rounds filed", "0")) :]:
+            if round.state == "revealed":
+                if round.finished(self.student):
+                    entry = round.entries[self.student]
+                    source, marks = round.scenario, ["class round"]
+                    Sitting(history, entry.deal, "class", source, marks, entry.game.choices).save()
+                history.remember("rounds filed", str(round.number))
+
+    def _round_changed(self) -> None:
+        self.call_later(self.run_worker, self._follow_round, group="round", exclusive=True)
+
+    async def _follow_round(self) -> None:
+        """The whole class changes page, so each takes its turn."""
+        await self.frame_turn()
+        round, before = self.room.round, self.screen
+        if round and (self._takes_part(round) or isinstance(before, RoundPage)):
+            page = self._round_page()
+            if isinstance(page, RoundPage) and isinstance(before, PlayPage):
+                page.ignore_keys_briefly()
+            self.go(page)
+        elif isinstance(before, Page):
+            before.redraw()
+
+    async def frame_turn(self) -> None:
+        await self.frames.turn()
+
+    async def run_action(
+        self,
+        action: str | ActionParseResult,
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        began = thread_time()
+        handled = await super().run_action(action, default_namespace, namespaces)
+        self.charge(thread_time() - began)
+        return handled

@@ -1,0 +1,48 @@
+"""Where a student lands: their personal code, the state of the class, and the menu."""
+
+from bandit_tui.classroom.lettering import draw_large
+from bandit_tui.classroom.room import Room
+from bandit_tui.classroom.rounds import Student
+from bandit_tui.screens.menu import MenuPage
+from bandit_tui.widgets.canvas import Canvas, Span
+
+
+class LobbyPage(MenuPage):
+    ABOUT = (
+        "When your teacher starts a round, it opens here by itself, whatever you are doing. Until "
+        "then, play or take a lesson. Note your personal code: it is now the password for your "
+        "name, and brings you back to the same toss if your connection drops."
+    )
+
+    def __init__(self, room: Room, student: Student) -> None:
+        super().__init__()
+        self.room, self.student = room, student
+        self.cursor = int(room.round is None)
+
+    def status(self) -> Span:
+        round = self.room.round
+        if round is None:
+            return "No round yet. Practise until one starts.", "muted"
+        news = {
+            "open": "is open. Press r to play it."
+            if not round.finished(self.student)
+            else "is open.",
+            "closed": "is closed. The reveal comes next.",
+            "revealed": "is revealed. Press r to see it.",
+        }
+        return f"Round {round.number} {news[round.state]}", "accent"
+
+    def draw(self, canvas: Canvas) -> None:
+        large = canvas.height >= 2 * self.count + 18
+        scale, pitch = (2, 2) if large else (1, 1)
+        height = 3 * scale + 3 + large
+        spare = canvas.height >= height + pitch * self.count + 5
+        body = canvas.middle(64, height + pitch * self.count + 2 + 3 * spare)
+        body.centre(0, ("Welcome, ", "muted"), (self.student.name, "bold"))
+        card = body.part(0, 1 + spare, None, height).box(
+            "Your personal code", (self.student.code, "accent bold")
+        )
+        draw_large(card, large, self.student.code, scale, "accent")
+        card.centre(card.height - 1, ("Write it down: from now on it is your password.", "muted"))
+        body.centre(height + 1 + 2 * spare, self.status())
+        self.draw_items(body.part(1, height + 2 + 3 * spare))

@@ -1,0 +1,43 @@
+"""`bandit-tui export`."""
+
+from contextlib import closing
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from bandit_engine.errors import BanditError, unknown
+from bandit_tui.cli.options import FormatFlag
+from bandit_tui.cli.output import print_csv, print_json, print_long_table
+from bandit_tui.cli.serve import ClassFlag
+
+
+def export(
+    table: Annotated[
+        Literal["summary", "tosses"], Parameter(help="A row a student and round, or a row a toss.")
+    ] = "summary",
+    /,
+    *,
+    name: ClassFlag = "default",
+    format: FormatFlag = "csv",
+) -> None:
+    """Print the results of a class that you have served.
+
+    bandit-tui export tosses > tosses.csv
+    """
+    from bandit_tui.classroom.export import TABLES
+    from bandit_tui.classroom.records import FILE, Records, class_folder, classes_folder
+
+    served = sorted(path.parent.name for path in classes_folder().glob(f"*/{FILE}"))
+    if not served:
+        raise BanditError("No class has been served from here. Start one with bandit-tui serve.")
+    if name not in served:
+        raise unknown("class", name, served)
+    with closing(Records(class_folder(name))) as records:
+        _, rounds = records.load()
+    header, rows = TABLES[table].header, TABLES[table].rows(rounds)
+    if format == "json":
+        print_json({table: [dict(zip(header, row, strict=True)) for row in rows]})
+    elif format == "csv":
+        print_csv(header, rows)
+    else:
+        print_long_table(header, [["" if c is None else str(c) for c in row] for row in rows])
