@@ -1,0 +1,65 @@
+"""`bandit-tui learn`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from bandit_tui.cli.launch import launch
+from bandit_tui.cli.options import Display
+from bandit_tui.lessons import shelf
+from bandit_tui.lessons.lesson import Lesson
+from bandit_tui.lessons.section import at
+
+if TYPE_CHECKING:
+    from bandit_tui.screens.app import BanditApp
+    from bandit_tui.screens.page import Page
+
+
+def learn(
+    lesson: Annotated[
+        str | None, Parameter(help="A lesson's number or name, or a lesson file.")
+    ] = None,
+    /,
+    *,
+    check: Annotated[
+        bool,
+        Parameter(
+            help="For a lesson's writer: run every knob setting, test the claims, and print "
+            "the answers.",
+            show_default=False,
+        ),
+    ] = False,
+    display: Display = Display(),
+) -> None:
+    """Take short lessons: predict, try a live experiment, then see why.
+
+    bandit-tui learn
+    bandit-tui learn 4
+    bandit-tui learn my-lesson.toml --check
+    """
+    entries = shelf.shelf()
+    chosen = None if lesson is None else shelf.find(lesson, entries)
+
+    def opening(app: "BanditApp") -> "Page":
+        from bandit_tui.screens.learn import LearnPage
+
+        return LearnPage(chosen)
+
+    if check:
+        for each in [chosen] if chosen else [*map(shelf.opened, entries)]:
+            _check(each)
+    else:
+        launch(opening, display.look)
+
+
+def _check(lesson: Lesson) -> None:
+    for step in lesson.steps:
+        print(f"{step.place}: {step.title}\n  {step.question}")
+        for setting in sorted(step.experiments, key=lambda setting: setting != step.start):
+            with at(f"{step.place}: experiment"):
+                facts = step.facts(setting, step.experiments[setting].run())
+            if setting == step.start:
+                print(f"  Right: {step.choices[step.right_choice(facts)].text}")
+            print(f"  [{step.turned(facts)}] {step.words(facts)[1]}", flush=True)
+            step.check_claims(facts)
+    print(f"{lesson.title}: every claim holds at every setting.")

@@ -1,0 +1,1 @@
+"""Lessons: TOML files of words, and the few kinds of experiment that they are built on."""

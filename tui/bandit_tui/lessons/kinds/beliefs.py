@@ -1,0 +1,64 @@
+"""Beta beliefs after given tosses, and how often each gives the highest draw."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from bandit_engine.algorithms.thompson import THOMPSON
+from bandit_engine.chance import child
+from bandit_engine.state import Arm, Turn
+from bandit_tui.lessons.formulas import Value
+from bandit_tui.lessons.kinds import parts
+from bandit_tui.lessons.kinds.kind import Findings, Kind, coin_names, dotted, facts_of
+from bandit_tui.lessons.section import Section
+from bandit_tui.widgets.lesson_figures import Belief, BeliefCurves
+
+DRAWS = 10_000
+MAX_COUNT = 1_000
+
+
+def read_counts(table: object) -> tuple[int, int]:
+    coin = Section(table, ["heads", "tails"])
+    return coin.whole("heads", 0, MAX_COUNT), coin.whole("tails", 0, MAX_COUNT)
+
+
+@dataclass(frozen=True)
+class Beliefs(Kind):
+    KEYS = ("coins", "seed")
+
+    counts: Sequence[tuple[int, int]]
+    seed: int
+
+    @classmethod
+    def read(cls, section: Section) -> Self:
+        return cls(tuple(section.each("coins", read_counts, 1, 3)), parts.read_seed(section))
+
+    @property
+    def names(self) -> Sequence[str]:
+        return ["draws", *dotted(coin_names(len(self.counts)), ["mean", "variance", "wins"])]
+
+    def _wins(self) -> Counter[int]:
+        """Thompson's own choice, made again and again with nothing learned in between."""
+        arms = [Arm(pulls=heads + tails, successes=heads) for heads, tails in self.counts]
+        turns = (Turn(t=1, stream=child(self.seed, draw), shown=True) for draw in range(DRAWS))
+        return Counter(THOMPSON.choose(arms, turn, ()) for turn in turns)
+
+    def run(self) -> Findings:
+        rivals = len(self.counts) > 1
+        wins = self._wins() if rivals else Counter({0: DRAWS})
+        facts: dict[str, Value] = {"draws": DRAWS}
+        beliefs = []
+        for arm, name in enumerate(coin_names(len(self.counts))):
+            heads, tails = self.counts[arm]
+            mean = (heads + 1) / (heads + tails + 2)
+            variance = mean * (1 - mean) / (heads + tails + 3)
+            share = wins[arm] / DRAWS
+            facts |= facts_of(name, {"mean": mean, "variance": variance, "wins": share})
+            beliefs.append(Belief(heads, tails, mean, variance, share if rivals else None))
+        return Findings(
+            "Belief in each chance of heads",
+            f"{DRAWS:,} draws from each" * rivals,
+            BeliefCurves(beliefs),
+            facts,
+        )

@@ -1,0 +1,60 @@
+"""How far the share of heads strays from a coin's true chance, beside Hoeffding's bound."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bandit_engine.bounds import hoeffding
+from bandit_engine.instance import Instance
+from bandit_tui.lessons.kinds import parts
+from bandit_tui.lessons.kinds.kind import Findings, Kind
+from bandit_tui.lessons.section import Section
+from bandit_tui.widgets.lesson_figures import Spread
+
+
+@dataclass(frozen=True)
+class Estimate(Kind):
+    KEYS = ("mean", "tosses", "error", "runs", "seed")
+
+    mean: float
+    tosses: int
+    error: float
+    runs: int
+    seed: int
+
+    @classmethod
+    def read(cls, section: Section) -> Self:
+        tosses = section.whole("tosses", 1, 10_000)
+        runs, seed = parts.read_runs(section, tosses), parts.read_seed(section)
+        return cls(section.share("mean"), tosses, section.share("error"), runs, seed)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return ["runs", "missed", "bound"]
+
+    @property
+    def compiles(self) -> Sequence[str]:
+        return ["random"]
+
+    def run(self) -> Findings:
+        # Between two like coins the choice doesn't matter: it is one coin, tossed every time.
+        twins = Instance([self.mean] * 2)
+        result = parts.simulated(twins, "random", self.tosses, self.runs, self.seed)
+        heads, counts = np.unique(result.finals("reward"), return_counts=True)
+        near = self.mean - self.error, self.mean + self.error
+        outside = f"out by more than {self.error:g}"
+        spread = Spread(
+            heads / self.tosses, counts, 1 / self.tosses, (0, 1), near, outside, "share of heads"
+        )
+        return Findings(
+            f"What {self.runs:,} people saw",
+            f"a coin of {self.mean:g} · {self.tosses:,} tosses each",
+            spread,
+            {
+                "runs": self.runs,
+                "missed": float(counts[spread.outside].sum() / self.runs),
+                "bound": hoeffding(self.tosses, self.error),
+            },
+        )

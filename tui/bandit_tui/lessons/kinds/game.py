@@ -1,0 +1,76 @@
+"""The learner plays the real game, and algorithms play it on the same luck."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from bandit_engine.errors import BanditError
+from bandit_engine.game import Deal, Reveal
+from bandit_engine.traces import Trace, trace
+from bandit_tui.lessons.formulas import Value
+from bandit_tui.lessons.kinds import parts
+from bandit_tui.lessons.kinds.kind import Findings, Kind, Replay, dotted, facts_of
+from bandit_tui.lessons.section import Section
+from bandit_tui.sitting import MAX_COINS, TOSSES
+from bandit_tui.widgets.chart import Series
+from bandit_tui.widgets.lesson_figures import Curves, Revealed
+
+MAX_TOSSES = 100
+
+
+@dataclass(frozen=True)
+class OwnGame(Kind):
+    """Until it is `played`, it stands for a game in which the coins are tossed in turn."""
+
+    KEYS = ("means", "coins", "horizon", "algorithms")
+
+    deal: Deal
+    field: Sequence[parts.Entrant]
+    choices: Sequence[int]
+
+    @classmethod
+    def read(cls, section: Section) -> Self:
+        horizon = section.whole("horizon", 2, MAX_TOSSES, TOSSES)
+        instance = parts.read_coins(section, horizon)
+        if instance.arms > MAX_COINS:
+            raise BanditError(f"A game has 2 to {MAX_COINS} coins, not {instance.arms}.")
+        in_turn = tuple(t % instance.arms for t in range(horizon))
+        deal = Deal(instance, horizon, 0)
+        return cls(deal, parts.read_field(section, deal, twists=False), in_turn)
+
+    def played(self, reveal: Reveal) -> Self:
+        return replace(self, deal=reveal.deal, choices=tuple(reveal.choices))
+
+    @property
+    def names(self) -> Sequence[str]:
+        owners = ["you", *(each.name for each in self.field)]
+        of_each = dotted(owners, ["label", "reward", "regret", "pseudo_regret"])
+        return ["horizon", "best_coin", "best_mean", *of_each]
+
+    @property
+    def replay(self) -> Replay:
+        return Replay(self.deal, [each.algorithm for each in self.field], self.choices)
+
+    def run(self) -> Findings:
+        deal, means = self.deal, self.deal.coins.means
+        facts: dict[str, Value] = {"horizon": deal.horizon, "best_mean": max(means)}
+        facts["best_coin"] = means.index(max(means)) + 1
+        yours = Trace.of_person(deal, self.choices).extend()
+        runs = [(each.name, each.label, trace(deal, each.algorithm)) for each in self.field]
+        series = []
+        for name, label, run in [*runs, ("you", "You", yours)]:
+            regret = float(run.regret[-1])
+            totals = {"reward": run.total_reward[-1], "pseudo_regret": run.pseudo_regret[-1]}
+            facts |= facts_of(name, {"label": label, "regret": regret, **totals})
+            ink = "accent bold" if run is yours else "muted"
+            times = range(deal.horizon + 1)
+            series.append(Series(f"{label}: {regret:z.1f}", times, np.append(0, run.regret), ink))
+        heads = np.bincount(yours.choices, yours.outcomes, len(means)).astype(int).tolist()
+        return Findings(
+            "The true coins, and regret as the game went on",
+            "",
+            Revealed(means, heads, yours.pulls(deal.horizon), Curves(series, "tosses")),
+            facts,
+        )

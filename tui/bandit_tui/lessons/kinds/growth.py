@@ -1,0 +1,62 @@
+"""How pseudo-regret grows with the length of the game. Each length is a game of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bandit_engine.game import Deal
+from bandit_engine.players import player
+from bandit_tui.lessons.formulas import Value, written
+from bandit_tui.lessons.kinds import parts
+from bandit_tui.lessons.kinds.kind import Findings, Kind, dotted, facts_of
+from bandit_tui.lessons.section import Section, whole
+from bandit_tui.widgets.chart import Series
+from bandit_tui.widgets.lesson_figures import Curves
+from bandit_tui.widgets.palette import hue
+
+
+@dataclass(frozen=True)
+class Growth(Kind):
+    KEYS = (*parts.COIN_KEYS, "algorithms", "horizons", "runs", "lines")
+
+    deals: Sequence[Deal]
+    field: Sequence[parts.Entrant]
+    runs: int
+    guides: Sequence[parts.Guide] = ()
+
+    @classmethod
+    def read(cls, section: Section) -> Self:
+        horizons = section.each("horizons", lambda each: whole(each, 2, parts.MAX_HORIZON), 2, 8)
+        horizons.sort()
+        seed = parts.read_seed(section)
+        deals = tuple(Deal(parts.read_coins(section, each), each, seed) for each in horizons)
+        field = parts.read_field(section, deals[-1])
+        growth = cls(deals, field, parts.read_runs(section, len(field) * sum(horizons)))
+        return replace(growth, guides=parts.read_guides(section, growth.names))
+
+    @property
+    def names(self) -> Sequence[str]:
+        owners = (each.name for each in self.field)
+        return ["coins", "runs", "shortest", "longest", *dotted(owners, ["first", "last"])]
+
+    @property
+    def compiles(self) -> Sequence[str]:
+        return [player(each.algorithm).name for each in self.field]
+
+    def run(self) -> Findings:
+        horizons, instance = [deal.horizon for deal in self.deals], self.deals[0].instance
+        facts: dict[str, Value] = {"coins": instance.arms, "runs": self.runs}
+        facts |= {"shortest": horizons[0], "longest": horizons[-1]}
+        series = []
+        for row, each in enumerate(self.field):
+            ends = [each.simulated(deal, self.runs).pseudo_regret.mean for deal in self.deals]
+            facts |= facts_of(each.name, {"first": ends[0], "last": ends[-1]})
+            series.append(Series(f"{each.label}: {written(ends[-1])}", horizons, ends, hue(row)))
+        guides = [guide.series(horizons, facts) for guide in self.guides]
+        fixed = instance == self.deals[-1].instance
+        return Findings(
+            f"Mean pseudo-regret of {self.runs:,} whole games",
+            parts.described(instance) if fixed else f"{instance.arms} coins",
+            Curves(guides + series, "tosses in the game"),
+            facts,
+        )

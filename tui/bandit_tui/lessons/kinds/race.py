@@ -1,0 +1,129 @@
+"""Several algorithms play the same coins many times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Self
+
+import numpy as np
+
+from bandit_engine import bounds
+from bandit_engine.errors import BanditError
+from bandit_engine.game import Deal
+from bandit_engine.players import player
+from bandit_engine.results import MEASURES, Result
+from bandit_tui.lessons.formulas import Facts, Value, written
+from bandit_tui.lessons.kinds import parts
+from bandit_tui.lessons.kinds.kind import Findings, Kind, Replay, dotted, facts_of
+from bandit_tui.lessons.section import Section
+from bandit_tui.widgets.chart import Series
+from bandit_tui.widgets.lesson_figures import Bar, Bars, Curves, Figure, Spread
+from bandit_tui.widgets.palette import hue
+
+TITLES = {"pseudo_regret": "pseudo-regret", "regret": "regret", "reward": "heads"}
+VIEWS = ("curves", "log curves", "bars", "spread")
+OF_EACH = (*MEASURES, "label", "rank", "error", "halfway", "below_zero")
+
+
+@dataclass(frozen=True)
+class Race(Kind):
+    KEYS = (*parts.COIN_KEYS, "algorithms", "horizon", "runs", "measure", "view", "lines")
+
+    deal: Deal
+    field: Sequence[parts.Entrant]
+    runs: int
+    measure: str
+    view: str
+    guides: Sequence[parts.Guide] = ()
+
+    @classmethod
+    def read(cls, section: Section) -> Self:
+        horizon = section.whole("horizon", 2, parts.MAX_HORIZON)
+        deal = Deal(parts.read_coins(section, horizon), horizon, parts.read_seed(section))
+        field = parts.read_field(section, deal)
+        view = section.option("view", VIEWS, "curves")
+        if view == "spread" and len(field) > 1:
+            raise BanditError("view: A spread shows one algorithm.")
+        runs = parts.read_runs(section, len(field) * horizon)
+        race = cls(deal, field, runs, section.option("measure", TITLES, "pseudo_regret"), view)
+        return replace(race, guides=parts.read_guides(section, race.names))
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [*self._given(), "winner", *dotted((each.name for each in self.field), OF_EACH)]
+
+    @property
+    def compiles(self) -> Sequence[str]:
+        return [player(each.algorithm).name for each in self.field]
+
+    @property
+    def replay(self) -> Replay | None:
+        if any(each.hearing(self.deal.instance) != self.deal.instance for each in self.field):
+            return None  # a replay has one deal for everyone
+        return Replay(self.deal, [each.algorithm for each in self.field])
+
+    def _given(self) -> dict[str, Value]:
+        instance = self.deal.instance
+        facts: dict[str, Value] = {
+            "coins": instance.arms,
+            "horizon": self.deal.horizon,
+            "runs": self.runs,
+        }
+        if not bounds.objection(instance):
+            facts["mean_gap"] = max(instance.means) - fmean(instance.means)
+            facts["lai_robbins"] = bounds.lai_robbins(instance.means)
+        return facts
+
+    def run(self) -> Findings:
+        deal = self.deal
+        results = [each.simulated(deal, self.runs) for each in self.field]
+        sign = -1 if self.measure == "reward" else 1
+        costs = [sign * result.curve(self.measure).mean for result in results]
+        facts = self._given() | {"winner": self.field[costs.index(min(costs))].label}
+        for each, result, cost in zip(self.field, results, costs, strict=True):
+            rank = 1 + sum(other < cost for other in costs)
+            found: Facts = {**self._measured(result), "label": each.label, "rank": rank}
+            facts |= facts_of(each.name, found)
+        title, games = TITLES[self.measure], f"{self.runs:,} games"
+        setting = parts.described(deal.instance)
+        if self.view in ("bars", "spread"):
+            setting += f" · {deal.horizon:,} tosses"
+        return Findings(
+            f"{title.capitalize()} in each of {games}"
+            if self.view == "spread"
+            else f"Mean {title} of {games}",
+            setting,
+            self._figure(results, facts),
+            facts,
+        )
+
+    def _measured(self, result: Result) -> dict[str, Value]:
+        curve = result.curve(self.measure)
+        return {
+            **{measure: result.curve(measure).mean for measure in MEASURES},
+            "error": curve.se or 0.0,
+            "halfway": float(np.interp(result.horizon / 2, result.times, curve.means)),
+            "below_zero": float((result.finals(self.measure) < -1e-9).mean()),
+        }
+
+    def _figure(self, results: Sequence[Result], facts: Facts) -> Figure:
+        if self.view == "spread":
+            floors = {name: np.floor(results[0].finals(name) + 1e-9) for name in TITLES}
+            # Both regrets get the same axis, so that a knob can flip between them.
+            both = [self.measure] if self.measure == "reward" else ["regret", "pseudo_regret"]
+            ends = np.concatenate([floors[measure] for measure in both])
+            scores, counts = np.unique(floors[self.measure], return_counts=True)
+            span = min(ends.min(), 0) - 1, ends.max() + 1
+            return Spread(scores, counts, 1, span, (0, np.inf), "below zero", TITLES[self.measure])
+        rows = [
+            (each.label, result.curve(self.measure), hue(row))
+            for row, (each, result) in enumerate(zip(self.field, results, strict=True))
+        ]
+        if self.view == "bars":
+            return Bars([Bar(label, curve.mean, curve.se or 0, ink) for label, curve, ink in rows])
+        times = results[0].times
+        series = [guide.series(times, facts) for guide in self.guides] + [
+            Series(f"{label}: {written(curve.mean)}", times, curve.means, ink)
+            for label, curve, ink in rows
+        ]
+        return Curves(series, "tosses", log=self.view == "log curves")

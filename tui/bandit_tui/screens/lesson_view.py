@@ -1,0 +1,119 @@
+"""How a step looks. A small terminal shows one phase at a time; a large one keeps all in view."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from bandit_tui.lessons.attempt import Attempt
+from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.widgets.coin import disc
+from bandit_tui.widgets.lesson_text import draw_knob, draw_lines, wrapped
+
+WIDE, TALL = 136, 36  # from this size, the words stand beside the experiment
+LINE = 88  # longer lines are hard to read
+COMPILING = "Compiling, a few seconds for each algorithm. This happens only once."
+
+
+class Phase(Enum):
+    QUESTION, EXPERIMENT, ANSWER = range(3)
+
+
+@dataclass
+class StepView:
+    attempt: Attempt
+    phase: Phase = Phase.QUESTION
+    cursor: int | None = None  # among the choices
+    knob: int = 0
+    compiling: bool = False
+    problem: str = ""
+
+    def draw(self, canvas: Canvas) -> None:
+        if canvas.width >= WIDE and canvas.height >= TALL:
+            words = canvas.part(0, 1, min(canvas.width * 2 // 5, 68))
+            y = self._draw_question(words)
+            draw_lines(words, y + 1, self._comment(words.width, self.phase))
+            self._draw_experiment(canvas.part(words.width + 3, 1, None, canvas.height - 2))
+        elif self.phase is Phase.QUESTION:
+            page = canvas.middle(min(canvas.width - 2, LINE))
+            height = self._draw_question(Canvas(page.width, 0))
+            self._draw_question(page.part(0, (page.height - height + 1) // 3), page.height)
+        else:
+            # Room for the longer comment, so that the picture stays put when the answer comes.
+            width = min(canvas.width - 2, 110)
+            rows = max(6, *(len(self._comment(width, phase)) for phase in Phase))
+            gap = int(canvas.height - rows >= 14)
+            top = canvas.height - rows - gap - (canvas.height > 26)
+            self._draw_experiment(canvas.part(0, 0, None, top))
+            draw_lines(canvas.middle(width), top + gap, self._comment(width, self.phase))
+
+    def _draw_question(self, canvas: Canvas, room: int = 1_000) -> int:
+        """Returns the row after it. If room is short, the text gives way to the choices."""
+        step, attempt = self.attempt.step, self.attempt
+        asked = rows_for(step.question, canvas.width)
+        room -= asked + len(step.choices) + 1
+        text = wrapped(step.text, canvas.width)
+        if len(text) > room:
+            text = wrapped(step.text, canvas.width, spaced=False)[: max(room, 0)]
+        y = draw_lines(canvas, 0, text)
+        y = canvas.paragraph(y + 1, step.question, "accent bold") + (len(text) < room)
+        for number, choice in enumerate(step.choices):
+            row = canvas.part(0, y + number, None, 1)
+            chosen, settled = number == self.cursor, attempt.prediction is not None
+            ink = "bold" if chosen else "muted" * settled
+            label = (f"{number + 1}  ", "muted" if settled else "accent bold")
+            row.write(0, 0, ("▶ " if chosen else "  ", "accent bold"), label, (choice.text, ink))
+            row.link(f"predict({number})")
+        return y + len(step.choices)
+
+    def _comment(self, width: int, phase: Phase) -> list[list[Span]]:
+        attempt = self.attempt
+        if phase is Phase.QUESTION or attempt.outcome is None or attempt.right is None:
+            return []
+        if phase is Phase.EXPERIMENT:
+            prompt: list[Span] = [("Press ", "muted"), ("enter", "accent bold")]
+            prompt.append((" for the answer.", "muted"))
+            return [*wrapped(attempt.outcome.look, width), prompt]
+        verdict: list[Span] = [("✓ You were right", "good bold")]
+        if attempt.prediction != attempt.right:
+            verdict = [("× Not this time", "bad bold")]
+        if attempt.outcome.setting != attempt.step.start:
+            verdict.append((" (before the knobs moved)", "muted"))
+        text = attempt.step.choices[attempt.right].text
+        lead = ": " if attempt.prediction == attempt.right else ". The answer: "
+        beside = width_of(*verdict, lead, text) <= width
+        head: list[list[Span]] = [[*verdict, lead, (text, "bold")]]
+        if not beside:
+            head = [[*verdict, lead], [(text, "bold")]]
+        return [*head, *wrapped(attempt.outcome.answer, width)]
+
+    def _draw_experiment(self, canvas: Canvas) -> None:
+        attempt, knobs = self.attempt, list(self.attempt.step.knobs.values())
+        frame = canvas.part(0, 0, None, canvas.height - len(knobs))
+        if self.phase is Phase.QUESTION:
+            inside = frame.box("The experiment").middle(frame.width, 13)
+            for y, line in enumerate(disc(11, 1, False, "?")):
+                inside.centre(y, (line, "faint"))
+            inside.centre(12, ("It comes after your prediction.", "muted"))
+            return
+        self._draw_findings(frame)
+        indent = max((width_of(knob.label) for knob in knobs), default=0) + 1
+        for number, knob in enumerate(knobs):
+            row, at = canvas.part(1, frame.height + number), attempt.setting[number]
+            draw_knob(row, number, knob.label.ljust(indent), knob.shown, at, number == self.knob)
+
+    def _draw_findings(self, frame: Canvas) -> None:
+        outcome, waiting = self.attempt.outcome, self.attempt.wanted is not None
+        if self.problem:
+            inside = frame.box("The experiment failed", ink="bad")
+            inside.paragraph(1, self.problem)
+        elif outcome is None or (waiting and self.compiling):
+            inside = frame.box("The experiment")
+            inside.centre(
+                inside.height // 2, (COMPILING if self.compiling else "Running…", "muted")
+            )
+        else:
+            findings = outcome.findings
+            setting = fit(findings.setting, frame.width - width_of(findings.title) - 8)
+            corner = ("running…", "accent") if waiting else (setting, "muted")
+            inside = frame.box(findings.title, corner)
+            margin = int(inside.height > 16)
+            findings.figure.draw(inside.part(0, margin, None, inside.height - margin))
