@@ -28,7 +28,7 @@ app = App(
 )
 app.default(play)
 app.register_install_completion_command()
-for name in ("replay", "review", "history", "algorithms", "simulate", "reproduce"):
+for name in ("learn", "replay", "review", "history", "algorithms", "simulate", "reproduce"):
     app.command(f"bandit_tui.cli.{name}:{name}", name=name)
 app.command("bandit_tui.cli.serve:serve", name="serve")
 app.command("bandit_tui.cli.export:export", name="export")

@@ -35,6 +35,7 @@ def practice(app: "BanditApp") -> Page:
 
 PLACES = [
     Place("p", "Play", "Three hidden coins, 20 tosses", lambda app: app.resume_or_deal()),
+    Place("l", "Learn", "The whole subject, in short lessons", imported("learn", "open_lessons")),
     Place("t", "Practice", "The same game, with hints when you ask", practice),
     Place("v", "Versus", "A match against an algorithm", imported("versus", "choose_opponent")),
     Place("c", "Scenarios", "Web pages, a trial, packets, adverts", imported("setup", "scenarios")),
