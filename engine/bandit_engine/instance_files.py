@@ -111,8 +111,7 @@ def _from_toml(text: str) -> Instance:
         with _at(f"change {number}"):
             changes.append(Change(_table(change, ["at", "means"]).get("at", 0), _means(change)))
     with _at("words"):
-        words = _table(top.get("words", {}), WORD_KEYS)
-    story = top.get("story", "")
+        words = {key: _tidy(word) for key, word in _table(top.get("words", {}), WORD_KEYS).items()}
     means, names, values, shapes, spans = zip(*arms, strict=True) if arms else [()] * 5
     return Instance(
         means,
@@ -123,7 +122,7 @@ def _from_toml(text: str) -> Instance:
         changes,
         top.get("delay", 0),
         top.get("batch", 1),
-        Words(top.get("title", ""), " ".join(str(story).split()), **words),
+        Words(_tidy(top.get("title", "")), _tidy(top.get("story", "")), **words),
         top.get("horizon"),
     )
 
@@ -140,11 +139,16 @@ def _arm(arm: Mapping[str, Any], number: int) -> tuple[Any, ...]:
         shape = Beta(*arm["beta"])
     return (
         shape.mean if shape else checked("mean", arm["mean"]),
-        arm.get("name", f"Arm {number}"),
+        _tidy(arm.get("name", f"Arm {number}")),
         checked("value", arm.get("value", 1), 1e-6, 1e6),
         shape,
         Span(**{key: arm[key] for key in ("arrives", "leaves") if key in arm}),
     )
+
+
+def _tidy(text: Any) -> Any:
+    """Line breaks and the no-break spaces of pasted text become plain spaces."""
+    return " ".join(text.split()) if isinstance(text, str) else text
 
 
 def _table(value: Any, keys: list[str]) -> Mapping[str, Any]:

@@ -5,14 +5,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import zip_longest
-from numbers import Integral
 
 import numpy as np
 
 from bandit_engine.custom import ClassPlayer, class_rule, load_players
-from bandit_engine.errors import check_whole
+from bandit_engine.errors import BanditError, check_whole
 from bandit_engine.game import MAX_RUNS, Deal
-from bandit_engine.instance import Instance
+from bandit_engine.instance import MAX_HORIZON, Instance
 from bandit_engine.isolation import Halt, isolated
 from bandit_engine.loop import new_run, play_runs
 from bandit_engine.players import Player
@@ -81,6 +80,14 @@ def _play_here(job: Job, halt: Halt | None = None) -> Batch:
     return Batch(job.runs, *sums)
 
 
+def _deal(problem: Problem, horizon: int, seed: int) -> Deal:
+    check_whole("The horizon", horizon, 1, MAX_HORIZON)
+    instance = problem(int(horizon)) if callable(problem) else problem
+    if not isinstance(instance, Instance):
+        raise BanditError(f"Give an instance, like Instance([0.2, 0.5]), not {problem!r:.40}.")
+    return Deal(instance, int(horizon), seed)
+
+
 class Experiment:
     """Every algorithm at every horizon. Run r meets the same coins and tape in all of them.
 
@@ -108,14 +115,7 @@ class Experiment:
         ]
         horizons = list(horizon) if isinstance(horizon, Iterable) else [horizon]
         check_whole("Algorithms × horizons", len(self.players) * len(horizons), 1, MAX_RESULTS)
-        self.deals = [
-            Deal(
-                instance if isinstance(instance, Instance) else instance(length),
-                int(length) if isinstance(length, Integral) else length,
-                seed,
-            )
-            for length in horizons
-        ]
+        self.deals = [_deal(instance, length, seed) for length in horizons]
         self.rows = [(who, deal) for who in self.players for deal in self.deals]
         for who, deal in self.rows:
             who.check(deal.instance, deal.horizon)

@@ -1,0 +1,125 @@
+"""A student's own class, in the lab and in a replay."""
+
+import os
+import threading
+import time
+from math import hypot
+from textwrap import dedent
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from bandit_engine import BanditError, Deal, Experiment, Instance, lab, simulate, trace
+from bandit_engine.custom import load_players
+from bandit_engine.isolation import Halt, Halted
+
+COINS = Instance([0.2, 0.5, 0.7])
+TEMPLATE = """\
+{top}
+class Mine:
+    def __init__(self, num_arms, horizon):
+        self.arms, self.t = num_arms, 0
+
+    def give_pull(self):
+        self.t += 1
+        return {pull}
+
+    def get_reward(self, *, arm_index, reward):
+        {learn}
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(pull="0", top="", learn="pass"):
+        path = tmp_path / "mine.py"
+        path.write_text(TEMPLATE.format(top=top, pull=pull, learn=learn))
+        return f"{path}:Mine"
+
+    return write
+
+
+@pytest.fixture
+def example(request):
+    return f"{request.config.rootpath / 'examples/my_ucb.py'}:MyUCB"
+
+
+def test_the_example_class_agrees_with_ucb(example, compiled):
+    compiled("ucb")
+    own, built_in = (each.pseudo_regret for each in simulate(COINS, [example, "ucb"], 500, 200))
+    assert abs(own.mean - built_in.mean) < hypot(own.se, built_in.se)
+
+
+def test_a_replay_shows_the_classs_indices_and_is_the_labs_run(example):
+    played = trace(Deal(COINS, 50, 3, run=1), *load_players(example))
+    last = played.moment(50)
+    pulls = np.array(last.pulls)
+    assert last.indices == approx(last.successes / pulls + np.sqrt(2 * np.log(50) / pulls))
+    assert simulate(COINS, example, 50, 2, seed=3)[0].finals("regret")[1] == played.regret[-1]
+
+
+def test_global_randomness_and_state_in_a_sibling_file_repeat_exactly(write, tmp_path, monkeypatch):
+    sibling = """\
+        import itertools, random
+        import numpy as np
+        np.random.seed(0)
+        calls, own = itertools.count(), np.random.default_rng()
+        def pick():
+            return next(calls) + np.random.randint(9) + random.randrange(9) + own.integers(9)
+    """
+    (tmp_path / "sibling.py").write_text(dedent(sibling))
+    text = write("sibling.pick() % self.arms", top="import sibling")
+    together = simulate(COINS, text, 20, 6, workers=1)[0].finals("pseudo_regret").tolist()
+    monkeypatch.setattr(lab, "BATCH_PULLS", 50)
+    assert simulate(COINS, text, 20, 6, workers=2)[0].finals("pseudo_regret").tolist() == together
+    assert len(set(together)) > 3
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ({"pull": "1 // (3 - self.t)"}, "mine.py, line 8, at pull 3: ZeroDivisionError"),
+        ({"learn": "self.missing"}, "mine.py, line 11, at pull 1: AttributeError"),
+        ({"pull": "self.t"}, r"mine.py, line 6, at pull 3: give_pull\(\) returned 3, not .* to 2"),
+        ({"pull": "None"}, "returned None"),
+        ({"top": "def ("}, "mine.py, line 1, at pull 1: SyntaxError"),
+        ({"top": "import no_such_module"}, "line 1, .*ModuleNotFoundError"),
+        ({"top": "import sys", "pull": "sys.exit(3)"}, "line 8, at pull 1: SystemExit"),
+        ({"top": "import os", "pull": "os._exit(3)"}, "ended early, with status 3"),
+    ],
+)
+def test_a_fault_names_the_file_the_line_and_the_pull(write, parts, message):
+    with pytest.raises(BanditError, match=message):
+        simulate(COINS, write(**parts), 10, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [(":Mine", ":Mien", "Mine"), (":Mine", "", "Name the class"), ("mine.py", "x.py", "no file")],
+)
+def test_a_wrong_name_gets_a_message(write, old, new, message):
+    with pytest.raises(BanditError, match=message):
+        simulate(COINS, write().replace(old, new), 10, 1)
+
+
+def test_a_class_is_refused_arms_that_come_and_go(write, twists):
+    with pytest.raises(BanditError, match="which arms are there"):
+        simulate(twists["spans"], write(), 10, 1)
+
+
+def test_a_class_that_hangs_can_be_cancelled(write, tmp_path):
+    sign = tmp_path / "pid"
+    learn = f"pathlib.Path({str(sign)!r}).write_text(str(os.getpid())); sum(itertools.repeat(0))"
+    text, halt = write(top="import itertools, os, pathlib", learn=learn), Halt()
+
+    def cancel():
+        while not (halt[0] or (sign.exists() and sign.read_text())):
+            time.sleep(0.01)
+        halt.set()
+
+    threading.Thread(target=cancel, daemon=True).start()
+    with pytest.raises(Halted):
+        list(Experiment(COINS, text, 10, 1).stream(halt=halt))
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(sign.read_text()), 0)

@@ -1,0 +1,226 @@
+"""`bandit-tui simulate`, as it is typed."""
+
+import csv
+import json
+import select
+import signal
+import subprocess
+import sys
+from importlib.metadata import version
+from shlex import split
+from statistics import fmean, median
+
+import pytest
+from pytest import approx
+
+from bandit_engine import BanditError, Instance, simulate
+from bandit_tui.cli import main
+from bandit_tui.cli.lab import figure
+from bandit_tui.cli.lab.curves import chart_of
+from bandit_tui.cli.simulate import read_horizons
+
+COMMAND = [sys.executable, "-c", "from bandit_tui.cli import main; main()", "simulate"]
+# On sure coins, etc's 100 pulls of each arm lose exactly 100.
+SURE = "--means 0,1 --horizon 1000 -a etc"
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LINES", "24")
+
+    def run(flags):
+        main(["simulate", *split(flags)])
+        return capsys.readouterr()
+
+    return run
+
+
+def rows(text):
+    return list(csv.DictReader(text.splitlines()))
+
+
+def test_the_table_gives_means_spread_pulls_and_a_chart(run):
+    lines = [" ".join(line.split()) for line in run(f"{SURE} --runs 5").out.splitlines()]
+    assert lines[0] == "Coins 0, 1 · 5 runs of 1,000 pulls · seed 0 · mean ± standard error"
+    assert "etc 900.00 ± 0.00 100.00 ± 0.00 100.00 ± 0.00 90.0%" in lines
+    assert "etc 100 100 100 100 900" in lines
+    assert any(line.startswith("100 ┤") and line.endswith("⠉ etc") for line in lines)
+
+
+def test_json_has_the_figures_and_how_they_were_made(run):
+    record = json.loads(run(f"{SURE} --runs 3 --seed 9 --delay 2 --format json").out)
+    (result,) = record["results"]
+    assert (record["seed"], record["version"]) == (9, version("bandit-tui"))
+    assert record["instances"] == [
+        {"horizon": 1000, "arms": 2, "means": [0, 1], "delay": 2, "batch": 1}
+    ]
+    expected = {"algorithm": "etc", "horizon": 1000, "runs": 3, "pulls": [100, 900]}
+    expected |= {"reward": 900, "regret": 100, "pseudo_regret": 100, "best_share": 0.9}
+    expected |= {"reward_se": 0, "regret_se": 0, "pseudo_regret_se": 0}
+    assert {key: result[key] for key in expected} == expected
+    assert result["curves"]["regret"] == [min(100, (t + 1) // 2) for t in result["curves"]["times"]]
+
+
+def test_the_rows_of_the_runs_add_up_to_the_summary(run):
+    flags = "--coins 4 --tosses 50 --runs 30 --seed 2 -a ucb --format csv"
+    (summary,), each = rows(run(flags).out), rows(run(f"{flags} --per-run").out)
+    finals = [float(row["pseudo_regret"]) for row in each]
+    assert [row["run"] for row in each] == [str(number) for number in range(1, 31)]
+    assert float(summary["pseudo_regret"]) == approx(fmean(finals))
+    assert float(summary["pseudo_regret_median"]) == approx(median(finals))
+    for row in (summary, each[0]):
+        assert (row["seed"], row["settings"], row["version"]) == (
+            "2",
+            "c=2.0",
+            version("bandit-tui"),
+        )
+
+
+def test_one_run_has_no_standard_error_in_any_format(run):
+    assert "±" not in run(f"{SURE} --runs 1").out
+    assert rows(run(f"{SURE} --runs 1 --format csv").out)[0]["regret_se"] == ""
+    assert json.loads(run(f"{SURE} --runs 1 --format json").out)["results"][0]["regret_se"] is None
+
+
+def test_a_sweep_on_hard_gives_a_row_and_an_instance_for_each_horizon(run):
+    flags = "--instance hard --horizon 2e3 --horizon 500 -a ucb:c=1/2 --runs 2 --bounds"
+    record = json.loads(run(f"{flags} --format json").out)
+    assert [(row["algorithm"], row["horizon"]) for row in record["results"]] == [
+        (f"ucb:c={c}", horizon) for c in (1, 2) for horizon in (500, 2000)
+    ]
+    assert [each["means"][-1] for each in record["instances"]] == approx([0.6, 0.55])
+    assert record["bounds"][-1]["values"] == [50, 100]
+    assert "against the horizon" in run(flags).out
+
+
+@pytest.mark.parametrize(
+    ("text", "horizons"),
+    [
+        ("100,000", [100_000]),
+        ("1,000/1e4", [1000, 10_000]),
+        ("100,400,1600", [100, 400, 1600]),
+        ("400/100/400", [100, 400]),
+    ],
+)
+def test_horizons_are_read_as_people_type_them(text, horizons):
+    assert read_horizons([text]) == horizons
+
+
+@pytest.mark.parametrize(
+    "flags", ["--coins 300 --tosses 9", "--tosses 1", "--instance i1 --tosses 9"]
+)
+def test_ascii_output_is_ascii(run, flags):
+    printed = run(f"{flags} -a ucb --runs 3 --ascii --bounds --log-time").out
+    assert printed.isascii()
+    assert "+-" in printed
+    assert "?" not in printed
+
+
+def test_bounds_that_do_not_apply_are_explained(run):
+    printed = run(f"{SURE} --runs 2 --delay 5 --bounds")
+    assert "not for delayed rewards" in printed.err
+    assert "Robbins" not in printed.out
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_a_figure_is_saved_and_nothing_else(run, tmp_path, kind, start):
+    run(f"{SURE} --runs 2 --bounds --plot out.{kind}")
+    assert [path.name for path in tmp_path.iterdir()] == [f"out.{kind}"]
+    assert (tmp_path / f"out.{kind}").read_bytes().startswith(start)
+
+
+def test_a_figures_band_is_two_standard_errors():
+    results = simulate(Instance([0.4, 0.6]), "ucb", 100, 10)
+    (axes,) = figure.draw_figure("", chart_of(results, "reward", False, False)).axes
+    (band,), reward = axes.collections, results[0].reward
+    assert band.get_paths()[0].vertices[:, 1].max() == approx(reward.mean + 2 * reward.se)
+
+
+def test_an_interrupted_save_leaves_the_old_figure_alone(run, tmp_path, monkeypatch):
+    def interrupted(path, data):
+        path.write_text("half")
+        raise KeyboardInterrupt
+
+    (tmp_path / "out.svg").write_text("old")
+    monkeypatch.setattr(figure.Path, "write_bytes", interrupted)
+    with pytest.raises(SystemExit):
+        run(f"{SURE} --runs 2 --plot out.svg")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.svg", "old")]
+
+
+def test_without_matplotlib_the_message_names_the_extra(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(BanditError, match=r"bandit-tui\[plot\]"):
+        figure.check_destination(tmp_path / "out.png")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--horizon 102,400", "102400 or 102/400"),
+        ("--horizon 1,000,10,000", "Put / between"),
+        ("--horizon 0", "horizon"),
+        ("--horizon 2e9", "1,000,000,000"),
+        ("--runs 0", "number of runs"),
+        ("--runs many", "whole number"),
+        ("--workers 0", "workers"),
+        ("--means 0.5,1.2", "from 0 to 1"),
+        ("-a ucd", "Did you mean ucb"),
+        ("-a optimal", "too many to solve"),
+        ("--instance hard --horizon 10/100", "at least 20"),
+        ("--per-run", "--format csv"),
+        ("--per-run --format csv --runs 1e8", "at most 4,000,000 rows"),
+        ("--bounds --measure reward", "on regret"),
+        # These would run for hours if the file were checked afterwards.
+        ("--horizon 1e9 --plot out.jpg", ".png, .svg or .pdf"),
+        ("--horizon 1e9 --plot missing/out.png", "No such file"),
+    ],
+)
+def test_a_mistake_gets_one_message(run, capsys, flags, message):
+    with pytest.raises(SystemExit) as stop:
+        run(flags)
+    printed = capsys.readouterr()
+    assert (stop.value.code, printed.out, printed.err.count("\n")) == (2, "", 1)
+    assert message in printed.err
+
+
+def write_class(folder, body):
+    (folder / "mine.py").write_text(
+        "import itertools, os\n"
+        "class Mine:\n"
+        "    def __init__(self, num_arms, horizon): pass\n"
+        "    def get_reward(self, arm_index, reward): pass\n"
+        f"    def give_pull(self): {body}; return 1\n"
+    )
+
+
+def test_a_classs_prints_do_not_spoil_the_json(tmp_path):
+    write_class(tmp_path, "print('thinking'); os.write(1, b'aloud')")
+    flags = split("--means 0,1 --horizon 5 --runs 2 -a mine.py:Mine --format json")
+    done = subprocess.run([*COMMAND, *flags], cwd=tmp_path, capture_output=True, text=True)
+    (result,) = json.loads(done.stdout)["results"]
+    assert (result["algorithm"], result["reward"]) == ("mine.py:Mine", 5)
+    assert done.stderr.count("thinking") == 10
+
+
+def test_ctrl_c_stops_a_long_run_and_a_stuck_class_and_leaves_no_file(tmp_path):
+    write_class(tmp_path, "os.write(2, b'stuck\\n'); sum(itertools.repeat(0))")
+    flags = split("--horizon 1e9 --runs 1 --workers 2 -a ucb -a mine.py:Mine --plot out.png")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+    # A shell starts its background jobs with Ctrl+C ignored, and their children inherit that.
+    heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([*COMMAND, *flags], cwd=tmp_path, **pipes, **heed) as process:
+        try:
+            while select.select([process.stderr], [], [], 120)[0]:
+                if process.stderr.readline() in (b"stuck\n", b""):
+                    break
+            process.send_signal(signal.SIGINT)
+            out, err = process.communicate(timeout=20)  # waits for the class's process too
+        finally:
+            process.kill()
+    assert (process.returncode, out) == (130, b"")
+    assert b"Traceback" not in err
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
