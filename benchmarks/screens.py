@@ -115,6 +115,7 @@ def keys():
     replay = [GAME, "replay", "--seed", "7", "--no-motion"]
     cases = [
         ("a toss", [GAME, "--tosses", "40"], "123" * 10),
+        ("a toss, motion off", [GAME, "--tosses", "40", "--no-motion"], "123" * 10),
         ("a replay step", replay, [right] * 19 + [left] * 11),
         ("a replay step, 20 arms", [*replay, "--instance", "i1"], [right] * 30),
     ]

@@ -16,7 +16,7 @@ from bandit_engine.errors import BanditError
 from bandit_engine.instance import Instance
 from bandit_engine.state import Arms, compilable
 
-MAX_WORK = 25_000_000  # positions × arms: 2×128, 3×39, 4×22, 5×15 and 9×8 are the largest
+MAX_WORK = 25_000_000  # positions × arms: 2×129, 3×39, 4×22, 5×15 and 9×8 are the largest
 TIE = 1e-12  # values this close differ only by rounding
 
 

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -68,7 +69,12 @@ async def test_the_reveal_gives_heads_regret_and_a_place_among_the_algorithms():
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"means": [0.25, 0.5, 0.125]}, {"instance": Instance([0.5] * 4, fresh=True, delay=2)}],
+    [
+        {},
+        {"means": [0.25, 0.5, 0.125]},
+        {"instance": Instance([0.5] * 4, fresh=True, delay=2)},
+        {"instance": replace(load_instance("trial"), delay=0), "source": "trial"},
+    ],
 )
 async def test_the_command_for_a_friend_deals_the_same_game(options, monkeypatch):
     async with running(revealed("123123", tosses=6, **options)) as app:

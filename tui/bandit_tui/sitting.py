@@ -109,6 +109,8 @@ class Sitting:
     @property
     def command(self) -> str:
         """What a friend types to play the same game, once it is over. Empty if no command can."""
+        from bandit_engine.instance_files import NAMES, named_instance
+
         deal = self.game.reveal().deal
         instance = deal.instance
         if self.mode == "class" or list(instance.tapes) != sorted(instance.tapes):
@@ -122,8 +124,10 @@ class Sitting:
             words += ["--coins", str(instance.arms)]
         if deal.horizon != (instance.horizon or TOSSES) or self.source == "hard":
             words += ["--tosses", str(deal.horizon)]
-        if instance.delay:
+        own_file = bool(self.source) and self.source not in NAMES  # it may have changed since
+        usual = named_instance(self.source) if self.source in NAMES else Instance.uniform(2)
+        if own_file or instance.delay != usual.delay:
             words += ["--delay", str(instance.delay)]
-        if instance.batch > 1:
+        if own_file or instance.batch != usual.batch:
             words += ["--batch", str(instance.batch)]
         return shlex.join(words)

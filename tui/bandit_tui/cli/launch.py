@@ -25,13 +25,10 @@ def launch(opening: "Opening", look: Look | None = None, players: "Sequence[Play
         raise BanditError(
             "This needs a terminal. Over ssh, add -t. For data instead, try replay --format json."
         )
-    gc.disable()  # imports make no garbage, and collecting during them is a tenth of the launch
     from bandit_tui.internals import TerminalDriver
     from bandit_tui.screens.app import BanditApp
 
     gc.freeze()
-    gc.enable()
-    gc.set_threshold(20_000)
     with closing(History.of_user()) as history:
         app = BanditApp(history, look or Look.of(os.environ), opening, players, TerminalDriver)
         app.run()

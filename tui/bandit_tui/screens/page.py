@@ -1,6 +1,7 @@
 """What every screen shares: a canvas, a line of keys, notices, and work in the background."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from textual import on
@@ -52,6 +53,7 @@ class Page(Screen[None]):
     ABOUT = ""  # for the help
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
+    BLANK = True  # the picture covers it
     BINDINGS = keymap(BACK, *EVERYWHERE)
 
     def __init__(self) -> None:
@@ -67,20 +69,8 @@ class Page(Screen[None]):
 
     def live_keys(self) -> list[Binding]:
         """The keys that work now: the page's own first."""
-        listed = [
-            each
-            for cls in type(self).__mro__
-            if issubclass(cls, Page)
-            for each in vars(cls).get("BINDINGS", [])
-        ]
-        firsts = {each.key: each for each in reversed(listed)}
-        return [
-            each
-            for each in listed
-            if (each.description or each.tooltip)
-            and firsts[each.key] is each
-            and self.check_action(each.action.partition("(")[0], ())
-        ]
+        listed = _described_keys(type(self))
+        return [each for each in listed if self.check_action(each.action.partition("(")[0], ())]
 
     def _draw_whole(self, canvas: Canvas) -> None:
         if canvas.width < LEAST_WIDTH or canvas.height < LEAST_HEIGHT:
@@ -89,7 +79,9 @@ class Page(Screen[None]):
             return
         body = canvas.part(1, 0, canvas.width - 2, canvas.height - 1)
         self.draw(body)
-        draw_keys(canvas.part(1, canvas.height - 1, canvas.width - 2), self.live_keys())
+        canvas.part(1, canvas.height - 1, canvas.width - 2).stamp(
+            draw_keys, tuple(self.live_keys())
+        )
         if self.notice:
             rows = min(rows_for(self.notice, body.width - 4), body.height - 2)
             frame = body.part(0, body.height - rows - 2)
@@ -135,6 +127,15 @@ class Page(Screen[None]):
 
     def action_back(self) -> None:
         self.app.back()
+
+
+@cache
+def _described_keys(page: type) -> list[Binding]:
+    firsts: dict[str, Binding] = {}
+    for cls in page.__mro__:
+        for each in vars(cls).get("BINDINGS", []) if issubclass(cls, Page) else []:
+            firsts.setdefault(each.key, each)
+    return [each for each in firsts.values() if each.description or each.tooltip]
 
 
 def draw_title(canvas: Canvas, title: str, detail: str = "", *corner: Span) -> None:

@@ -1,6 +1,6 @@
 """The game. This page is handed counts and outcomes, never the means or the seed."""
 
-from asyncio import sleep
+import asyncio
 from collections.abc import Sequence
 from math import ceil
 
@@ -37,7 +37,7 @@ class PlayPage(Page):
         super().__init__()
         self.sitting, self.game = sitting, sitting.game
         self.beliefs = False
-        self.flipping = False
+        self.flipping: asyncio.TimerHandle | None = None
         self.hints: Sequence[Span] = ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -88,13 +88,13 @@ class PlayPage(Page):
         rows = 1 if table.width >= 15 * game.arms else 2
         across, height = ceil(game.arms / rows), table.height // rows
         outcomes = game.outcomes
-        for arm in range(game.arms):
-            row = table.part(0, arm // across * height, None, height)
-            place = row.columns(across, gap=1 if across > 3 else 3)[arm % across]
-            draw_card(place, self._card(arm, outcomes), words, game.binary, self.beliefs)
+        places = table.grid(across, rows, height, gap=1 if across > 3 else 3)
+        for arm, place in enumerate(places[: game.arms]):
+            place.stamp(draw_card, self._card(arm, outcomes), words, game.binary, self.beliefs)
             place.link(f"toss({arm})")
-        symbols = [symbol(words, outcome, game.binary) for outcome in outcomes]
-        draw_ribbon(canvas.part(0, canvas.height - 3), game.choices, symbols, game.horizon, words)
+        symbols = "".join(symbol(words, outcome, game.binary) for outcome in outcomes)
+        ribbon = canvas.part(0, canvas.height - 3, None, 2)
+        ribbon.stamp(draw_ribbon, bytes(game.choices), symbols, game.horizon, words)
 
     def _card(self, arm: int, outcomes: Sequence[float]) -> Card:
         game = self.game
@@ -107,7 +107,7 @@ class PlayPage(Page):
         return Card(
             number=arm,
             name=arm_name(game.words, game.names, arm),
-            outcomes=seen,
+            outcomes=tuple(seen),
             waiting=game.choices.count(arm) - len(seen),
             value=game.values[arm] if set(game.values) != {1} else None,
             open=game.is_open(arm),
@@ -127,11 +127,13 @@ class PlayPage(Page):
         if game.over:
             self.app.switch_screen(self.ending())
         elif self.app.motion:
-            self.flipping = True
-            self.later(lambda: sleep(FLIP_SECONDS), self._land, group="flip")
+            if self.flipping:
+                self.flipping.cancel()
+            self.flipping = asyncio.get_running_loop().call_later(FLIP_SECONDS, self._land)
 
-    def _land(self, _: None) -> None:
-        self.flipping = False
+    def _land(self) -> None:
+        self.flipping = None
+        self.redraw()
 
     def ending(self) -> Page:
         """The page that follows the last toss."""

@@ -1,8 +1,8 @@
 """A grid of characters to draw on. Text is always plain: nothing here reads markup or escapes."""
 
-from collections.abc import Iterator
-from copy import copy
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 from textwrap import wrap
 
@@ -29,7 +29,7 @@ def fit(text: str, width: int) -> str:
 
 
 def width_of(*spans: Span) -> int:
-    return sum(cell_len(span if isinstance(span, str) else span[0]) for span in spans)
+    return len(_laid_out(spans)[0])
 
 
 def rows_for(text: str, width: int) -> int:
@@ -37,7 +37,7 @@ def rows_for(text: str, width: int) -> int:
     return Canvas(width, 0).paragraph(0, text)
 
 
-def runs(row: Row) -> Iterator[tuple[str, str]]:
+def runs(row: tuple[Sequence[str], Sequence[str]]) -> Iterator[tuple[str, str]]:
     """A row as stretches of text that share an ink."""
     characters, inks = row
     start = 0
@@ -57,6 +57,30 @@ def _cells(text: str) -> list[str]:
     return [cell for a, b, size in graphemes for cell in [text[a:b], ""][:size]]
 
 
+@lru_cache(maxsize=4096)
+def _laid_out(spans: tuple[Span, ...]) -> Row:
+    """Most of a frame's text was in the frame before."""
+    cells: list[str] = []
+    inks: list[str] = []
+    for span in spans:
+        text, ink = (span, "") if isinstance(span, str) else span
+        cells += _cells(text)
+        inks += [ink] * (len(cells) - len(inks))
+    return cells, inks
+
+
+@lru_cache(maxsize=256)
+def _wrapped(text: str, width: int) -> list[str]:
+    return wrap(text, width, break_on_hyphens=False)
+
+
+@lru_cache(maxsize=128)
+def _stamp(draw: Callable[..., object], width: int, height: int, *args: Hashable) -> "Canvas":
+    canvas = Canvas(width, height)
+    draw(canvas, *args)
+    return canvas
+
+
 class Canvas:
     """Drawing is clipped, so nothing fails for lack of room."""
 
@@ -74,7 +98,8 @@ class Canvas:
     def part(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
         """A window on this canvas, to its right and bottom edges unless a size is given."""
         x, y = max(x, 0), max(y, 0)
-        part = copy(self)
+        part = Canvas.__new__(Canvas)
+        part.rows, part.links = self.rows, self.links
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))
@@ -89,6 +114,11 @@ class Canvas:
         """Windows side by side, as equal as the width allows."""
         edges = [(self.width + gap) * i // count for i in range(count + 1)]
         return [self.part(left, 0, right - left - gap) for left, right in pairwise(edges)]
+
+    def grid(self, across: int, down: int, height: int, gap: int) -> list["Canvas"]:
+        """Windows in reading order."""
+        rows = [self.part(0, row * height, None, height) for row in range(down)]
+        return [place for row in rows for place in row.columns(across, gap)]
 
     def paint(self, x: int, y: int, cells: list[str], inks: list[str]) -> None:
         """Set cells directly."""
@@ -107,18 +137,22 @@ class Canvas:
             if end < len(cells) and not cells[end]:
                 characters[right - 1] = " "
 
+    def stamp(self, draw: Callable[..., object], *args: Hashable) -> None:
+        """Like `draw(self, *args)` on a blank window, but drawn only once for the same values."""
+        stamp = _stamp(draw, self.width, self.height, *args)
+        for y, (cells, inks) in enumerate(stamp.rows):
+            self.paint(0, y, cells, inks)
+        for link in stamp.links:
+            area = link.columns.start, link.rows.start, len(link.columns), len(link.rows)
+            self.part(*area).link(link.action)
+
     def clear(self) -> None:
         for y in range(self.height):
             self.write(0, y, " " * self.width)
 
     def write(self, x: int, y: int, *spans: Span) -> int:
         """Write spans in a line, and return the column after them."""
-        cells: list[str] = []
-        inks: list[str] = []
-        for span in spans:
-            text, ink = (span, "") if isinstance(span, str) else span
-            cells += _cells(text)
-            inks += [ink] * (len(cells) - len(inks))
+        cells, inks = _laid_out(spans)
         self.paint(x, y, cells, inks)
         return x + len(cells)
 
@@ -133,7 +167,7 @@ class Canvas:
 
     def paragraph(self, y: int, text: str, ink: str = "") -> int:
         """Wrap text to the width, and return the row after it."""
-        lines = wrap(text, max(self.width, 1), break_on_hyphens=False)
+        lines = _wrapped(text, max(self.width, 1))
         for row, line in enumerate(lines, y):
             self.write(0, row, (line, ink))
         return y + len(lines)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bandit_tui.widgets.canvas import Canvas, fit, width_of
 
+OVERHANG = 3 / 8  # of a row: from its middle to its outermost dot
 DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]]).reshape(1, 4, 1, 2)
 BRAILLE = np.array([" ", *(chr(0x2800 + dots) for dots in range(1, 256))], dtype=object)
 
@@ -24,6 +25,7 @@ class Series:
 
 
 def tick(number: float) -> str:
+    number = round(number, 9)
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(number) >= size and number * 10 % size == 0:
             return f"{number / size:g}{suffix}"
@@ -36,6 +38,21 @@ def ticks(low: float, high: float, most: int, least_step: float = 0) -> list[flo
     unit = 10.0 ** floor(log10(rough))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
     return [step * i for i in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
+
+
+def on_rows(low: float, high: float, rows: int) -> tuple[float, float, list[float]]:
+    """The tightest range around `low` and `high` whose ticks fall on evenly spaced rows."""
+    power = 10.0 ** floor(log10((high - low) / rows))
+    spacings = range(1, 2) if rows < 4 else range(2, min(max(rows // 2, 3), 6))
+    factors = (1, 2, 5) if rows > 12 else (1, 2, 3, 4, 5)  # a small chart has no rows to waste
+    steps = [power * decade * factor for decade in (1, 10, 100) for factor in factors]
+    for per_row, apart in sorted((step / apart, apart) for step in steps for apart in spacings):
+        bottom = floor(low / per_row + OVERHANG)
+        top = bottom + rows - 1
+        if (top + OVERHANG) * per_row >= high:
+            break
+    marked = [row * per_row for row in range(bottom, top + 1) if row % apart == 0]
+    return (bottom - OVERHANG) * per_row, (top + OVERHANG) * per_row, marked
 
 
 def draw_chart(
@@ -60,12 +77,14 @@ def draw_chart(
     last = last if last > first else first + 1
 
     height = canvas.height - 1
-    y_ticks = ticks(low, high, max(height // 2, 2) + (height < 8))
+    if height < 2:
+        return
+    low, high, y_ticks = on_rows(low, high, height)
     left = max(3, *(len(tick(y)) for y in [*y_ticks, 0])) + 1
     if label_width is None:
         label_width = min(max(width_of(each.label) for each in series), canvas.width // 3)
     plot = canvas.part(left + 1, 0, canvas.width - left - 2 - label_width, height)
-    if plot.width < 4 or height < 2:
+    if plot.width < 4:
         return
 
     def along(x: ArrayLike) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rich.segment import Segment
 from textual import events
@@ -12,6 +13,20 @@ from textual.widget import Widget
 
 from bandit_tui.widgets.canvas import Canvas, runs
 from bandit_tui.widgets.palette import Palette
+
+
+@lru_cache(maxsize=512)
+def _strip(cells: tuple[str, ...], cell_inks: tuple[str, ...], palette: Palette) -> Strip:
+    """Spaces join the run before them where that looks the same: every run costs Textual time."""
+    texts: list[str] = []
+    inks: list[str] = []
+    for text, ink in runs((cells, cell_inks)):
+        if inks and (ink == inks[-1] or (text.isspace() and "reverse" not in ink + inks[-1])):
+            texts[-1] += text
+        else:
+            texts.append(text)
+            inks.append(ink)
+    return Strip(list(map(Segment, texts, map(palette.style, inks))), len(cells))
 
 
 class Picture(Widget):
@@ -43,8 +58,8 @@ class Picture(Widget):
             changed = list(range(canvas.height))
             self._strips, self._painted_in = [Strip([])] * canvas.height, palette
         for y in changed:
-            segments = [Segment(text, palette.style(ink)) for text, ink in runs(canvas.rows[y])]
-            self._strips[y] = Strip(segments, canvas.width)
+            cells, inks = canvas.rows[y]
+            self._strips[y] = _strip(tuple(cells), tuple(inks), palette)
         return changed
 
     def render_lines(self, crop: Region) -> list[Strip]:

@@ -150,11 +150,7 @@ class Stage:
         shown = [0] * self.pinned + list(range(first, min(first + self.per_page, len(traces))))
         low, high = min(curve.min() for curve in curves), max(curve.max() for curve in curves)
         best = self.coins.best_at(self.position.t)
-        places = [
-            p
-            for row in range(rows)
-            for p in canvas.part(0, row * height, None, height).columns(across, 0)
-        ]
+        places = canvas.grid(across, rows, height, gap=0)
         for place, entry in zip(places, shown, strict=False):
             shape = (curves[entry][1:] - low) / (high - low or 1)
             draw_pane(place, self._pane(traces[entry], shape.tolist(), best), entry == self.focus)

@@ -1,0 +1,76 @@
+"""Draws the README's pictures from the real app: uv run python docs/pictures/make.py"""
+
+import asyncio
+from pathlib import Path
+
+import matplotlib
+from PIL import Image, ImageDraw, ImageFont
+
+from bandit_tui.look import Look
+from bandit_tui.screens.app import BanditApp
+from bandit_tui.screens.play import PlayPage
+from bandit_tui.sitting import Sitting
+from bandit_tui.store.history import History
+from bandit_tui.widgets.chart import DOTS
+from bandit_tui.widgets.marks import BLOCKS
+
+HERE = Path(__file__).parent
+FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+WIDTH, HEIGHT, MARGIN = 12, 24, 12
+# Left, top, right and bottom as shares of a cell. A font would leave gaps between these.
+RECTANGLES = {block: (0, 1 - eighths / 8, 1, 1) for eighths, block in enumerate(BLOCKS) if eighths}
+RECTANGLES |= {"▀": (0, 0, 1, 0.5), "▌": (0, 0, 0.5, 1)}
+
+GAME = "12311233332233313333"
+PICTURES = {
+    "replay": ((108, 28), [*GAME, "enter", *["right"] * 13]),
+    "play": ((80, 24), GAME[:9]),
+    "review": ((80, 24), [*GAME, "r"]),
+    "zoom": ((80, 24), [*GAME, "enter", "tab", "enter", *["right"] * 13]),
+    "lab": ((80, 24), "mx"),
+}
+
+
+def paint(canvas, palette):
+    size = canvas.width * WIDTH + 2 * MARGIN, canvas.height * HEIGHT + 2 * MARGIN
+    image = Image.new("RGB", size, palette.background)
+    pen = ImageDraw.Draw(image)
+    fonts = [ImageFont.truetype(FONTS / f"DejaVuSansMono{bold}.ttf", 20) for bold in ("", "-Bold")]
+    for row, (characters, inks) in enumerate(canvas.rows):
+        for column, (character, ink) in enumerate(zip(characters, inks, strict=True)):
+            x, y = MARGIN + column * WIDTH, MARGIN + row * HEIGHT
+            style = palette.style(ink)
+            colour = style.color.triplet
+            if style.reverse:
+                pen.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), colour)
+                colour = palette.background
+            if character in RECTANGLES:
+                left, top, right, bottom = RECTANGLES[character]
+                corner = x + right * WIDTH - 1, y + bottom * HEIGHT - 1
+                pen.rectangle((x + left * WIDTH, y + top * HEIGHT, *corner), colour)
+            elif "\u2800" < character <= "\u28ff":
+                for dot, bit in enumerate(DOTS.flat):
+                    if ord(character) & int(bit):
+                        pen.circle((x + 3 + dot % 2 * 6, y + 3 + dot // 2 * 6), 2, colour)
+            else:
+                pen.text((x, y), character, colour, fonts[bool(style.bold)])
+    return image
+
+
+async def picture(size, keys):
+    def opening(app):
+        return PlayPage(Sitting.new(app.history, seed=7))
+
+    app = BanditApp(History(None), Look(motion=False), opening)
+    async with app.run_test(size=size) as pilot:
+        for key in keys:
+            await pilot.press(key)
+            await app.workers.wait_for_complete()
+        await pilot.pause()
+        return paint(app.screen.picture.canvas, app.palette)
+
+
+if __name__ == "__main__":
+    for name, (size, keys) in PICTURES.items():
+        image = asyncio.run(picture(size, keys))
+        image.quantize(128, Image.Quantize.FASTOCTREE).save(HERE / f"{name}.png", optimize=True)
