@@ -41,32 +41,34 @@ class Picture(Widget):
         super().__init__()
         self._draw, self._palette = draw, palette
         self._painted_in: Palette | None = None
-        self._strips: list[Strip] = []
         self.canvas = Canvas(0, 0)
+        self.painter: Callable[[Canvas], None] | None = None  # a way round Textual, for a server
 
     def redraw(self) -> None:
-        if changed := self._repaint():
+        old, old_palette = self.canvas, self._painted_in
+        self._repaint()
+        if self.painter:
+            self.painter(self.canvas)
+        elif old_palette is not self._painted_in or old.height != self.canvas.height:
+            self.refresh()
+        elif changed := [y for y, row in enumerate(self.canvas.rows) if row != old.rows[y]]:
             self.refresh(*(Region(0, y, self.canvas.width, 1) for y in changed))
 
-    def _repaint(self) -> list[int]:
-        old, palette = self.canvas, self._palette()
-        self.canvas = canvas = Canvas(*self.size)
-        self._draw(canvas)
-        if palette is self._painted_in and old.height == canvas.height:
-            changed = [y for y, row in enumerate(canvas.rows) if row != old.rows[y]]
-        else:
-            changed = list(range(canvas.height))
-            self._strips, self._painted_in = [Strip([])] * canvas.height, palette
-        for y in changed:
-            cells, inks = canvas.rows[y]
-            self._strips[y] = _strip(tuple(cells), tuple(inks), palette)
-        return changed
+    def _repaint(self) -> None:
+        self.canvas, self._painted_in = Canvas(*self.size), self._palette()
+        self._draw(self.canvas)
+
+    def current(self) -> Canvas:
+        """The canvas, drawn anew if the size has changed."""
+        if (self.canvas.width, self.canvas.height) != self.size:
+            self._repaint()
+        return self.canvas
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """With no border, padding or tint to add, the rows can skip Textual's styling pass."""
-        if (self.canvas.width, self.canvas.height) != self.size:
-            self._repaint()
-        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+        rows, palette = self.current().rows[crop.y : crop.bottom], self._palette()
+        strips = (_strip(tuple(cells), tuple(inks), palette) for cells, inks in rows)
+        return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def on_click(self, event: events.Click) -> None:
         for link in reversed(self.canvas.links):
