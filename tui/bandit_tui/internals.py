@@ -6,7 +6,7 @@ import select
 import signal
 import sys
 from codecs import getincrementaldecoder
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -19,6 +19,7 @@ from textual.css.stylesheet import Stylesheet
 from textual.drivers.linux_driver import LinuxDriver
 from textual.filter import NoColor
 from textual.message import Message
+from textual.screen import Screen
 from textual.strip import Strip
 
 from bandit_tui.look import Look
@@ -76,7 +77,7 @@ class TerminalDriver(LinuxDriver):
                     data = os.read(self.fileno, 4096)
                 if not data:
                     return self._hang_up()
-            patience = 10 if data else patience - 1
+            patience = 10 if data.endswith(b"\x1b") else patience - 1
             for event in keyboard.feed(data):
                 self.process_message(event)
         return None
@@ -111,9 +112,32 @@ def _render_for(strip: Strip, console: Console) -> str:
     )
 
 
+_compose_frame = Screen._compositor_refresh
+
+
+def _paint_or_compose(screen: Screen[Any]) -> None:
+    paint = vars(screen.app).get("_own_painting")
+    if paint and screen is screen.app.screen and paint(screen):
+        screen._dirty_widgets.clear()
+        screen._compositor._dirty_regions.clear()
+    else:
+        _compose_frame(screen)
+
+
+def take_over_painting(app: App[Any], paint: Callable[[Screen[Any]], bool]) -> None:
+    """After `share_process`, Textual draws only the screens for which `paint` returns False."""
+    vars(app).update(_own_painting=paint, _disable_tooltips=True, _disable_notifications=True)
+
+
+def send(app: App[Any], text: str) -> None:
+    if text and app._driver:
+        app._driver.write(text)
+
+
 def share_process() -> None:
     """Let many apps run here, each in its own depth of colour, with the CSS parsed once for all."""
     Strip.render = _render_for  # type: ignore[method-assign, assignment]
+    Screen._compositor_refresh = _paint_or_compose  # type: ignore[method-assign, assignment]
     Stylesheet._parse_rules = _parse_rules_once  # type: ignore[method-assign, assignment]
 
 

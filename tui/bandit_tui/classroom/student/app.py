@@ -1,20 +1,14 @@
 """The app as a student gets it: a lobby for a menu, no lab, and the class's rounds."""
 
-from collections.abc import Callable, Mapping
-from time import thread_time
-
-from textual.actions import ActionParseResult
-from textual.dom import DOMNode
 from textual.driver import Driver
 
 from bandit_engine.errors import BanditError
-from bandit_tui.classroom.frames import FrameBudget
+from bandit_tui.classroom.remote import RemoteApp
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.rounds import Round, Student
 from bandit_tui.classroom.student.lobby import LobbyPage
 from bandit_tui.classroom.student.round import RoundPage, RoundSitting, round_page
 from bandit_tui.look import Look
-from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.page import Page
 from bandit_tui.screens.places import PLACES, Place
 from bandit_tui.screens.play import PlayPage
@@ -25,7 +19,7 @@ PRACTICE_TOSSES = 100
 CLOSED_TO_STUDENTS = ("Lab",)  # it reads files, and computes without bound
 
 
-class StudentApp(BanditApp):
+class StudentApp(RemoteApp):
     max_tosses = PRACTICE_TOSSES
 
     def __init__(
@@ -36,10 +30,8 @@ class StudentApp(BanditApp):
         look: Look,
         driver_class: type[Driver] | None = None,
     ) -> None:
-        super().__init__(history, look, lambda _: self._first_page(), (), driver_class)
+        super().__init__(history, look, lambda _: self._first_page(), driver_class)
         self.room, self.student = room, student
-        self.frames = FrameBudget()  # a server replaces these two
-        self.charge: Callable[[float], object] = lambda seconds: None
         self.places = [
             Place("r", "Class round", "The same coins for everyone", lambda _: self._round_page()),
             *(place for place in PLACES if place.title not in CLOSED_TO_STUDENTS),
@@ -93,17 +85,3 @@ class StudentApp(BanditApp):
             self.go(page)
         elif isinstance(before, Page):
             before.redraw()
-
-    async def frame_turn(self) -> None:
-        await self.frames.turn()
-
-    async def run_action(
-        self,
-        action: str | ActionParseResult,
-        default_namespace: DOMNode | None = None,
-        namespaces: Mapping[str, DOMNode] | None = None,
-    ) -> bool:
-        began = thread_time()
-        handled = await super().run_action(action, default_namespace, namespaces)
-        self.charge(thread_time() - began)
-        return handled

@@ -1,6 +1,8 @@
 """A student's own games and settings, kept on the server within bounds."""
 
+from contextlib import suppress
 from pathlib import Path
+from shutil import copyfile
 
 from bandit_engine.game import Deal
 from bandit_tui.sitting import TOSSES
@@ -10,8 +12,14 @@ KEPT_GAMES = 200
 
 
 class StudentHistory(History):
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path) -> None:
         self._failed = False
+        if not path.exists():  # a copy waits less for the disk than a new database does
+            blank = path.with_stem("blank")
+            if not blank.exists():
+                History(blank).close()
+            with suppress(OSError):
+                copyfile(blank, path)
         super().__init__(path)
 
     @property

@@ -1,0 +1,54 @@
+"""A canvas straight to a terminal. It costs a fraction of the way through Textual's compositor."""
+
+from functools import cache, lru_cache
+
+from rich.color import ColorSystem
+from textual.strip import Strip
+
+from bandit_tui.widgets.canvas import Canvas, runs
+from bandit_tui.widgets.palette import Palette
+
+
+@cache
+def _escape(ink: str, palette: Palette, colours: ColorSystem) -> str:
+    return f"\x1b[0;{Strip.render_ansi(palette.style(ink), colours)}m"
+
+
+@lru_cache(maxsize=2048)
+def _encoded(
+    cells: tuple[str, ...], inks: tuple[str, ...], palette: Palette, colours: ColorSystem
+) -> str:
+    """A class is shown much the same things, so most rows have been encoded before."""
+    parts, current = [], None
+    for text, ink in runs((cells, inks)):
+        unseen = current is not None and text.isspace() and "reverse" not in ink + current
+        if ink != current and not unseen:
+            parts.append(_escape(current := ink, palette, colours))
+        parts.append(text)
+    return "".join(parts)
+
+
+class Painter:
+    """Knows what the terminal shows, and sends only the rows that differ."""
+
+    def __init__(self, colours: ColorSystem) -> None:
+        self._colours = colours
+        self._shown: Canvas | None = None
+        self._palette: Palette | None = None
+
+    def forget(self) -> None:
+        """Call this when something else has drawn on the terminal."""
+        self._shown = None
+
+    def update(self, canvas: Canvas, palette: Palette) -> str:
+        """The text that turns what the terminal shows into this canvas."""
+        old = self._shown if palette is self._palette else None
+        if old and (old.width, old.height) != (canvas.width, canvas.height):
+            old = None
+        self._shown, self._palette = canvas, palette
+        rows = [
+            f"\x1b[{y + 1};1H{_encoded(tuple(row[0]), tuple(row[1]), palette, self._colours)}"
+            for y, row in enumerate(canvas.rows)
+            if old is None or row != old.rows[y]
+        ]
+        return "".join(rows) + "\x1b[0m" if rows else ""
