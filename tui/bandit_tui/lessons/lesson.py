@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from math import isfinite
 from pathlib import Path
 
 from bandit_engine.errors import BanditError
@@ -102,22 +101,27 @@ def name_of(path: Path) -> str:
 def read_lesson(path: Path) -> Lesson:
     """A message names the file but never its folder, since a student may see it."""
     with at(path.name):
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-            if len(data) > MAX_BYTES:
-                raise BanditError(f"A lesson may have at most {MAX_BYTES:,} bytes.")
-            top = Section(tomllib.loads(data.decode("utf-8-sig")), ["title", "about", "steps"])
-        except OSError as error:
-            raise BanditError(f"{error.strerror}.") from None
-        except UnicodeDecodeError:
-            raise BanditError("This is not UTF-8 text. Save the file as UTF-8.") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise BanditError(f"{error}.") from None
+        top = Section(_toml(path), ["title", "about", "steps"])
         title, about = top.text("title", 30), top.text("about", 140)
         places = (f"{path.name}: step {number + 1}" for number in range(MAX_STEPS))
         steps = top.each("steps", lambda table: _step(table, next(places)), 1, MAX_STEPS)
     return Lesson(name_of(path), title, about, steps)
+
+
+def _toml(path: Path) -> object:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BanditError(f"{error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise BanditError(f"A lesson may have at most {MAX_BYTES:,} bytes.")
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise BanditError("This is not UTF-8 text. Save the file as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise BanditError(f"{error}.") from None
 
 
 def _step(table: object, place: str) -> Step:
@@ -175,7 +179,7 @@ def _template(value: object, limit: int, names: Collection[str]) -> str:
 
 def _knob(table: object) -> Knob:
     def value(item: object) -> Value:
-        if isinstance(item, int | float) and not isinstance(item, bool) and isfinite(item):
+        if isinstance(item, int | float) and not isinstance(item, bool) and abs(item) < 1e15:
             return item
         if not isinstance(item, str):
             raise BanditError(f"It must be a number or some text, not {item!r:.40}.")

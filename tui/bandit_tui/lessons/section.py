@@ -25,6 +25,8 @@ def prose(value: object, limit: int) -> str:
     if not isinstance(value, str) or not value.strip():
         raise BanditError(f"It must be some text in quotes, not {value!r:.40}.")
     text = "\n".join(" ".join(each.split()) for each in re.split(r"\n\s*\n", value.strip()))
+    if not text.replace("\n", "").isprintable():
+        raise BanditError("It has a character that can't be shown.")
     if len(text) > limit:
         raise BanditError(f"It may have {limit:,} characters, and has {len(text):,}.")
     return text

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
+from textual.binding import Binding
+
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Reveal
 from bandit_engine.players import player
@@ -48,7 +50,7 @@ class LessonPage(Page):
         "numbers in the answer follow. In a chart, a line is named at its end, with its last value."
     )
     BINDINGS = keymap(
-        key("enter,space", "on", "on", "Go on"),
+        key("enter,space", "on", "go on", "Go on"),
         *digit_keys("predict"),
         key("down,j", "move(1)", "choose", "Choose a prediction or a knob", "↑↓"),
         key("up,k", "move(-1)"),
@@ -88,8 +90,13 @@ class LessonPage(Page):
             "previous": not asking or self.number > 0,
         }.get(action, True)
 
+    def live_keys(self) -> list[Binding]:
+        digits = f"1-{len(self.attempt.step.choices)}"
+        predict = key("", "", "predict", "Make your prediction", digits)
+        return [predict] * self.check_action("predict", ()) + super().live_keys()
+
     def draw(self, canvas: Canvas) -> None:
-        canvas = canvas.middle(190, 52)
+        canvas = canvas.middle(170, 40)
         place = (f"step {self.number + 1} of {len(self.views)}", "muted")
         draw_title(canvas, self.attempt.step.title, self.lesson.title, place)
         self.view.draw(canvas.part(0, 1))
@@ -121,12 +128,14 @@ class LessonPage(Page):
                 while not task.done():
                     await asyncio.wait([task], timeout=GLANCE_SECONDS)
                     if view.compiling != BENCH.compiling:
+                        await self.app.frame_turn()
                         view.compiling = BENCH.compiling
                         self.redraw()
             finally:
                 task.cancel()
             with at(f"{attempt.step.place}: experiment"):
                 findings = task.result()
+            await self.app.frame_turn()  # a whole class may have been waiting for this
             attempt.take(setting, findings)
 
     def failed(self, error: BanditError) -> None:

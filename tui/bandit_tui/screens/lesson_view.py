@@ -29,8 +29,12 @@ class StepView:
     def draw(self, canvas: Canvas) -> None:
         if canvas.width >= WIDE and canvas.height >= TALL:
             words = canvas.part(0, 1, min(canvas.width * 2 // 5, 68))
-            y = self._draw_question(words)
-            draw_lines(words, y + 1, self._comment(words.width, self.phase))
+            y = self._draw_question(words) + 1
+            comment = self._comment(words.width, self.phase)
+            look = self._comment(words.width, Phase.EXPERIMENT)[:-1]
+            if self.phase is Phase.ANSWER and y + len(look) + len(comment) < words.height:
+                y = draw_lines(words, y, look) + 1
+            draw_lines(words, y, comment)
             self._draw_experiment(canvas.part(words.width + 3, 1, None, canvas.height - 2))
         elif self.phase is Phase.QUESTION:
             page = canvas.middle(min(canvas.width - 2, LINE))
@@ -69,20 +73,15 @@ class StepView:
         if phase is Phase.QUESTION or attempt.outcome is None or attempt.right is None:
             return []
         if phase is Phase.EXPERIMENT:
-            prompt: list[Span] = [("Press ", "muted"), ("enter", "accent bold")]
-            prompt.append((" for the answer.", "muted"))
-            return [*wrapped(attempt.outcome.look, width), prompt]
-        verdict: list[Span] = [("✓ You were right", "good bold")]
-        if attempt.prediction != attempt.right:
-            verdict = [("× Not this time", "bad bold")]
-        if attempt.outcome.setting != attempt.step.start:
-            verdict.append((" (before the knobs moved)", "muted"))
-        text = attempt.step.choices[attempt.right].text
-        lead = ": " if attempt.prediction == attempt.right else ". The answer: "
-        beside = width_of(*verdict, lead, text) <= width
-        head: list[list[Span]] = [[*verdict, lead, (text, "bold")]]
-        if not beside:
-            head = [[*verdict, lead], [(text, "bold")]]
+            prompt: list[Span] = [("Then press ", "muted"), ("enter", "accent bold")]
+            return [*wrapped(attempt.outcome.look, width), [*prompt, (" for the answer.", "muted")]]
+        right = attempt.prediction == attempt.right
+        verdict: list[Span] = [("✓ Right", "good bold") if right else ("× Not so", "bad bold")]
+        moved = attempt.outcome.setting != attempt.step.start
+        verdict.append((". As the knobs first stood: " if moved else ". The answer: ", "muted"))
+        choice = (attempt.step.choices[attempt.right].text, "bold")
+        head: list[list[Span]]
+        head = [[*verdict, choice]] if width_of(*verdict, choice) <= width else [verdict, [choice]]
         return [*head, *wrapped(attempt.outcome.answer, width)]
 
     def _draw_experiment(self, canvas: Canvas) -> None:
@@ -112,7 +111,8 @@ class StepView:
             )
         else:
             findings = outcome.findings
-            setting = fit(findings.setting, frame.width - width_of(findings.title) - 8)
+            setting, room = findings.setting, frame.width - width_of(findings.title) - 8
+            setting = fit(setting if len(setting) <= room else setting.partition(" · ")[0], room)
             corner = ("running…", "accent") if waiting else (setting, "muted")
             inside = frame.box(findings.title, corner)
             margin = int(inside.height > 16)

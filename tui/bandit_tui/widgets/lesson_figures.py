@@ -85,37 +85,31 @@ class Spread:
     unusual: str  # what to call the values beyond `usual`
     across: str
 
+    def _outside(self, values: NDArray[Any]) -> NDArray[np.bool_]:
+        return (values < self.usual[0] - 1e-9) | (values > self.usual[1] + 1e-9)
+
     @property
-    def outside(self) -> NDArray[np.bool_]:
-        return (self.values < self.usual[0] - 1e-9) | (self.values > self.usual[1] + 1e-9)
+    def unusual_share(self) -> float:
+        return float(self.counts[self._outside(self.values)].sum() / self.counts.sum())
 
     def draw(self, canvas: Canvas) -> None:
-        low, high = self.span
-        steps = round((high - low) / self.step)
-        pitch = (canvas.width - 1) // steps  # whole columns, or the bars would stand unevenly
-        thick = max(pitch - (pitch > 2), 1)
-        plot = canvas.middle(pitch * steps + 1 if pitch > 1 else canvas.width)
-
-        def column(value: float) -> int:
-            return round((value - low) / (high - low) * (plot.width - 1))
-
-        heights, inks = [0.0] * plot.width, ["good"] * plot.width
-        # Where values share a column, the commonest shows: a sum would ripple with the rounding.
-        shares, outside = (self.counts / self.counts.max()).tolist(), self.outside
-        for share, value, out in sorted(zip(shares, self.values.tolist(), outside, strict=True)):
-            first = column(value) - thick // 2
-            for x in range(max(first, 0), min(first + (thick if pitch > 1 else 2), plot.width)):
-                heights[x], inks[x] = share, "bad" if out else "good"
-        bars = plot.part(0, 0, None, canvas.height - 2)
-        draw_columns(bars, heights, inks)
-        for edge, side in zip(self.usual, (-1, 1), strict=True):
-            if low < edge < high:
-                last = side * np.floor(side * edge / self.step + 1e-9) * self.step  # still usual
-                x = column(last) + side * ((thick - (side > 0)) // 2 + 1)
-                for y in range(bars.height - ceil(heights[x % plot.width] * bars.height)):
-                    bars.write(x, y, ("│", "muted"))
-        draw_axis(plot.part(0, bars.height), low, high, "")
-        share = self.counts[self.outside].sum() / self.counts.sum()
+        bars = canvas.part(0, 0, None, canvas.height - 2)
+        # Each column shows the grid point nearest to it.
+        points = (np.linspace(*self.span, canvas.width) / self.step).round()
+        shares = self.counts / self.counts.max()
+        share_at = dict(zip((self.values / self.step).round(), shares.tolist(), strict=True))
+        heights = [share_at.get(point, 0.0) for point in points]
+        if canvas.width >= 3 * (points[-1] - points[0]):
+            for x in np.flatnonzero(np.diff(points)):
+                heights[x] = 0
+        outside = self._outside(points * self.step)
+        draw_columns(bars, heights, ["bad" if out else "good" for out in outside])
+        for edge in np.flatnonzero(np.diff(outside)).tolist():
+            column = edge + bool(heights[edge] and not outside[edge])
+            for y in range(bars.height - ceil(heights[column] * bars.height)):
+                bars.write(column, y, ("│", "muted"))
+        draw_axis(canvas.part(0, bars.height), *self.span, "")
+        share = self.unusual_share
         canvas.write(0, canvas.height - 1, (f"{self.unusual}: ", "bad"), (f"{share:.1%}", "bold"))
         canvas.right(canvas.height - 1, (self.across, "muted"))
 

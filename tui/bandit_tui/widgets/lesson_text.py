@@ -6,24 +6,32 @@ from functools import lru_cache
 
 from bandit_tui.widgets.canvas import Canvas, Span, width_of
 
-WORD = re.compile(r"(?:\*[^*\n]{1,44}\*|\S)+")  # what is *stressed* stays on one line
+STRESSED = re.compile(r"\*([^*\n]+)\*")
+UNBROKEN = 28  # a stressed stretch this short is a term or a formula, and stays on one line
+
+
+def _words(paragraph: str) -> list[list[Span]]:
+    words: list[list[Span]] = [[]]
+    for number, stretch in enumerate(STRESSED.split(paragraph)):
+        ink = "bold" * (number % 2)
+        first, *others = [stretch] if ink and len(stretch) <= UNBROKEN else stretch.split(" ")
+        words[-1].append((first, ink))
+        words += [[(other, ink)] for other in others]
+    return words
 
 
 @lru_cache(maxsize=256)
 def wrapped(text: str, width: int, spaced: bool = True) -> list[list[Span]]:
-    """Lines of spans. A line break begins a paragraph, after an empty line if `spaced`."""
+    """Lines of spans, with *this* in bold. A line break begins a paragraph."""
     lines: list[list[Span]] = []
     for paragraph in text.split("\n"):
-        lines += [[], []] if lines and spaced else [[]]
-        for word in WORD.findall(paragraph):
-            pieces = re.split(r"\*([^*]+)\*", word)
-            spans: list[Span] = [(piece, "bold" * (i % 2)) for i, piece in enumerate(pieces)]
-            if not lines[-1]:
-                lines[-1] = spans
-            elif width_of(*lines[-1], " ", *spans) <= width:
-                lines[-1] += [" ", *spans]
+        first, *others = _words(paragraph)
+        lines += [[], first] if lines and spaced else [first]
+        for word in others:
+            if width_of(*lines[-1], " ", *word) <= width:
+                lines[-1] += [" ", *word]
             else:
-                lines.append(spans)
+                lines.append(word)
     return lines
 
 

@@ -54,7 +54,7 @@ class Estimate(Kind):
             spread,
             {
                 "runs": self.runs,
-                "missed": float(counts[spread.outside].sum() / self.runs),
+                "missed": spread.unusual_share,
                 "bound": hoeffding(self.tosses, self.error),
             },
         )

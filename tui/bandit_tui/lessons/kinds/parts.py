@@ -133,7 +133,9 @@ class Guide:
 
     def series(self, times: Sequence[int], facts: Facts) -> Series:
         with at(f"lines: {self.label}"):
-            values = [evaluate(f"1 * ({self.formula})", {**facts, "t": t}) for t in times]
+            values = [evaluate(self.formula, {**facts, "t": t}) for t in times]
+            if any(isinstance(value, str) or not abs(value) < 1e15 for value in values):
+                raise BanditError("It must give a number at every t.")
         return Series(self.label, times, values, "muted", dashed=True)
 
 

@@ -1,0 +1,81 @@
+"""The child process that runs experiments for everyone."""
+
+import asyncio
+import subprocess
+import sys
+from multiprocessing.connection import Connection
+
+import pytest
+
+from bandit_engine.errors import BanditError
+from bandit_tui.lessons.bench import Bench
+from bandit_tui.lessons.kinds.beliefs import Beliefs
+
+
+def belief(heads):
+    return Beliefs(((heads, 0),), seed=0)
+
+
+@pytest.fixture
+def bench():
+    yield (bench := Bench())
+    bench.close()
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    asked, send = [], Connection.send
+    monkeypatch.setattr(Connection, "send", lambda pipe, x: (asked.append(x), send(pipe, x)))
+    return asked
+
+
+async def test_a_class_that_asks_the_same_thing_has_it_run_once(bench, sent):
+    answers = await asyncio.gather(*(bench.findings(belief(3)) for _ in range(30)))
+    assert [answer.facts["coin1.mean"] for answer in answers] == [0.8] * 30
+    assert sent == [belief(3)]
+
+
+async def test_a_cancelled_request_leaves_the_queue_and_mixes_up_no_answers(bench, sent):
+    begun, queued = (asyncio.create_task(bench.findings(belief(heads))) for heads in (0, 1))
+    while not sent:
+        await asyncio.sleep(0.001)
+    queued.cancel()
+    await asyncio.sleep(0)
+    begun.cancel()
+    assert (await bench.findings(belief(2))).facts["coin1.mean"] == 0.75
+    assert bench.known(belief(0)).facts["coin1.mean"] == 0.5
+    assert belief(1) not in sent
+
+
+async def test_only_so_many_answers_are_remembered(bench, monkeypatch):
+    monkeypatch.setattr("bandit_tui.lessons.bench.REMEMBERED", 2)
+    for heads in range(3):
+        await bench.findings(belief(heads))
+    assert [bench.known(belief(heads)) is not None for heads in range(3)] == [False, True, True]
+
+
+async def test_a_child_that_dies_is_reported_and_replaced(bench):
+    await bench.findings(belief(0))
+    bench._child[0].kill()
+    with pytest.raises(BanditError, match="stopped early"):
+        await bench.findings(belief(2))
+    assert (await bench.findings(belief(2))).facts["coin1.mean"] == 0.75
+
+
+async def test_the_child_leaves_when_its_parent_hangs_up(bench):
+    await bench.findings(belief(0))
+    process, pipe = bench._child
+    pipe.close()
+    assert process.wait(timeout=60) == 0
+
+
+def test_numba_is_never_loaded_in_the_process_that_draws():
+    program = """
+import asyncio, sys
+from bandit_tui.screens.learn import shelf
+from bandit_tui.lessons.bench import BENCH
+step = shelf.shelf()[2].steps[0]
+found = asyncio.run(BENCH.findings(step.experiments[step.start]))
+print(found.facts["runs"], "numba" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "10000 False\n"
