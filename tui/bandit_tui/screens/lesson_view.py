@@ -47,7 +47,7 @@ class StepView:
             gap = int(canvas.height - rows >= 14)
             top = canvas.height - rows - gap - (canvas.height > 26)
             self._draw_experiment(canvas.part(0, 0, None, top))
-            draw_lines(canvas.middle(width), top + gap, self._comment(width, self.phase))
+            draw_lines(canvas.part(1, 0), top + gap, self._comment(width, self.phase))
 
     def _draw_question(self, canvas: Canvas, room: int = 1_000) -> int:
         """Returns the row after it. If room is short, the text gives way to the choices."""
