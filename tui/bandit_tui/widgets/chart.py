@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from bandit_tui.widgets.canvas import Canvas, fit, width_of
 
 OVERHANG = 3 / 8  # of a row: from its middle to its outermost dot
-DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]]).reshape(1, 4, 1, 2)
+TOP_DOTS = np.array(
+    [0, 1, 3, 7, 71, 0, 8, 24, 56, 184], np.uint8
+)  # the top 0 to 4: left, then right
 BRAILLE = np.array([" ", *(chr(0x2800 + dots) for dots in range(1, 256))], dtype=object)
 
 
@@ -128,25 +130,33 @@ def draw_chart(
 Traced = tuple[Series, NDArray[np.float64], NDArray[np.float64]]
 
 
+def _dots_of(plot: Canvas, lines: Sequence[Traced]) -> NDArray[np.uint8]:
+    """For each line, the dots that it lights in each cell."""
+    across = 2 * plot.width
+    columns, edges = np.arange(across), (np.arange(across + 1) - 0.5) / (across - 1)
+    # Each column of dots covers the stretch of the line between its two edges.
+    at = np.array([np.interp(edges, xs, ys) for _, xs, ys in lines]).round()
+    start, end = at[:, :-1], at[:, 1:]
+    start = start + np.sign(end - start)
+    first, last, dashed = np.array([(xs[0], xs[-1], s.dashed) for s, xs, _ in lines]).T[..., None]
+    lit = (edges[1:] >= first) & (edges[:-1] <= last) & (dashed * (columns % 4) < 2)
+    lit &= ~np.isnan(start)
+    bounds = np.where(lit, [np.minimum(start, end), np.maximum(start, end) + 1], 0)
+    bounds = bounds.clip(0, 4 * plot.height).astype(np.int16)[:, :, None]
+    above = (bounds - np.arange(0, 4 * plot.height, 4, dtype=np.int16)[:, None]).clip(0, 4)
+    under_top, under_bottom = TOP_DOTS.take(above + (5 * (columns % 2)).astype(np.int16))
+    halves: NDArray[np.uint8] = under_top ^ under_bottom
+    return halves[..., ::2] | halves[..., 1::2]
+
+
 def _draw_lines(plot: Canvas, lines: Sequence[Traced], cursor: float | None) -> None:
     across = 2 * plot.width
-    edges = (np.arange(across + 1) - 0.5) / (across - 1)
-    rows = np.arange(4 * plot.height)[:, None]
-    dots = np.zeros((plot.height, plot.width), int)
+    dots = np.zeros((plot.height, plot.width), np.uint8)
     inks = np.full(dots.shape, "", dtype=object)
     if cursor is not None:
         column = round(cursor * (across - 1))
         dots[:, column // 2], inks[:, column // 2] = (5, 40)[column % 2], "muted"
-    for each, xs, ys in lines:
-        # Each column of dots covers the stretch of the line between its two edges.
-        at = np.interp(edges, xs, ys).round()
-        start, end = at[:-1], at[1:]
-        start = start + np.sign(end - start)
-        lit = (rows >= np.minimum(start, end)) & (rows <= np.maximum(start, end))
-        lit &= (edges[1:] >= xs[0]) & (edges[:-1] <= xs[-1])
-        if each.dashed:
-            lit &= np.arange(across) % 4 < 2
-        cells = (lit.reshape(plot.height, 4, plot.width, 2) * DOTS).sum(axis=3).sum(axis=1)
+    for (each, _, _), cells in zip(lines, _dots_of(plot, lines), strict=True):
         drawn = cells > 0
         if each.ink != "faint":  # a cell has one ink, so a faint line gives way to a bright one
             dots[drawn & (inks == "faint")] = 0
