@@ -23,6 +23,7 @@ from bandit_engine.isolation import Halt, isolated
 from bandit_engine.loop import Run, new_run, play_runs
 from bandit_engine.players import player
 from bandit_engine.state import COMPILABLE
+from bandit_engine.variates import HALF_WIDTHS, half_width
 
 # Nothing in the loop allocates, so Numba's reference counting (its "NRT") can go.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -38,6 +39,16 @@ def _wrapping_times(a: Any, b: Any) -> Any:
         return np.int64(np.uint64(a) * np.uint64(b))
 
     return wrapping
+
+
+@overload(half_width, jit_options={"forceinline": True, **OPTIONS})  # type: ignore[untyped-decorator]
+def _half_width_from_array(layer: Any) -> Any:
+    widths = np.array(HALF_WIDTHS)
+
+    def look_up(layer: Any) -> Any:
+        return widths[layer]
+
+    return look_up
 
 
 @cache
@@ -92,7 +103,10 @@ def uncompiled(names: Iterable[str]) -> list[str]:
         version = "".join(map(str, sys.version_info[:2]))
         pattern = f"*.{kernel.__qualname__}-*.py{version}*.nbc"
         folder = kernel.stats.cache_path
-        return bool(kernel.signatures or (folder and any(Path(folder).glob(pattern))))
+        saved = Path(folder).glob(pattern) if folder else ()
+        # Numba ignores what it saved before this file was last written, as by a reinstall.
+        installed = Path(__file__).stat().st_mtime
+        return bool(kernel.signatures) or any(file.stat().st_mtime >= installed for file in saved)
 
     with MAKING:
         return [name for name in dict.fromkeys(names) if not ready(_kernel(name))]

@@ -67,7 +67,7 @@ Arms = Sequence[Arm]
 @compilable
 def block_bits(arms: Arms) -> int:
     """The searches take arms in blocks of 2 to this power, and skip most blocks whole."""
-    return 5 if len(arms) <= 32 else 4 if len(arms) <= 1000 else 6
+    return 2 if len(arms) <= 40 else 4 if len(arms) <= 1000 else 6
 
 
 @compilable

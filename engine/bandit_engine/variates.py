@@ -52,6 +52,11 @@ def _half_widths() -> tuple[float, ...]:
 HALF_WIDTHS = _half_widths()
 
 
+def half_width(layer: int) -> float:
+    """Numba indexes a tuple by branching, so the lab gives this an array to read."""
+    return HALF_WIDTHS[layer]
+
+
 @compilable
 def normal(turn: Turn) -> float:
     """A random point in a random layer of the ziggurat, kept if it is under the bell."""
@@ -59,9 +64,9 @@ def normal(turn: Turn) -> float:
         turn.stream += 1
         bits = mix(turn.stream)
         layer = bits & LAYERS - 1
-        edge = HALF_WIDTHS[layer]
+        edge = half_width(layer)
         x = ((bits >> 11) - 2**51 + 0.5) * 2.0**-51 * edge
-        if abs(x) < HALF_WIDTHS[layer + 1]:
+        if abs(x) < half_width(layer + 1):
             return x
         while layer == 0:
             beyond = log(uniform(turn)) / -TAIL
