@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import hypot
+from typing import Literal
 
 from bandit_engine.errors import check_whole
 from bandit_engine.game import MAX_RUNS
@@ -44,6 +45,11 @@ READINGS = {
     ),
     "UCB": ("The printed bonus is √(2 ln t / pulls)", "With ½ in place of the 2,"),
 }
+ENDINGS = {
+    "agrees": "which agrees. The published figure fits that reading.",
+    "differs": "which differs too. Neither reading gives the published figure.",
+    "unclear": "which needs more runs to judge.",
+}
 
 
 @dataclass(frozen=True)
@@ -52,14 +58,21 @@ class Comparison:
     result: Result
 
     @property
-    def distance(self) -> float:
-        """Our regret less the published one, in standard errors of that difference."""
-        ours = self.result.regret
-        return (ours.mean - self.row.regret) / hypot(ours.se or 0, self.row.se)
+    def se(self) -> float:
+        """Of the difference between our regret and the published one."""
+        return hypot(self.result.regret.se or 0, self.row.se)
 
     @property
-    def agrees(self) -> bool:
-        return abs(self.distance) <= TOLERANCE
+    def distance(self) -> float:
+        """Our regret less the published one, in standard errors of that difference."""
+        return (self.result.regret.mean - self.row.regret) / self.se
+
+    @property
+    def verdict(self) -> Literal["agrees", "differs", "unclear"]:
+        """It is unclear where the runs are so few that twice the figure would agree too."""
+        if abs(self.distance) > TOLERANCE:
+            return "differs"
+        return "agrees" if TOLERANCE * self.se < self.row.regret else "unclear"
 
 
 def experiment(runs: int = RUNS, seed: int = 0) -> Experiment:
@@ -78,14 +91,10 @@ def explanations(comparisons: Sequence[Comparison]) -> list[str]:
     paragraphs = []
     for other in comparisons:
         first = printed[other.row.name]
-        if other is first or first.agrees:
+        if other is first or first.verdict != "differs":
             continue
         formula, change = READINGS[other.row.name]
-        ending = (
-            "which agrees. The published figure fits that reading."
-            if other.agrees
-            else "which differs too. Neither reading gives the published figure."
-        )
+        ending = ENDINGS[other.verdict]
         paragraphs.append(
             f"{other.row.name}. {formula}, and gives {first.result.regret.mean:,.0f}, not "
             f"{first.row.regret:,.0f}. {change} it gives {other.result.regret.mean:,.0f}, {ending}"

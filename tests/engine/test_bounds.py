@@ -58,10 +58,17 @@ def result_of(row, regret):
     )
 
 
-@pytest.mark.parametrize(("regret", "agrees"), [(1109, True), (1227, True), (1229, False)])
-def test_a_figure_agrees_within_three_standard_errors_of_the_difference(regret, agrees):
+@pytest.mark.parametrize(
+    ("regret", "verdict"), [(1109, "agrees"), (1227, "agrees"), (1229, "differs")]
+)
+def test_a_figure_agrees_within_three_standard_errors_of_the_difference(regret, verdict):
     row = published.Row("UCB", "ucb", 1168, 16)  # the difference's standard error is 20
-    assert published.Comparison(row, result_of(row, regret)).agrees is agrees
+    assert published.Comparison(row, result_of(row, regret)).verdict == verdict
+
+
+def test_errors_as_large_as_the_figure_give_no_agreement():
+    row = published.Row("UCB", "ucb", 50, 16)
+    assert published.Comparison(row, result_of(row, 100)).verdict == "unclear"
 
 
 def test_only_rows_that_differ_are_explained():

@@ -45,7 +45,8 @@ def test_the_table_gives_means_spread_pulls_and_a_chart(run):
     assert lines[0] == "Coins 0, 1 · 5 runs of 1,000 pulls · seed 0 · mean ± standard error"
     assert "etc 900.00 ± 0.00 100.00 ± 0.00 100.00 ± 0.00 90.0%" in lines
     assert "etc 100 100 100 100 900" in lines
-    assert any(line.startswith("100 ┤") and line.endswith("⠉ etc") for line in lines)
+    assert lines[2] == "Pseudo-regret against pulls"
+    assert any(line.startswith("100 ┤") and line.endswith(" etc") for line in lines)
 
 
 def test_json_has_the_figures_and_how_they_were_made(run):

@@ -49,10 +49,6 @@ def reproduce(
         _print_rates(rates.judge(results), format, made)
 
 
-def _verdict(comparison: Comparison) -> str:
-    return "agrees" if comparison.agrees else "differs"
-
-
 def _print_rows(rows: Sequence[dict[str, Any]], made: dict[str, Any]) -> None:
     print_csv([*rows[0], *made], ([*row.values(), *made.values()] for row in rows))
 
@@ -72,7 +68,7 @@ def _print_i1(comparisons: Sequence[Comparison], format: str, made: dict[str, An
             "pseudo_regret": each.result.pseudo_regret.mean,
             "pseudo_regret_se": each.result.pseudo_regret.se,
             "distance": each.distance,
-            "verdict": _verdict(each),
+            "verdict": each.verdict,
         }
         for each in comparisons
     ]
@@ -89,6 +85,8 @@ def _print_i1(comparisons: Sequence[Comparison], format: str, made: dict[str, An
         say(
             "Mean ± standard error. Apart is ours less the talk's, in standard errors of the "
             f"difference; within {published.TOLERANCE}, they agree."
+            + " Unclear rows need more runs."
+            * any(row["verdict"] == "unclear" for row in rows)
         )
         for paragraph in notes:
             print()
@@ -105,7 +103,7 @@ def _print_comparisons(comparisons: Sequence[Comparison]) -> None:
             talk,
             run,
             f"{each.distance:+z.1f}",
-            _verdict(each),
+            each.verdict,
         ]
         for each, talk, run in zip(comparisons, theirs, ours, strict=True)
     ]

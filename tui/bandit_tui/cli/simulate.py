@@ -85,23 +85,26 @@ def simulate(
     experiment = _plan(coins, algorithm, read_horizons(horizon), runs, seed, per_run)
     instance = experiment.deals[0].instance
     if bounds and (reason := objection(instance)):
-        note(f"No bounds are shown: {reason}.")
+        note(f"No bounds: {reason}.")
 
     results = run_all([experiment], workers, scheduler)
     chart = chart_of(results, charted, bounds, log_time)
     source = coins.instance or coins.means or f"{instance.arms} uniform coins"
     heading = _heading(coins, experiment)
-    if format == "json":
-        records.print_results_json(results, source, seed, chart.bounds, per_run)
-    elif format == "csv":
-        (records.print_runs_csv if per_run else records.print_summary_csv)(results, source, seed)
-    else:
-        choose_alphabet(ascii)
-        errors = " · mean ± standard error" if experiment.runs > 1 else ""
-        print_report(heading + errors, results, chart)
-    if plot:
-        save_figure(plot, heading, chart)
-        note(f"Saved {plot}.")
+    try:  # first, so that `| head` doesn't lose the figure
+        if plot:
+            save_figure(plot, heading, chart)
+            note(f"Saved {plot}.")
+    finally:  # nor a full disk the results
+        if format == "json":
+            records.print_results_json(results, source, seed, chart.bounds, per_run)
+        elif format == "csv":
+            printer = records.print_runs_csv if per_run else records.print_summary_csv
+            printer(results, source, seed)
+        else:
+            choose_alphabet(ascii)
+            errors = " · mean ± standard error" if experiment.runs > 1 else ""
+            print_report(heading + errors, results, chart)
 
 
 def read_horizons(texts: Sequence[str]) -> list[int]:
