@@ -1,6 +1,20 @@
 import pytest
 
+from bandit_engine import ALGORITHMS
+from bandit_engine.isolation import Halt
+from bandit_engine.workers import cores
+
 pytest.register_assert_rewrite("driving")
+
+
+def pytest_sessionstart(session):
+    """Compile each algorithm once, or every worker and every command under test would."""
+    if not hasattr(session.config, "workerinput"):
+        from bandit_engine.compiled import compile_apart, uncompiled
+
+        if missing := uncompiled(ALGORITHMS):
+            print(f"Compiling {len(missing)} algorithms. This happens only once.")
+            compile_apart(missing, cores(), Halt())
 
 
 @pytest.fixture(autouse=True)
