@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import select
 import signal
 import subprocess
@@ -46,7 +47,7 @@ def test_the_table_gives_means_spread_pulls_and_a_chart(run):
     assert "etc 900.00 ± 0.00 100.00 ± 0.00 100.00 ± 0.00 90.0%" in lines
     assert "etc 100 100 100 100 900" in lines
     assert lines[2] == "Pseudo-regret against pulls"
-    assert any(line.startswith("100 ┤") and line.endswith(" etc") for line in lines)
+    assert any(re.search(r"([⠁-⣿])\1{50} etc$", line) for line in lines)  # level once committed
 
 
 def test_json_has_the_figures_and_how_they_were_made(run):
