@@ -15,6 +15,7 @@ from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES, Theme
 
 from bandit_engine.errors import BanditError
+from bandit_tui.background import in_thread
 from bandit_tui.internals import set_colours
 from bandit_tui.look import Look
 from bandit_tui.screens.page import Page
@@ -103,9 +104,11 @@ class BanditApp(App[None]):
             return
         self.push_screen(page)
         self._tell_problem(page)
-        # What the end of a game needs, loaded while the player thinks.
-        load = partial(import_module, "bandit_tui.screens.reveal")
-        self.set_timer(0.3, lambda: self.run_worker(load, thread=True))
+        self.set_timer(0.3, lambda: self.run_worker(self._load_ahead()))
+
+    async def _load_ahead(self) -> None:
+        """What the end of a game needs, loaded while the player thinks."""
+        await in_thread(lambda _: import_module("bandit_tui.screens.reveal"))
 
     def resume_or_deal(self) -> Page:
         if saved := self.history.interrupted():
