@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import shlex
 import socket
 import sys
 from contextlib import suppress
@@ -26,7 +27,7 @@ class Address:
         return "ssh" if self.port == 22 else f"ssh -p {self.port}"
 
     def command(self, name: str = "NAME") -> str:
-        return f"{self.ssh} {name}@{self.host}"
+        return f"{self.ssh} {shlex.quote(name)}@{self.host}"
 
     @property
     def advice(self) -> str:

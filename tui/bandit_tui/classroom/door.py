@@ -18,9 +18,7 @@ if TYPE_CHECKING:
     from bandit_tui.classroom.server import Server
 
 RECENT_SECONDS = 60
-WELCOME = (
-    "bandit-tui: the password is the class's join code, or your personal code if you have one."
-)
+WELCOME = "bandit-tui: the password is the join code or, once you have one, your own code."
 TEACHER_WELCOME = "bandit-tui: the teacher comes in with a key that is listed in --teacher-keys."
 
 log = logging.getLogger(__name__)

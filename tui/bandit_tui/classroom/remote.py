@@ -1,7 +1,7 @@
 """An app that shares its process with a class, and so must be cheap and wait its turn."""
 
 from collections.abc import Callable, Mapping
-from time import thread_time
+from time import perf_counter
 from typing import Any
 
 from rich.console import COLOR_SYSTEMS
@@ -60,7 +60,7 @@ class RemoteApp(BanditApp):
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
-        began = thread_time()
+        began = perf_counter()
         handled = await super().run_action(action, default_namespace, namespaces)
-        self.charge(thread_time() - began)
+        self.charge(perf_counter() - began)
         return handled

@@ -34,7 +34,7 @@ def draw_scores(canvas: Canvas, results: Results) -> None:
     bins.draw(inside.part(left, 1, bins.width, height - 1), scores, "good")
     counts = bins.tally(scores)
     for number, count in enumerate(counts):
-        if count and len(str(count)) < bins.cells:
+        if count and (len(str(count)) < bins.cells or number == counts.index(max(counts))):
             top = height - 1 - int(np.ceil(round(8 * (height - 1) * count / max(counts)) / 8))
             x = left + bins.middle(bins.low + number * bins.step) - (len(str(count)) - 1) // 2
             inside.write(x, min(top, height - 2), (str(count), "bold"))
@@ -54,7 +54,7 @@ def _lay_out(names: dict[int, list[str]], width: int) -> list[tuple[int, int, st
     flags: list[tuple[int, int, str]] = []
     for column in sorted(names, reverse=True):
         for label in names[column]:
-            end = column + width_of(label) + 1
+            end = column + width_of(label) + 2
             in_way = [row for x, row, other in flags if min(x, width - width_of(other)) < end]
             flags.append((column, max(in_way, default=-1) + 1, label))
     return flags

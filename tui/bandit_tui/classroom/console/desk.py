@@ -16,7 +16,7 @@ from bandit_tui.screens.page import draw_title, key, keymap
 from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.marks import counted
 
-CELL_WIDTHS = (38, 24, 18, 14)  # for a name and its bar: the widest in which everyone fits
+CELL_WIDTHS = (50, 38, 25, 19, 15)  # for a name and its bar: the widest in which everyone fits
 
 
 class DeskPage(ConsolePage):
@@ -77,14 +77,17 @@ class DeskPage(ConsolePage):
         gap = canvas.height // 30
         y = 1 + (canvas.height > 22)
         if large_width(lines[1], 1) <= canvas.width:
-            for line in lines:
-                draw_large(canvas, y, line, scale, "")
-                y += 3 * scale + (line is lines[0] and scale == 1 and canvas.height > 22)
+            between = canvas.height > 22
+            draw_large(canvas, y, lines[0], scale, "")
+            draw_large(canvas, y + 3 * scale + between, lines[1], scale, "")
+            y += 6 * scale + between
         canvas.centre(y + gap, (address.command(), "bold"))
         y += 2 + gap
         draw_large(canvas, y, code.upper(), code_scale, "accent")
         y += 3 * code_scale - (code_scale == 2)
-        canvas.centre(y, ("password ", "muted"), (code, "accent bold"), (" in any case", "muted"))
+        canvas.centre(
+            y, ("password ", "muted"), (code, "accent bold"), (", in capitals or not", "muted")
+        )
         foot = [(address.advice, "bad"), (f"host key {address.fingerprint}", "muted")]
         foot = [note for note in foot if note[0]]
         for row, note in enumerate(foot, canvas.height - len(foot)):
@@ -123,7 +126,7 @@ class DeskPage(ConsolePage):
         top = 2 + 3 * scale
         _draw_track(canvas.middle(canvas.width - 4).part(0, top), share, "accent")
         board = canvas.part(0, top + 1, None, canvas.height - top - 2)
-        inside = board.box(f"{done} of {len(students)} finished")
+        inside = board.box(f"{done} of {len(students)} finished", ("(in brackets): away", "muted"))
         self._draw_board(inside, round, students)
         canvas.centre(
             canvas.height - 1,
@@ -134,9 +137,9 @@ class DeskPage(ConsolePage):
     def _draw_board(self, canvas: Canvas, round: Round, students: Sequence[Student]) -> None:
         """When not everyone fits, those still playing come first."""
         rows = max(canvas.height, 1)
-        across = [max((canvas.width + 2) // width, 1) for width in CELL_WIDTHS]
+        across = [max((canvas.width + 3) // width, 2) for width in CELL_WIDTHS]
         count = next((n for n in across if n * rows >= len(students)), across[-1])
-        columns = canvas.columns(count, gap=2)
+        columns = canvas.columns(count, gap=3)
         if len(students) > count * rows:
             shown = sorted(students, key=round.finished)[: count * rows - 1]
             columns[-1].write(0, rows - 1, (f"and {len(students) - len(shown)} more", "muted"))

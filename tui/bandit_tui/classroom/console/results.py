@@ -70,8 +70,9 @@ class ResultsPage(ConsolePage, ListPage):
         body = canvas.part(0, 2)
         if self.all_at_once:
             left = body.part(0, 0, body.width - 57)
-            draw_scores(left.part(0, 0, None, body.height * 3 // 5), results)
-            draw_best_share(left.part(0, body.height * 3 // 5), results)
+            split = body.height - (24 if body.height >= 52 else 14)  # heights that end at 100%
+            draw_scores(left.part(0, 0, None, split), results)
+            draw_best_share(left.part(0, split), results)
             self._draw_board(body.part(left.width + 1, 0), results)
             return
         titles, x = (sentence(words.score), "Leaderboard", f"Best {words.arm}"), canvas.width

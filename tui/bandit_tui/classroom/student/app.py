@@ -7,11 +7,10 @@ from bandit_tui.classroom.remote import RemoteApp
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.rounds import Round, Student
 from bandit_tui.classroom.student.lobby import LobbyPage
-from bandit_tui.classroom.student.round import RoundPage, RoundSitting, round_page
+from bandit_tui.classroom.student.round import RoundPage, RoundSitting, TallyPage, round_page
 from bandit_tui.look import Look
 from bandit_tui.screens.page import Page
 from bandit_tui.screens.places import PLACES, Place
-from bandit_tui.screens.play import PlayPage
 from bandit_tui.sitting import Sitting
 from bandit_tui.store.history import History
 
@@ -78,9 +77,12 @@ class StudentApp(RemoteApp):
         """The whole class changes page, so each takes its turn."""
         await self.frame_turn()
         round, before = self.room.round, self.screen
-        if round and (self._takes_part(round) or isinstance(before, RoundPage)):
+        assert round is not None
+        pages = {type(page) for page in self.screen_stack}
+        called = round.state != "closed" and self._takes_part(round)
+        if called or pages & {RoundPage, TallyPage}:
             page = self._round_page()
-            if isinstance(page, RoundPage) and isinstance(before, PlayPage):
+            if isinstance(page, RoundPage) and "1" in before.active_bindings:
                 page.ignore_keys_briefly()
             self.go(page)
         elif isinstance(before, Page):

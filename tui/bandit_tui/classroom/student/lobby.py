@@ -35,14 +35,14 @@ class LobbyPage(MenuPage):
     def draw(self, canvas: Canvas) -> None:
         large = canvas.height >= 2 * self.count + 18
         scale, pitch = (2, 2) if large else (1, 1)
-        height = 3 * scale + 3 + large
-        spare = canvas.height >= height + pitch * self.count + 5
+        spare = canvas.height >= 3 * scale + pitch * self.count + 9
+        height = 3 * scale + 3 + spare
         body = canvas.middle(64, height + pitch * self.count + 2 + 3 * spare)
         body.centre(0, ("Welcome, ", "muted"), (self.student.name, "bold"))
         card = body.part(0, 1 + spare, None, height).box(
             "Your personal code", (self.student.code, "accent bold")
         )
-        draw_large(card, large, self.student.code, scale, "accent")
+        draw_large(card, spare, self.student.code, scale, "accent")
         card.centre(card.height - 1, ("Write it down: from now on it is your password.", "muted"))
         body.centre(height + 1 + 2 * spare, self.status())
         self.draw_items(body.part(1, height + 2 + 3 * spare))

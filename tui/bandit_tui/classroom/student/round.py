@@ -4,6 +4,7 @@ from time import monotonic
 
 from bandit_engine.game import Reveal
 from bandit_engine.traces import Trace
+from bandit_tui.classroom.lettering import draw_large
 from bandit_tui.classroom.results import Results
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.rounds import Round, Student
@@ -63,7 +64,7 @@ class RoundPage(PlayPage):
         return action not in ("new_game", "set_up", "hint")
 
     def heading(self) -> str:
-        return f"Round {self.sitting.round.number}: {super().heading()}"
+        return f"Round {self.sitting.round.number} · {super().heading()}"
 
     def story(self) -> str:
         return f"{super().story()}Your personal code is {self.sitting.student.code}."
@@ -99,18 +100,20 @@ class TallyPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         game, words, round = self.game, self.game.words, self.sitting.round
-        canvas = canvas.middle(90, game.arms + 15)
+        scale = 2 if canvas.height >= game.arms + 26 else int(canvas.height >= game.arms + 16)
+        height = 3 * scale + game.arms + 6 + bool(scale)
+        canvas = canvas.middle(60 + 30 * max(scale, 1), height + 6)
         state = "revealed" if self.revealed else "finished" if game.over else "closed"
         code = ("your personal code ", "muted"), (self.sitting.student.code, "bold")
         draw_title(canvas, f"Round {round.number}", state, *code)
-        inside = canvas.part(0, 1 + (canvas.height > game.arms + 13), None, game.arms + 8).box()
-        length = counted(game.horizon, words.pull, words.pulls)
-        inside.centre(
-            1,
-            *(("You got ", "bold"), (scored(game.score, words), "accent bold")),
-            (f" in {length}." if game.over else f" in {len(game.choices)} of {length}.", "bold"),
-        )
-        self._draw_coins(inside.middle(44 if game.names else 32).part(0, 3))
+        inside = canvas.part(0, 1, None, height).box()
+        score, length = scored(game.score, words), counted(game.horizon, words.pull, words.pulls)
+        if scale:
+            draw_large(inside, 1, score.upper(), scale, "accent")
+        y = 3 * scale + bool(scale)
+        length = length if game.over else f"{len(game.choices)} of {length}"
+        inside.centre(y, ("You got ", "bold"), (score, "accent bold"), (f" in {length}.", "bold"))
+        self._draw_coins(inside.middle(40 if game.names else 32).part(0, y + 2))
         symbols = [symbol(words, outcome, game.binary) for outcome in game.outcomes]
         draw_ribbon(canvas.part(0, canvas.height - 4), game.choices, symbols, game.horizon, words)
         due = len(game.choices) - len(symbols)
@@ -166,6 +169,10 @@ def ordinal(number: int) -> str:
 
 
 class RoundRevealPage(RevealPage):
+    ABOUT = (
+        f"{RevealPage.ABOUT} Here the algorithms have the coins in your order and so break ties "
+        "differently: their scores may not match the teacher's screen."
+    )
     sitting: RoundSitting
     _rank = ""
 
@@ -179,8 +186,8 @@ class RoundRevealPage(RevealPage):
                 score, skill = (ordinal(results.place(standing, by)) for by in (False, True))
                 mean = short(sum(results.scores) / len(results.scores), 1)
                 self._rank = (
-                    f"Round {results.round.number}: you came {score} of {count} by {words.score} "
-                    f"and {skill} by skill. The class averaged {mean}."
+                    f"Round {results.round.number}: you are {score} of {count} by {words.score}, "
+                    f"{skill} by skill. Class mean: {mean}."
                 )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

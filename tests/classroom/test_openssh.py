@@ -1,0 +1,136 @@
+"""The real command, with OpenSSH's client in a pseudo-terminal."""
+
+import csv
+import re
+import signal
+import subprocess
+
+from terminal import BANDIT_TUI
+
+DOWN = "\x1b[B"
+
+
+def personal_code(terminal):
+    return re.findall(r"personal code\D*?([A-Z0-9]{6})", terminal.text)[0]
+
+
+def start_round(teacher, tosses, means):
+    teacher.send("n")
+    teacher.see("Scenario")
+    for row, label, text in ((DOWN, "Tosses", tosses), (DOWN, "Means", means)):
+        teacher.send(row)
+        teacher.see(f"▶ {label}")
+        teacher.send(text)
+    teacher.see("•" * len(means))
+    teacher.send("\r")
+    teacher.see("finished")
+
+
+def exported(table):
+    done = subprocess.run([BANDIT_TUI, "export", table], capture_output=True, text=True, check=True)
+    return list(csv.DictReader(done.stdout.splitlines()))
+
+
+def test_a_student_joins_resizes_plays_reconnects_sees_the_reveal_and_quits(hall):
+    hall.serve()
+    teacher = hall.teacher()
+    ada = hall.student("Ada", hall.code.lower())
+    code = personal_code(ada)
+    teacher.see("1 here")
+
+    ada.resize(40, 10)
+    ada.see("Please make the window larger")
+    ada.resize(120, 40)
+    ada.see("Welcome, Ada")
+
+    start_round(teacher, "5", "0.13,0.57,0.91")
+    ada.see("Toss 1 of 5")
+    ada.send("12")
+    ada.see("Toss 3 of 5")
+    ada.process.kill()
+    teacher.see("(Ada)")
+
+    back = hall.student("ada", code.lower(), see="Toss 3 of 5")
+    back.send("333")
+    back.see("Waiting for your teacher")
+    teacher.see("1 of 1 finished")
+    for terminal in (ada, back, teacher):
+        assert not re.search(rb"0\.13|0\.57|0\.91|13%|57%|91%|--seed", terminal.received)
+
+    teacher.send("r")
+    teacher.see("Coin 3 0.91★")
+    back.see("1st of 1 by heads")
+    assert all(f"true {mean}" in back.text for mean in ("0.13", "0.57", "0.91"))
+    back.send("\r")
+    back.see("Replay")
+    back.send("\x1b")
+    back.see("The coins")
+    back.send("r")
+    back.see("Perfect play expects")
+
+    back.send("q")
+    assert back.wait() == 0
+    assert back.restored
+    assert f"your personal code {code}".encode() in back.received
+    assert [row["position"] for row in exported("tosses")] == list("12333")
+    assert code not in hall.log.read_text()
+
+
+def test_after_kill_9_no_shown_toss_is_lost_and_stopping_restores_every_terminal(hall):
+    hall.serve(NO_COLOR="1", TERM="dumb")
+    first_announcement = hall.announced.replace(hall.port, "PORT")
+    ada = hall.student("Ada", hall.code)
+    assert b"38;5;" in ada.received, "the server's own NO_COLOR and TERM reached a client"
+    code = personal_code(ada)
+    start_round(hall.teacher(), "9", "0.4,0.5,0.6")
+    ada.see("Toss 1 of 9")
+    ada.send("12312")
+    ada.see("Toss 6 of 9")
+    hall.process.kill()
+    ada.wait()
+    hall.process.wait()
+
+    hall.serve()
+    assert hall.announced.replace(hall.port, "PORT") == first_announcement
+    assert "--host 0.0.0.0" in hall.announced
+    back = hall.student("Ada", code)
+    assert "Toss 6 of 9" in back.text
+    assert re.search(r"coin +1  2  3  1  2  ·", back.text)
+    shown = re.findall(r"result +((?:[HT]  ){5})", back.text)[0]
+    assert shown.encode() in re.sub(rb"\x1b\[[\d;]*m", b"", ada.received)
+
+    others = [hall.student("Grace", hall.code), hall.teacher()]
+    hall.process.send_signal(signal.SIGTERM)
+    for terminal in (back, *others):
+        assert terminal.wait() == 0
+        assert terminal.restored
+        assert b"has stopped the server" in terminal.received
+    assert hall.process.wait(30) == 0
+    assert "Traceback" not in hall.log.read_text()
+
+
+def test_the_console_appears_where_serve_ran_and_asks_before_it_ends_the_class(hall):
+    console = hall.terminal(BANDIT_TUI, "serve", "--port", "0")
+    console.see("? help")
+    hall.read_notice(console.text)
+    assert "Only this computer can connect" in console.text
+
+    student = hall.student("李明", "wrong", see="Wrong code")
+    student.see("Permission denied")
+    while student.text.count("password:") < 2:
+        student.read()
+    student.send(f"{hall.code}\r")
+    student.see("Welcome")
+    console.see("1 here")
+
+    listed = ["ssh-keygen", "-l", "-f", hall.folder / "known"]
+    fingerprint = subprocess.run(listed, capture_output=True, text=True).stdout.split()[1]
+    assert fingerprint in console.text
+
+    console.send("q")
+    console.see("Stop the server?")
+    console.send("y")
+    assert student.wait() == 0
+    assert console.wait() == 0
+    assert student.restored and console.restored
+    assert b"bandit-tui export" in console.received
