@@ -74,6 +74,8 @@ def test_algorithms_lists_the_registry_in_every_format(run):
 
 def test_help_has_examples_and_version_has_a_number(run):
     assert "bandit-tui replay --seed 7" in run("--help")
+    assert "Host a class" in run("--help")
+    assert "bandit-tui review --choices" in run("review --help")
     assert run("--version")[0].isdigit()
 
 
@@ -92,7 +94,7 @@ def test_help_has_examples_and_version_has_a_number(run):
         ("--coins 10", "2 to 9 coins"),
         ("--seed -1", "seed"),
         ("--sed 1", "--sed"),
-        ("replya", "replya"),
+        ("replya", "Did you mean replay?"),
         ("replay -a ubc", "Did you mean ucb?"),
         ("replay -a ucb:k=1", "Unknown ucb parameter 'k'"),
         ("replay -a eg3:epsilon=2", "epsilon must be"),

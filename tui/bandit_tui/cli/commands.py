@@ -4,9 +4,10 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bandit_engine.errors import BanditError
+from bandit_engine.errors import BanditError, unknown
 from bandit_tui.cli.play import play
 
+COMMANDS = "learn replay review history simulate reproduce algorithms serve export"
 EXAMPLES = """\
 Examples:
   bandit-tui                                  play three coins, 20 tosses
@@ -19,22 +20,30 @@ Examples:
 
 app = App(
     name="bandit-tui",
-    help="Learn multi-armed bandits: play hidden coins, then watch algorithms replay your luck.",
-    help_epilogue=EXAMPLES,
+    usage="Usage: bandit-tui [COMMAND] [OPTIONS]",
+    help="Play hidden coins, then watch bandit algorithms replay your luck.",
     help_format="plaintext",
     version=lambda: version("bandit-tui"),
     default_parameter=Parameter(negative=()),
+    suppress_keyboard_interrupt=False,
     result_action="return_value",
 )
 app.default(play)
 app.register_install_completion_command()
-for name in ("learn", "replay", "review", "history", "algorithms", "simulate", "reproduce"):
-    app.command(f"bandit_tui.cli.{name}:{name}", name=name)
-app.command("bandit_tui.cli.serve:serve", name="serve")
-app.command("bandit_tui.cli.export:export", name="export")
+for place, name in enumerate(COMMANDS.split()):
+    app.command(f"bandit_tui.cli.{name}:{name}", name=name, sort_key=place)
 
 
 def dispatch(words: list[str]) -> None:
+    flags_only = words[0].startswith("-")
+    if not flags_only and words[0] not in app and not words[0].startswith("__"):  # completion's
+        raise unknown("command", words[0], COMMANDS.split())
+    if flags_only and any(word in app.help_flags for word in words):
+        for name in COMMANDS.split():
+            app[name]  # the list of commands describes only those that are loaded
+        app.help_print([])
+        print(f"\n{EXAMPLES}", end="")
+        return
     try:
         app(words, exit_on_error=False, print_error=False)
     except CycloptsError as error:
