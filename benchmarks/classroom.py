@@ -1,6 +1,6 @@
 """A class on loopback, timed from the students' side. It reads /proc, so it needs Linux.
 
-uv run python benchmarks/classroom.py [class|churn|baseline|capacity] [--students N]
+uv run python benchmarks/classroom.py [class|nuisance|churn|baseline|capacity] [--students N]
 """
 
 import argparse
@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 import termios
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from time import perf_counter, process_time
 
 from bandit_tui.classroom.limits import Limits
@@ -78,12 +78,43 @@ async def whole_class(count: int) -> None:
             await asyncio.gather(*(client.see("Thompson") for client in students))
         with timed("Every replay opens", host):
             await asyncio.gather(*(client.press("\r", until="▶ 2 a second") for client in students))
+        with timed("Every replay playing, and no keys", host):
+            for client in students:
+                client.received = b""
+            await asyncio.sleep(4)
+            frames = sum(client.received.count(b"Replay") for client in students) / 4
+            print(f"  {frames:.0f} frames a second in all, of the {2 * count} wanted")
+        await asyncio.gather(*(steer_replay(client, 2) for client in students))
         with timed("Every replay playing, a key a second each", host):
             print(" ", spread(await each_second(students, 18, steer_replay)))
         after = megabytes(host.pid)
         print(
             f"Memory: {before:.0f} MB, then {after:.0f}: {(after - before) / count:.2f} a student"
         )
+
+
+async def nuisance(count: int) -> None:
+    """A round, while one student holds a key down in the costliest replay and one keeps pasting."""
+    async with serving() as host:
+        teacher, students = await host.teacher(), await host.students(count + 2)
+        await start_round(teacher, students)
+        leaner, paster = students.pop(), students.pop()
+        leaner.channel.change_terminal_size(9_999, 9_999)
+        for client in (leaner, paster):
+            await client.press("m", until="Welcome")
+        await leaner.press("w", until="Thompson")
+
+        async def repeat(client: Client, keys: bytes, seconds: float) -> None:
+            while True:
+                client.channel.write(keys)
+                await asyncio.sleep(seconds)
+
+        pests = asyncio.gather(repeat(leaner, b"\t", 0.02), repeat(paster, b"d" * 2000, 1))
+        with timed("A toss a second each, beside the two", host):
+            print(" ", spread(await each_second(students, TOSSES, toss)))
+        pests.cancel()
+        with suppress(asyncio.CancelledError):
+            await pests
 
 
 async def churn(count: int) -> None:
@@ -137,7 +168,13 @@ async def baseline(count: int) -> None:
         print(f"{count} processes: all on screen in {seconds:.1f} s; {own:.0f} MB each (PSS)")
 
 
-SCENARIOS = {"class": whole_class, "churn": churn, "capacity": capacity, "baseline": baseline}
+SCENARIOS = {
+    "class": whole_class,
+    "nuisance": nuisance,
+    "churn": churn,
+    "capacity": capacity,
+    "baseline": baseline,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,7 +1,6 @@
 """Many apps in one process: what goes wrong with stock Textual and AsyncSSH, and mustn't here."""
 
 import asyncio
-import gc
 import re
 import sys
 import weakref
@@ -12,7 +11,7 @@ import pytest
 from rich.color import ColorSystem
 from textual import events
 
-from bandit_tui.classroom import frames
+from bandit_tui.classroom import frames, keys, server
 from bandit_tui.classroom.frames import FrameBudget
 from bandit_tui.classroom.keys import Inbox
 from bandit_tui.classroom.limits import Limits
@@ -46,7 +45,8 @@ async def test_each_client_gets_its_own_colours_whatever_the_servers_are(served,
         assert client.received.isascii() == (name == "few")
 
 
-async def test_a_finished_app_is_freed(served):
+async def test_a_finished_app_is_freed(served, monkeypatch):
+    monkeypatch.setattr(server, "FEWEST_TO_SWEEP", 1)
     client = await served.join("Ada")
     app = weakref.ref(served.app_of("Ada"))
     await client.press("s", "Set up a game")
@@ -54,8 +54,7 @@ async def test_a_finished_app_is_freed(served):
     await client.press("\x1b[27u", "Welcome")
     await client.press("w", "Thompson")
     client.channel.get_connection().abort()
-    await served.until(lambda: not served.room.present)
-    await served.until(lambda: gc.collect() >= 0 and app() is None)
+    await served.until(lambda: app() is None)
 
 
 async def test_apps_that_overlap_leave_standard_output_alone(served):
@@ -140,17 +139,25 @@ async def test_a_lone_escape_and_a_character_in_two_packets_both_arrive():
     assert await heard(b"\xc3", b"\xa9", b"\x1b", until="escape") == ["é", "escape"]
 
 
-async def test_a_client_whose_keys_are_costly_waits_longer_between_them(monkeypatch):
-    inbox, waits = Inbox(Limits()), []
+async def test_costly_keys_get_a_tenth_of_the_time_and_a_held_one_does_not_pile_up(monkeypatch):
+    inbox, waits, pressed = Inbox(Limits()), [], []
 
     async def sleep(seconds):
         waits.append(seconds)
 
+    def press(event):
+        pressed.append(event.key)
+        inbox.charge(0.1)
+
     monkeypatch.setattr(asyncio, "sleep", sleep)
-    inbox.put(b"ab")
-    await inbox.deliver(lambda key: inbox.charge(0.05 if key.key == "b" else 0), idle_seconds=0)
-    assert waits[0] == 1 / 40
-    assert sum(waits[1:]) == pytest.approx(4 * 0.05)
+    monkeypatch.setattr(keys, "monotonic", lambda: sum(waits))
+    inbox.put(b"1" * 50)
+    await inbox.deliver(press, idle_seconds=0)
+    assert waits[:2] == [1 / 40] * 2
+    assert sum(waits) == pytest.approx(50 * 0.1 * 10 - keys.CREDIT_SECONDS)
+    inbox.put(b"\t" * 20 + b"2" * 5)
+    await inbox.deliver(press, idle_seconds=0)
+    assert pressed[50:] == ["tab"] * 3 + ["2"] * 5
 
 
 async def test_frames_take_turns_and_wait_while_the_process_is_busy(monkeypatch):

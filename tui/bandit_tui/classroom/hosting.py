@@ -117,8 +117,9 @@ async def _serve(opened: Venue, console: Look | None) -> None:
                 await run_among_others(app)
         else:
             stop = asyncio.Event()
-            for number in (signal.SIGTERM, signal.SIGINT):
-                loop.add_signal_handler(number, stop.set)
+            for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+                if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                    loop.add_signal_handler(number, stop.set)
             print(_announcement(server), flush=True)
             await stop.wait()
 

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
+from itertools import groupby, islice
+from time import monotonic
 
 from textual import events
 from textual.message import Message
@@ -14,13 +15,25 @@ from bandit_tui.internals import ESCAPE_SECONDS, Keyboard
 KEY_BYTES = 200  # each key that is heard earns back this much of the allowance
 RESIZE_BYTES, RESIZE_SECONDS = 10, 0.15
 ESCAPE_LOOKS = 6
-REST = 4  # after a key, the client waits this many times what its app spent on it
+SHARE = 0.1  # of the server's time, for one client's keys
+CREDIT_SECONDS = 2  # so that a burst of them isn't held up
+REPEATS = 3
 
 
 def _wanted(event: Message) -> bool:
     """Not a resize, which would get round the limit on size, nor a mere move of the mouse."""
     heard = isinstance(event, events.Key | events.MouseEvent | events.Paste)
     return heard and not isinstance(event, events.MouseMove)
+
+
+def _thinned(heard: list[Message]) -> list[Message]:
+    """Fewer repeats of a held key, such as an arrow, which would run on after it is let go."""
+    kept: list[Message] = []
+    for held, run in groupby(
+        heard, lambda e: isinstance(e, events.Key) and not e.is_printable and e.key
+    ):
+        kept += islice(run, REPEATS if held else None)
+    return kept
 
 
 class Inbox:
@@ -30,7 +43,8 @@ class Inbox:
         self._bytes = bytearray()
         self._size: tuple[int, int] | None = None
         self._arrived = asyncio.Event()
-        self._owed = 0.0
+        self._paid_off = 0.0  # when the client's share will have covered what it has used
+        self._held_up = False
 
     @property
     def flooded(self) -> bool:
@@ -49,7 +63,7 @@ class Inbox:
 
     def charge(self, seconds: float) -> None:
         """Count time that the app spent on a key."""
-        self._owed += REST * seconds
+        self._paid_off = max(self._paid_off, monotonic()) + seconds / SHARE
 
     async def deliver(self, post: Callable[[Message], object], idle_seconds: float | None) -> None:
         """Returns when the client has sent nothing for `idle_seconds`."""
@@ -69,13 +83,14 @@ class Inbox:
             heard = list(islice(keyboard.feed(data), most))
             if len(heard) == most:  # the rest is dropped unread, perhaps in mid-sequence
                 keyboard = Keyboard()
-            for event in filter(_wanted, heard):
+            for event in filter(_wanted, _thinned(heard) if self._held_up else heard):
                 await self._pass(post, event, 1 / self._limits.keys_a_second)
 
     async def _pass(self, post: Callable[[Message], object], event: Message, gap: float) -> None:
         self._allowance = min(self._allowance + KEY_BYTES, self._limits.flood_bytes)
         post(event)
         await asyncio.sleep(gap)
-        owed, self._owed = self._owed - gap, 0.0
-        if owed > 0:
+        owed = self._paid_off - CREDIT_SECONDS - monotonic()
+        self._held_up = owed > 0
+        if self._held_up:
             await asyncio.sleep(owed)

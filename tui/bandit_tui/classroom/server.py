@@ -1,9 +1,11 @@
 """The SSH server: a door for each connection, and an app for each session."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, closing, contextmanager
+from contextvars import Context
 
 import asyncssh
 from textual.driver import Driver
@@ -22,6 +24,8 @@ from bandit_tui.look import Look
 from bandit_tui.store.history import History
 
 KEEPALIVE_SECONDS = 15  # a client that misses three in a row has gone, or has stopped reading
+FEWEST_TO_SWEEP = 20
+SWEEP_SECONDS = 0.5  # by when the session that asked has ended too
 STOPPED = "The teacher has stopped the server. Your games are saved."
 
 
@@ -37,6 +41,7 @@ class Server:
         self.teacher_keys, self.limits = teacher_keys, limits
         self.brake, self.frames = Brake(limits), FrameBudget()
         self.doors: set[Door] = set()
+        self._departed = 0
 
     @asynccontextmanager
     async def running(self, sock: socket.socket, key: asyncssh.SSHKey) -> AsyncIterator[None]:
@@ -87,12 +92,24 @@ class Server:
                     app = StudentApp(self.room, student, history, session.look, session.driver())
                     app.frames, app.charge = self.frames, session.inbox.charge
                     yield app
+                    self._note_departure()
                     session.farewell = session.farewell or (
                         f"To come back: {self.address.command(student.name)}, "
                         f"with your personal code {student.code}."
                     )
 
         return Session(connection, opener, self.limits, self.limits.idle_seconds)
+
+    def _note_departure(self) -> None:
+        """An app is all cycles, and Python seldom looks for old ones.
+
+        Looking takes longer the more apps are alive, so it waits until enough have gone.
+        """
+        self._departed += 1
+        if self._departed >= max(FEWEST_TO_SWEEP, len(self.room.present) // 2):
+            self._departed = 0
+            # Without the session's context, which would keep its app alive.
+            asyncio.get_running_loop().call_later(SWEEP_SECONDS, gc.collect, context=Context())
 
     def teacher_session(self, connection: asyncssh.SSHServerConnection) -> Session:
         def opener(session: Session) -> AbstractContextManager[ConsoleApp]:
