@@ -18,7 +18,8 @@ class HelpPage(Page):
         self.listed = [
             (each.key_display or "", each.tooltip) for each in page.live_keys() if each.tooltip
         ]
-        self.listed.append(("ctrl+p", "Search every command"))
+        if page.app.use_command_palette:
+            self.listed.append(("ctrl+p", "Search every command"))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "app.help"
