@@ -10,13 +10,17 @@ import pyte
 import pytest
 from rich.color import ColorSystem
 from textual import events
+from textual.drivers.headless_driver import HeadlessDriver
 
 from bandit_tui.classroom import frames, keys, server
+from bandit_tui.classroom.console.desk import DeskPage
 from bandit_tui.classroom.frames import FrameBudget
+from bandit_tui.classroom.hosting import keep_console
 from bandit_tui.classroom.keys import Inbox
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.painter import Painter
 from bandit_tui.classroom.student.lobby import LobbyPage
+from bandit_tui.look import Look
 from bandit_tui.widgets.canvas import Canvas
 from bandit_tui.widgets.palette import DARK, LIGHT
 
@@ -74,13 +78,11 @@ async def test_no_command_writes_a_file_or_opens_a_browser_on_the_server(
     monkeypatch.setattr(webbrowser, "open", opened.append)
     client = await served.join("Ada")
     app = served.app_of("Ada")
-    titles = {command.title for command in app.get_system_commands(app.screen)}
-    assert "Versus" in titles
-    assert not titles & {"Screenshot", "Lab"}
     app.open_url("about:blank")
     app.deliver_screenshot("shot.svg", str(tmp_path))
-    await client.press("\x10", "Search for commands")
-    await client.press("\x1b", "Welcome, Ada")
+    await client.press("\x10?", "Note your personal code")
+    await client.see("esc back")
+    assert "ctrl+p" not in client.text
     assert opened == []
     assert not (tmp_path / "shot.svg").exists()
 
@@ -101,6 +103,25 @@ async def test_a_crash_is_logged_without_locals_and_ends_one_session_politely(
     assert "RuntimeError: 6" in caplog.text
     assert code not in caplog.text + "".join(capfd.readouterr())
     await grace.press("?", "Help")
+
+
+async def test_a_console_that_crashes_is_reopened_and_the_class_goes_on(
+    served, monkeypatch, caplog
+):
+    opened = []
+
+    def draw(page, canvas):
+        opened.append(page.app)
+        if page.app is opened[0]:
+            raise RuntimeError("a slip")
+        page.app.exit()
+
+    monkeypatch.setattr(DeskPage, "draw", draw)
+    ada = await served.join("Ada")
+    await keep_console(served.server, Look(), HeadlessDriver)
+    assert len(set(opened)) == 2
+    assert "a slip" in caplog.text
+    await ada.press("p", "Toss 1 of 20")
 
 
 async def heard(*chunks, until):

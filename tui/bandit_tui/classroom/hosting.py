@@ -19,6 +19,7 @@ from pathlib import Path
 from pkgutil import walk_packages
 
 import asyncssh
+from textual.driver import Driver
 
 from bandit_engine.errors import BanditError
 from bandit_engine.instance import check_text
@@ -34,6 +35,8 @@ from bandit_tui.internals import TerminalDriver, run_among_others
 from bandit_tui.look import Look
 
 FILES_A_STUDENT = 5  # a socket, a database with its two journals, and one to spare
+CONSOLE_LIVES = 10
+LOG = "server.log"
 LOG_BYTES = 5_000_000
 
 
@@ -99,7 +102,7 @@ def host(plan: Plan, console: Look | None) -> None:
     """Serve until the console is quit or, with no console, until a signal comes."""
     with venue(plan) as opened:
         server = opened.server
-        _log_to(server.room.records.folder / "server.log" if console else None)
+        _log_to(server.room.records.folder / LOG if console else None)
         _prepare_process(plan.limits)
         asyncio.run(_serve(opened, console))
     if console:
@@ -113,8 +116,7 @@ async def _serve(opened: Venue, console: Look | None) -> None:
     loop.set_default_executor(ThreadPoolExecutor(2))
     async with server.running(opened.sock, opened.key):
         if console:
-            with server.console(console, TerminalDriver, owns_server=True) as app:
-                await run_among_others(app)
+            await keep_console(server, console, TerminalDriver)
         else:
             stop = asyncio.Event()
             for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
@@ -122,6 +124,18 @@ async def _serve(opened: Venue, console: Look | None) -> None:
                     loop.add_signal_handler(number, stop.set)
             print(_announcement(server), flush=True)
             await stop.wait()
+
+
+async def keep_console(server: Server, look: Look, driver: type[Driver]) -> None:
+    """Returns when the teacher quits. A console that crashes is reopened, and the class goes on."""
+    for _ in range(CONSOLE_LIVES):
+        try:
+            with server.console(look, driver, owns_server=True) as app:
+                return await run_among_others(app)
+        except Exception:
+            logging.getLogger(__name__).exception("The console failed:")
+    log = server.room.records.folder / LOG
+    raise BanditError(f"The console keeps failing; see {log}. To do without it, add --headless.")
 
 
 def _announcement(server: Server) -> str:

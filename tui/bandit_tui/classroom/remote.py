@@ -21,6 +21,8 @@ from bandit_tui.widgets.canvas import Canvas
 
 
 class RemoteApp(BanditApp):
+    ENABLE_COMMAND_PALETTE = False  # it can crash when a slow link delivers keys in a bunch
+
     def __init__(
         self, history: History, look: Look, opening: Opening, driver_class: type[Driver] | None
     ) -> None:
@@ -31,7 +33,7 @@ class RemoteApp(BanditApp):
         take_over_painting(self, self._paint)
 
     def _paint(self, screen: Screen[Any]) -> bool:
-        """False leaves it to Textual: a form or the command palette has widgets of its own."""
+        """False leaves it to Textual: a form has widgets of its own."""
         if screen is self.screen_stack[0]:  # the blank one under all the pages
             return True
         if not isinstance(screen, Page) or type(screen).compose is not Page.compose:
