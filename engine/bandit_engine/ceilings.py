@@ -13,6 +13,7 @@ from bandit_engine.state import Arm, Arms, Turn, all_stale, block_count, compila
 
 PLAIN_PULLS = 32  # so early, ceilings go out of date before they repay their cost
 LONGEST_REACH = 1e6  # pulls for which a bar is meant to last
+MOST_DOUBTS = 4  # photo finishes after which a nearer bar is worth its cost
 MARGIN = 1e-10  # covers the rounding in an index that is found by iteration
 
 # Of some arms: the highest ceiling, the highest among all but its twins, the first arm that has
@@ -36,6 +37,7 @@ def highest(index: Index, arms: Arms, turn: Turn, level: float) -> int:
     if level > turn.bar or not turn.due:
         turn.reach = min(max(2.0 * turn.reach, 2.0), LONGEST_REACH)
         turn.bar, turn.rival, turn.due = level + rise * turn.reach, inf, turn.horizon
+        turn.doubts = 0
         all_stale(arms)
     if turn.rival == inf or rank(index, arms[turn.leader], level) <= turn.rival:
         contest(index, arms, turn)
@@ -62,9 +64,12 @@ def contest(index: Index, arms: Arms, turn: Turn) -> None:
     if lead > padded(under):
         turn.leader = holder if ties == 1 else any_twin(arms, turn, peak, ties)
         turn.rival = padded(under if ties == 1 else peak)
-    else:  # the ceilings are too loose to decide, so set a nearer bar next time
+    else:  # the ceilings are too loose to decide
         turn.leader = photo_finish(index, arms, turn, holder, lead)
-        turn.reach, turn.due = turn.reach / 4.0, 0
+        turn.rival = padded(under if turn.leader == holder and ties == 1 else peak)
+        turn.doubts += 1
+        if turn.doubts == MOST_DOUBTS:
+            turn.reach, turn.due = turn.reach / 4.0, 0
 
 
 @compilable

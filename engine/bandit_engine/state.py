@@ -59,6 +59,7 @@ class Turn:
     bar: float = 0.0
     due: int = 0
     reach: float = 0.0
+    doubts: int = 0
 
 
 Arms = Sequence[Arm]
