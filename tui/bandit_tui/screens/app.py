@@ -104,7 +104,7 @@ class BanditApp(App[None]):
             return
         self.push_screen(page)
         self._tell_problem(page)
-        self.set_timer(0.3, lambda: self.run_worker(self._load_ahead()))
+        self.set_timer(0.3, lambda: self.run_worker(self._load_ahead))  # type: ignore[arg-type]
 
     async def _load_ahead(self) -> None:
         """What the end of a game needs, loaded while the player thinks."""
