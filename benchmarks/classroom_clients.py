@@ -82,7 +82,7 @@ class Host:
         return await asyncio.gather(*(self.student(f"{prefix}{n}") for n in range(count)))
 
     async def teacher(self) -> Client:
-        return await self._connect("teacher", "Join the class", client_keys=[self.teacher_key])
+        return await self._connect("teacher", " here", client_keys=[self.teacher_key])
 
 
 @asynccontextmanager

@@ -7,7 +7,8 @@ from bandit_tui.classroom.remote import RemoteApp
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.rounds import Round, Student
 from bandit_tui.classroom.student.lobby import LobbyPage
-from bandit_tui.classroom.student.round import RoundPage, RoundSitting, TallyPage, round_page
+from bandit_tui.classroom.student.round import RoundPage, TallyPage, round_page
+from bandit_tui.classroom.student.sitting import RoundSitting
 from bandit_tui.look import Look
 from bandit_tui.screens.page import Page
 from bandit_tui.screens.places import PLACES, Place

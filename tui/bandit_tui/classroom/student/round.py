@@ -2,42 +2,22 @@
 
 from time import monotonic
 
+from textual.binding import Binding
+
 from bandit_engine.game import Reveal
 from bandit_engine.traces import Trace
-from bandit_tui.classroom.lettering import draw_large
 from bandit_tui.classroom.results import Results
-from bandit_tui.classroom.room import Room
-from bandit_tui.classroom.rounds import Round, Student
-from bandit_tui.screens.page import Page, draw_title, key, keymap
+from bandit_tui.classroom.student.sitting import RoundSitting
+from bandit_tui.classroom.student.tally import draw_tally
+from bandit_tui.screens.page import Page, key, keymap
 from bandit_tui.screens.play import PlayPage
 from bandit_tui.screens.replay import ReplayPage, Seat
 from bandit_tui.screens.reveal import RevealPage
 from bandit_tui.screens.review import ReviewPage
-from bandit_tui.sitting import Sitting
-from bandit_tui.store.history import History
-from bandit_tui.widgets.canvas import Canvas, Span
-from bandit_tui.widgets.coin import arm_name, draw_ribbon, scored, symbol
-from bandit_tui.widgets.marks import amount, counted, short
-from bandit_tui.widgets.palette import hue
-from bandit_tui.widgets.tables import draw_table
+from bandit_tui.widgets.canvas import Canvas
+from bandit_tui.widgets.marks import short
 
 DEAF_SECONDS = 1.0
-
-
-class RoundSitting(Sitting):
-    """The game belongs to the room, so every connection under one name plays the same one."""
-
-    def __init__(self, history: History, room: Room, round: Round, student: Student) -> None:
-        self.room, self.round, self.student = room, round, student
-        self.entry = room.entry(round, student)
-        super().__init__(history, self.entry.deal, "class")
-        self.game = self.entry.game
-
-    def toss(self, arm: int) -> None:
-        self.room.toss(self.round, self.student, arm)
-
-    def save(self) -> None:
-        """The room saves it. The student's own history would show its coins."""
 
 
 def round_page(sitting: RoundSitting) -> Page:
@@ -61,7 +41,18 @@ class RoundPage(PlayPage):
         self._deaf_until = monotonic() + DEAF_SECONDS
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "beliefs":
+            return not self.game.over
         return action not in ("new_game", "set_up", "hint")
+
+    def live_keys(self) -> list[Binding]:
+        return Page.live_keys(self) if self.game.over else super().live_keys()
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.game.over:
+            draw_tally(canvas, self.sitting, revealed=False)
+        else:
+            super().draw(canvas)
 
     def heading(self) -> str:
         return f"Round {self.sitting.round.number} · {super().heading()}"
@@ -74,11 +65,13 @@ class RoundPage(PlayPage):
             super().action_toss(arm)
 
     def ending(self) -> Page:
-        return TallyPage(self.sitting)
+        """A class finishes together, and a new page each would hold up everyone's keys."""
+        self.ABOUT = TallyPage.ABOUT
+        return self
 
 
 class TallyPage(Page):
-    """What the student saw. After the reveal, it serves one who didn't finish."""
+    """For a round that is closed or already played, and after the reveal if it is unfinished."""
 
     ABOUT = (
         "What you saw in this round. The true chances, the replay and the review come when your "
@@ -99,47 +92,7 @@ class TallyPage(Page):
         return needs.get(action, True)
 
     def draw(self, canvas: Canvas) -> None:
-        game, words, round = self.game, self.game.words, self.sitting.round
-        scale = 2 if canvas.height >= game.arms + 26 else int(canvas.height >= game.arms + 16)
-        height = 3 * scale + game.arms + 6 + bool(scale)
-        canvas = canvas.middle(60 + 30 * max(scale, 1), height + 6)
-        state = "revealed" if self.revealed else "finished" if game.over else "closed"
-        code = ("your personal code ", "muted"), (self.sitting.student.code, "bold")
-        draw_title(canvas, f"Round {round.number}", state, *code)
-        inside = canvas.part(0, 1, None, height).box()
-        score, length = scored(game.score, words), counted(game.horizon, words.pull, words.pulls)
-        if scale:
-            draw_large(inside, 1, score.upper(), scale, "accent")
-        y = 3 * scale + bool(scale)
-        length = length if game.over else f"{len(game.choices)} of {length}"
-        inside.centre(y, ("You got ", "bold"), (score, "accent bold"), (f" in {length}.", "bold"))
-        self._draw_coins(inside.middle(40 if game.names else 32).part(0, y + 2))
-        symbols = [symbol(words, outcome, game.binary) for outcome in game.outcomes]
-        draw_ribbon(canvas.part(0, canvas.height - 4), game.choices, symbols, game.horizon, words)
-        due = len(game.choices) - len(symbols)
-        waiting = f"{counted(due, 'result')} to come. " * bool(due)
-        if not self.revealed:
-            waiting += "Waiting for your teacher to reveal the round."
-        canvas.centre(canvas.height - 1, (waiting, "accent"))
-
-    def _draw_coins(self, canvas: Canvas) -> None:
-        game, rows = self.game, []
-        for arm in range(game.arms):
-            seen = [o for c, o in zip(game.choices, game.outcomes, strict=False) if c == arm]
-            row: list[Span] = [
-                (arm_name(game.words, game.names, arm), f"{hue(arm)} bold"),
-                f"{amount(sum(seen))} of {len(seen)}" if seen else ("untried", "muted"),
-                short(sum(seen) / len(seen)) if seen else ("−", "muted"),
-                (self._truth(arm), "bold" if self.revealed else "muted"),
-            ]
-            rows.append(row)
-        draw_table(canvas, ["", "", "seen", "true"], rows)
-
-    def _truth(self, arm: int) -> str:
-        if not self.revealed:
-            return "?"
-        mean = self.sitting.entry.deal.coins.means_at(self.game.horizon)[arm]
-        return short(mean) if mean >= 0 else "gone"
+        draw_tally(canvas, self.sitting, self.revealed)
 
     def action_replay(self) -> None:
         seat = Seat(tuple(self.game.choices)) if self.game.choices else None

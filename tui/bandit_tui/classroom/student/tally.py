@@ -1,0 +1,54 @@
+"""What a student saw in a round that is over for them."""
+
+from bandit_tui.classroom.lettering import draw_large
+from bandit_tui.classroom.student.sitting import RoundSitting
+from bandit_tui.screens.page import draw_title
+from bandit_tui.widgets.canvas import Canvas, Span
+from bandit_tui.widgets.coin import arm_name, draw_ribbon, scored, symbol
+from bandit_tui.widgets.marks import amount, counted, short
+from bandit_tui.widgets.palette import hue
+from bandit_tui.widgets.tables import draw_table
+
+
+def draw_tally(canvas: Canvas, sitting: RoundSitting, revealed: bool) -> None:
+    game, words, round = sitting.game, sitting.game.words, sitting.round
+    scale = 2 if canvas.height >= game.arms + 26 else int(canvas.height >= game.arms + 16)
+    height = 3 * scale + game.arms + 6 + bool(scale)
+    canvas = canvas.middle(60 + 30 * max(scale, 1), height + 6)
+    state = "revealed" if revealed else "finished" if game.over else "closed"
+    code = ("your personal code ", "muted"), (sitting.student.code, "bold")
+    draw_title(canvas, f"Round {round.number}", state, *code)
+    inside = canvas.part(0, 1, None, height).box()
+    score, length = scored(game.score, words), counted(game.horizon, words.pull, words.pulls)
+    if scale:
+        draw_large(inside, 1, score.upper(), scale, "accent")
+    y = 3 * scale + bool(scale)
+    length = length if game.over else f"{len(game.choices)} of {length}"
+    inside.centre(y, ("You got ", "bold"), (score, "accent bold"), (f" in {length}.", "bold"))
+    _draw_coins(inside.middle(40 if game.names else 32).part(0, y + 2), sitting, revealed)
+    symbols = [symbol(words, outcome, game.binary) for outcome in game.outcomes]
+    draw_ribbon(canvas.part(0, canvas.height - 4), game.choices, symbols, game.horizon, words)
+    due = len(game.choices) - len(symbols)
+    waiting = f"{counted(due, 'result')} to come. " * bool(due)
+    if not revealed:
+        waiting += "Waiting for your teacher to reveal the round."
+    canvas.centre(canvas.height - 1, (waiting, "accent"))
+
+
+def _draw_coins(canvas: Canvas, sitting: RoundSitting, revealed: bool) -> None:
+    game, rows = sitting.game, []
+    for arm in range(game.arms):
+        seen = [o for c, o in zip(game.choices, game.outcomes, strict=False) if c == arm]
+        row: list[Span] = [
+            (arm_name(game.words, game.names, arm), f"{hue(arm)} bold"),
+            f"{amount(sum(seen))} of {len(seen)}" if seen else ("untried", "muted"),
+            short(sum(seen) / len(seen)) if seen else ("−", "muted"),
+            (_truth(sitting, arm), "bold") if revealed else ("?", "muted"),
+        ]
+        rows.append(row)
+    draw_table(canvas, ["", "", "seen", "true"], rows)
+
+
+def _truth(sitting: RoundSitting, arm: int) -> str:
+    mean = sitting.entry.deal.coins.means_at(sitting.game.horizon)[arm]
+    return short(mean) if mean >= 0 else "gone"
