@@ -59,9 +59,10 @@ class Position:
         theirs, ours = self.record(better), self.record(coin)
         if better == just_lost:
             return f"Left a good coin after one tail: {theirs} was still the best bet."
-        if self.pulls[better] < self.pulls[coin]:
+        outdone = self.pulls[better] > 0 and self.chance(better) > self.chance(coin)
+        if self.pulls[better] < self.pulls[coin] and not outdone:
             return f"Settled too early: with {left}, {theirs} promised more than {ours}."
-        if self.pulls[better] == self.pulls[coin]:
+        if self.pulls[better] <= self.pulls[coin]:
             return f"Passed over a better record: {theirs} had beaten {ours}."
         if 2 * self.left <= self.left + sum(self.pulls):
             return f"Explored too late: with {left}, {ours} was unlikely to overtake {theirs}."

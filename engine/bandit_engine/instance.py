@@ -149,6 +149,8 @@ class Instance:
             tapes=self._per_arm("tapes", self.tapes, range(arms)),
             changes=tuple(sorted(self.changes, key=lambda change: change.at)),
         )
+        if (self.valued or any(shapes)) and self.words.score == Words.score:
+            vars(self).update(words=replace(self.words, score="points"))  # they aren't heads
         for name in self.names:
             check_text("An arm's name", name, 24)
         for change in self.changes:
@@ -242,6 +244,15 @@ class Instance:
         worths = [mean * value for mean, value in zip(self.means_at(t), self.values, strict=True)]
         best = max(worths)
         return [arm for arm, worth in enumerate(worths) if isclose(worth, best, rel_tol=1e-15)]
+
+    def unreached(self, horizon: int) -> str | None:
+        """A sentence for when something changes, but only after the horizon; otherwise None."""
+        starts = self.phase_starts(MAX_HORIZON)
+        if len(starts) > 1 and starts[1] > horizon:
+            return (
+                f"Nothing changes within {horizon:,} pulls: the first change is at {starts[1]:,}."
+            )
+        return None
 
     def check_horizon(self, horizon: int, limit: int = MAX_HORIZON) -> None:
         check_whole("The horizon (the number of tosses)", horizon, 1, limit)

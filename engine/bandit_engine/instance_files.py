@@ -18,6 +18,10 @@ SCENARIOS = {path.stem: path for path in sorted(Path(__file__).parent.glob("scen
 NAMES = ["i1", "hard", *SCENARIOS]
 
 TOP_KEYS = ["title", "story", "horizon", "delay", "batch", "means", "words", "arms", "changes"]
+SLIPS = {
+    r"= *\d+,\d": " Use a point, not a decimal comma.",
+    r"[=,[] *\.\d": " Write 0.5, not .5.",
+}
 ARM_KEYS = ["name", "mean", "rewards", "probabilities", "beta", "value", "arrives", "leaves"]
 WORD_KEYS = [field.name for field in fields(Words) if field.name not in TOP_KEYS]
 
@@ -44,7 +48,7 @@ def load_instance(name_or_file: str | Path, horizon: int | None = None) -> Insta
 
 
 def read_instance(path: Path) -> Instance:
-    with _at(path.name):
+    with _at(path.name or str(path)):
         try:
             with path.open("rb") as file:
                 data = file.read(MAX_BYTES + 1)
@@ -94,10 +98,8 @@ def _from_toml(text: str) -> Instance:
     try:
         top = _table(tomllib.loads(text), TOP_KEYS)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        comma = re.search(r"= *\d+,\d", text)
-        raise BanditError(
-            f"{error}.{' Use a point, not a decimal comma.' if comma else ''}"
-        ) from None
+        hints = "".join(hint for slip, hint in SLIPS.items() if re.search(slip, text))
+        raise BanditError(f"{error}.{hints}") from None
     if ("means" in top) == ("arms" in top):
         raise BanditError("Give either means = [0.2, 0.5] or an [[arms]] table for each arm.")
 
@@ -109,7 +111,9 @@ def _from_toml(text: str) -> Instance:
     changes = []
     for number, change in enumerate(_list(top, "changes"), 1):
         with _at(f"change {number}"):
-            changes.append(Change(_table(change, ["at", "means"]).get("at", 0), _means(change)))
+            changes.append(
+                Change(_whole(_table(change, ["at", "means"]).get("at", 0)), _means(change))
+            )
     with _at("words"):
         words = {key: _tidy(word) for key, word in _table(top.get("words", {}), WORD_KEYS).items()}
     means, names, values, shapes, spans = zip(*arms, strict=True) if arms else [()] * 5
@@ -120,10 +124,10 @@ def _from_toml(text: str) -> Instance:
         shapes,
         spans,
         changes,
-        top.get("delay", 0),
-        top.get("batch", 1),
+        _whole(top.get("delay", 0)),
+        _whole(top.get("batch", 1)),
         Words(_tidy(top.get("title", "")), _tidy(top.get("story", "")), **words),
-        top.get("horizon"),
+        _whole(top.get("horizon")),
     )
 
 
@@ -142,13 +146,18 @@ def _arm(arm: Mapping[str, Any], number: int) -> tuple[Any, ...]:
         _tidy(arm.get("name", f"Arm {number}")),
         checked("value", arm.get("value", 1), 1e-6, 1e6),
         shape,
-        Span(**{key: arm[key] for key in ("arrives", "leaves") if key in arm}),
+        Span(**{key: _whole(arm[key]) for key in ("arrives", "leaves") if key in arm}),
     )
 
 
 def _tidy(text: Any) -> Any:
     """Line breaks and the no-break spaces of pasted text become plain spaces."""
     return " ".join(text.split()) if isinstance(text, str) else text
+
+
+def _whole(number: Any) -> Any:
+    """To TOML, 1e4 is not a whole number."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
 
 
 def _table(value: Any, keys: list[str]) -> Mapping[str, Any]:

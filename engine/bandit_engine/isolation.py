@@ -19,6 +19,8 @@ from bandit_engine.errors import BanditError
 
 Result = TypeVar("Result")
 
+GUEST = "own_algorithm"  # the module that a student's file becomes, in a child
+
 
 class Halted(Exception):
     """The work was stopped on request."""
@@ -40,6 +42,10 @@ class Halt(bytearray):
 
 def isolated(function: Callable[..., Result], *args: Any, halt: Halt | None = None) -> Result:
     """`function(*args)`. Its prints go to standard error, unless an app has taken that over."""
+    if GUEST in sys.modules:  # or each process would start another, without end
+        raise BanditError(
+            'A class\'s file starts a run as it loads. Put that under if __name__ == "__main__":'
+        )
     request: bytes | None = pickle.dumps((function, args))
     with subprocess.Popen(
         [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve({os.getpid()})"],

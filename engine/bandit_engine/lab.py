@@ -8,7 +8,8 @@ from itertools import zip_longest
 
 import numpy as np
 
-from bandit_engine.custom import ClassPlayer, class_rule, load_players
+from bandit_engine.class_host import class_rule
+from bandit_engine.custom import ClassPlayer, Entrant, load_players
 from bandit_engine.errors import BanditError, check_whole
 from bandit_engine.game import MAX_RUNS, Deal
 from bandit_engine.instance import MAX_HORIZON, Instance
@@ -91,15 +92,15 @@ def _deal(problem: Problem, horizon: int, seed: int) -> Deal:
 class Experiment:
     """Every algorithm at every horizon. Run r meets the same coins and tape in all of them.
 
-    `instance` may be a function of the horizon, like `hard`. An algorithm is a Player, or text as
-    `load_players` takes it. `compiled=False` plays the same pulls without Numba. Results hold the
+    `instance` may be a function of the horizon, like `hard`. An algorithm is whatever
+    `load_players` takes. `compiled=False` plays the same pulls without Numba. Results hold the
     final figures of the first `keep` runs.
     """
 
     def __init__(
         self,
         instance: Problem,
-        algorithms: str | Iterable[str | Player],
+        algorithms: Entrant | Iterable[Entrant],
         horizon: int | Iterable[int],
         runs: int,
         seed: int = 0,
@@ -108,11 +109,9 @@ class Experiment:
     ) -> None:
         check_whole("The number of runs", runs, 1, MAX_RUNS)
         self.runs, self.seed, self.compiled, self.keep = int(runs), seed, compiled, keep
-        self.players = [
-            who
-            for text in ([algorithms] if isinstance(algorithms, str) else algorithms)
-            for who in ([text] if isinstance(text, Player) else load_players(text))
-        ]
+        if isinstance(algorithms, str) or not isinstance(algorithms, Iterable):
+            algorithms = [algorithms]
+        self.players = [who for given in algorithms for who in load_players(given)]
         horizons = list(horizon) if isinstance(horizon, Iterable) else [horizon]
         check_whole("Algorithms × horizons", len(self.players) * len(horizons), 1, MAX_RESULTS)
         self.deals = [_deal(instance, length, seed) for length in horizons]
@@ -182,7 +181,7 @@ class Experiment:
 
 def simulate(
     instance: Problem,
-    algorithms: str | Iterable[str | Player],
+    algorithms: Entrant | Iterable[Entrant],
     horizon: int | Iterable[int],
     runs: int,
     seed: int = 0,

@@ -1,6 +1,7 @@
 """Algorithms with their constants set, read from text such as `eg2:epsilon=0.3`."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -68,6 +69,8 @@ def sweep(text: str) -> list[Player]:
     """Like `player`, with one for each combination of values such as `epsilon=0.01/0.1`."""
     name, _, rest = (part.strip() for part in text.lower().partition(":"))
     if name not in ALGORITHMS:
+        if re.split("[,/ ]", name)[0] in ALGORITHMS:
+            raise BanditError(f"Give one algorithm at a time, like -a ucb -a thompson, not {text}.")
         raise unknown("algorithm", name, ALGORITHMS)
     parameters = {parameter.name: parameter for parameter in ALGORITHMS[name].parameters}
     given: dict[str, list[str]] = {}
@@ -108,8 +111,15 @@ def line_up(instance: Instance, horizon: int) -> tuple[list[Player], list[str]]:
     if horizon <= SHORT_GAME:
         forgetful = {"sw-ucb": ":window=15", "discounted-thompson": ":gamma=0.9"}
         constants = SHORT_GAME_CONSTANTS | forgetful
+    return able([player(name + constants.get(name, "")) for name in names], instance, horizon)
+
+
+def able(
+    entrants: Iterable[Player], instance: Instance, horizon: int
+) -> tuple[list[Player], list[str]]:
+    """Those that can play here, and a sentence on each that can't."""
     players, notes = [], []
-    for entrant in (player(name + constants.get(name, "")) for name in names):
+    for entrant in entrants:
         if reason := entrant.objection(instance, horizon):
             notes.append(f"{entrant.title} is left out: {reason}.")
         else:

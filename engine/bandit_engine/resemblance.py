@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class Resemblance:
     player: Player
     probability: float  # among the candidates
     runner_up: Player
+    fits: bool  # whether it predicts the tosses well, and not merely least badly
 
     @property
     def sure(self) -> bool:
@@ -43,14 +45,25 @@ def resemblance(games: Sequence[Played]) -> Resemblance | None:
         return None
     players = [player(name) for name in CANDIDATES]
     blind = np.array([1 / game.arms for game in games for _ in game.choices])
-    evidence = []
-    for who in players:
-        chances = np.array([chance for game in games for chance in _chances(who, game)])
-        mixed = np.outer(1 - SLIPS, chances) + np.outer(SLIPS, blind)
-        evidence.append(np.logaddexp.reduce(np.log(mixed).sum(axis=1)))
+
+    def fit(chances: list[float]) -> Floats:
+        """The log-likelihood at each rate of slips."""
+        return np.asarray(np.log(np.outer(1 - SLIPS, chances) + np.outer(SLIPS, blind)).sum(axis=1))
+
+    fits = [fit([chance for game in games for chance in _chances(who, game)]) for who in players]
+    habit = fit([chance for game in games for chance in _chances_by_habit(game)])
+    evidence = np.logaddexp.reduce(fits, axis=1)
     posterior = np.exp(evidence - np.logaddexp.reduce(evidence))
     first, second = np.argsort(-posterior)[:2]
-    return Resemblance(players[first], float(posterior[first]), players[second])
+    # Slips can't alter random play, so only the other rules can need too many of them.
+    slippery = players[first].name != "random" and fits[first].argmax() == len(SLIPS) - 1
+    good = not slippery and evidence[first] >= np.logaddexp.reduce(habit)
+    return Resemblance(players[first], float(posterior[first]), players[second], bool(good))
+
+
+def _chances_by_habit(game: Played) -> list[float]:
+    """For someone who repeats the last toss, however it fell."""
+    return [1 / game.arms, *(float(before == after) for before, after in pairwise(game.choices))]
 
 
 def _chances(who: Player, game: Played) -> Iterator[float]:

@@ -4,11 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bandit_engine.custom import ClassPlayer
+from bandit_engine.errors import unknown
 from bandit_engine.instance import Instance
 from bandit_engine.players import Player
 from bandit_engine.traces import Floats
 
 MEASURES = ("reward", "regret", "pseudo_regret", "best_share")
+
+
+def _column(measure: str, known: tuple[str, ...]) -> int:
+    if (name := measure.replace("-", "_")) not in known:
+        raise unknown("measure", measure, known)
+    return known.index(name)
 
 
 @dataclass(frozen=True)
@@ -63,12 +71,18 @@ class Result:
         return self.player.text
 
     @property
+    def label(self) -> str:
+        """For a legend or a table: `algorithm`, without the folders of a class's file."""
+        who = self.player
+        return f"{who.path.stem}.{who.name}" if isinstance(who, ClassPlayer) else who.text
+
+    @property
     def runs(self) -> int:
         return self.batch.runs
 
     def curve(self, measure: str) -> Curve:
         """One of MEASURES."""
-        means, squares = self.batch.moments[:, MEASURES.index(measure)].T
+        means, squares = self.batch.moments[:, _column(measure, MEASURES)].T
         errors = np.sqrt(squares / (self.runs * (self.runs - 1))) if self.runs > 1 else None
         return Curve(means, errors)
 
@@ -96,4 +110,4 @@ class Result:
 
     def finals(self, measure: str) -> Floats:
         """Each kept run's final `reward`, `regret` or `pseudo_regret`, in run order."""
-        return self.batch.finals[:, MEASURES.index(measure)]
+        return self.batch.finals[:, _column(measure, MEASURES[:3])]

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from bandit_engine import loop
 from bandit_engine.algorithms.entry import Algorithm, Moment
-from bandit_engine.custom import ClassPlayer, class_rule
+from bandit_engine.class_host import class_rule
+from bandit_engine.custom import ClassPlayer, Entrant, load_players
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Deal, Game, as_chosen
 from bandit_engine.isolation import Halt, isolated
@@ -176,6 +177,9 @@ def _class_log(deal: Deal, who: ClassPlayer) -> Floats:
     return Trace(deal, who.text, who.title, algorithm, (), {}).extend()._log
 
 
-def trace(deal: Deal, who: str | Player) -> Trace:
+def trace(deal: Deal, who: Entrant) -> Trace:
     """Play one algorithm through a deal."""
-    return Trace.of(deal, who).extend()
+    only, *others = load_players(who)
+    if others:
+        raise BanditError(f"{who} is a sweep. Give one value for each constant here.")
+    return Trace.of(deal, only).extend()

@@ -1,6 +1,8 @@
 """A student's own class, in the lab and in a replay."""
 
 import os
+import subprocess
+import sys
 import threading
 import time
 from math import hypot
@@ -83,8 +85,8 @@ def test_global_randomness_and_state_in_a_sibling_file_repeat_exactly(write, tmp
         ({"learn": "self.missing"}, "mine.py, line 11, at pull 1: AttributeError"),
         ({"pull": "self.t"}, r"mine.py, line 6, at pull 3: give_pull\(\) returned 3, not .* to 2"),
         ({"pull": "None"}, "returned None"),
-        ({"top": "def ("}, "mine.py, line 1, at pull 1: SyntaxError"),
-        ({"top": "import no_such_module"}, "line 1, .*ModuleNotFoundError"),
+        ({"top": "def ("}, "mine.py, line 1: SyntaxError"),
+        ({"top": "import no_such_module"}, "line 1: ModuleNotFoundError"),
         ({"top": "import sys", "pull": "sys.exit(3)"}, "line 8, at pull 1: SystemExit"),
         ({"top": "import os", "pull": "os._exit(3)"}, "ended early, with status 3"),
     ],
@@ -123,3 +125,43 @@ def test_a_class_that_hangs_can_be_cancelled(write, tmp_path):
         list(Experiment(COINS, text, 10, 1).stream(halt=halt))
     with pytest.raises(ProcessLookupError):
         os.kill(int(sign.read_text()), 0)
+
+
+@pytest.mark.parametrize(
+    "generator", ["np.random.RandomState()", "np.random.default_rng()", "random.Random()"]
+)
+def test_a_generator_made_without_a_seed_repeats_and_differs_between_runs(tmp_path, generator):
+    (tmp_path / "dice.py").write_text(
+        "import random\nimport numpy as np\n"
+        "class Dice:\n"
+        f"    def __init__(self, num_arms, horizon): self.chance = {generator}\n"
+        "    def give_pull(self): return int(self.chance.random() < 0.5)\n"
+        "    def get_reward(self, arm_index, reward): pass\n"
+    )
+    first, second = (
+        simulate(Instance([0, 1]), f"{tmp_path}/dice.py:Dice", 200, 5)[0].finals("reward").tolist()
+        for _ in range(2)
+    )
+    assert first == second
+    assert len(set(first)) > 1
+
+
+SCRIPT = """
+from bandit_engine import Deal, Instance, simulate, trace
+class Second:
+    def __init__(self, num_arms, horizon): pass
+    def give_pull(self): return 1
+    def get_reward(self, arm_index, reward): pass
+if {guard}:
+    print(simulate(Instance([0, 1]), Second, 7, 2)[0].reward.mean)
+    print(trace(Deal(Instance([0, 1]), 2, 0), Second).choices)
+"""
+
+
+@pytest.mark.parametrize(
+    ("guard", "said"), [("__name__ == '__main__'", "7.0\n[1 1]"), ("True", "Put that under if")]
+)
+def test_python_takes_the_class_itself_and_an_unguarded_script_is_told_so(tmp_path, guard, said):
+    (script := tmp_path / "homework.py").write_text(SCRIPT.format(guard=guard))
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    assert said in done.stdout + done.stderr

@@ -161,3 +161,8 @@ def test_a_margin_is_real_when_a_paired_t_test_says_so():
 def test_two_games_or_no_margin_prove_nothing():
     assert not is_real([5, 5])
     assert not is_real([0, 0, 0])
+
+
+def test_leaving_a_winning_coin_for_a_losing_one_is_not_called_settling():
+    why = review([0, 0, 0, 1, 1, 0], [0, 0, 0, 1, 1, 0]).moves[-1].why
+    assert why.startswith("Passed over a better record: coin 2 (2 of 2)")

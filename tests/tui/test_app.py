@@ -50,6 +50,7 @@ async def test_a_window_too_small_asks_for_room_and_then_carries_on():
         await app.pilot.resize_terminal(1, 1)
         await app.pilot.resize_terminal(40, 10)
         await app.see("Please make the window larger")
+        await app.press("1")
         await app.pilot.resize_terminal(80, 24)
         await app.see("Three coins")
         assert app.text == before

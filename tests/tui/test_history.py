@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from bandit_engine import Change, Instance, Span, load_instance
+from bandit_engine import Change, Deal, Instance, Span, load_instance
 from bandit_engine.instance_files import SCENARIOS
 from bandit_tui.cli import main
 from bandit_tui.record import comparable, graded_games, likeness
+from bandit_tui.sitting import Sitting
 from bandit_tui.store.history import History
 from bandit_tui.store.instances import instance_from_json, instance_to_json
 from driving import running
@@ -142,3 +143,11 @@ def test_a_full_disk_is_named_and_a_later_save_makes_up_for_it(history):
 def test_a_new_game_after_chosen_coins_has_hidden_coins_again(history):
     again = sitting(history, instance=replace(Instance([0.2, 0.9]), delay=1), tosses=9).again()
     assert (again.marks, again.game.arms, again.game.horizon, again.game.delay) == ([], 2, 9, 1)
+
+
+def test_someone_who_never_looks_at_the_results_is_like_no_rule(history):
+    for seed in range(6):
+        made = Sitting(history, Deal(Instance.uniform(3), 20, seed))
+        for choice in [0, 0, 1, 1, 2, 2] + [0] * 14:
+            made.toss(choice)
+    assert likeness(history.games()).startswith("None of the usual rules")

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bandit_engine import Deal, Game, Instance, Span, load_instance
+from bandit_engine import Change, Deal, Game, Instance, Span, load_instance
 from bandit_tui.cli import main
 from bandit_tui.look import Look
 from bandit_tui.screens.play import PlayPage
@@ -161,3 +161,14 @@ async def test_there_are_no_hints_outside_practice_or_where_they_would_be_wrong(
     async with running(playing(instance=load_instance("keywords"), mode="practice")) as app:
         await app.press("h")
         assert "There are no hints for this game" in app.prose
+
+
+async def test_a_score_that_is_not_a_count_of_heads_is_called_points():
+    async with running(revealed("11", instance=Instance([1, 0.5], values=[4, 1]), tosses=2)) as app:
+        assert "You got 8 points in 2 tosses." in app.text
+
+
+async def test_a_change_that_the_game_never_reaches_is_pointed_out():
+    late = Instance([0.2, 0.8], changes=[Change(50, [0.8, 0.2])])
+    async with running(revealed("11", instance=late, tosses=2)) as app:
+        assert "Nothing changes within 2 pulls: the first change is at 50." in app.text

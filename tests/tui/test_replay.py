@@ -144,6 +144,7 @@ async def test_an_own_class_gets_a_pane_with_its_indices(tmp_path):
 async def test_an_own_class_that_fails_is_named_with_its_line_and_pull(tmp_path):
     async with running(own(tmp_path, "1 / (self.pulls - 4)")) as app:
         assert "mine.py, line 8, at pull 5: ZeroDivisionError" in app.prose
+        assert panes(app) == ["UCB"]
 
 
 async def test_an_own_class_that_hangs_can_be_left(tmp_path):

@@ -7,10 +7,11 @@ import pytest
 
 from bandit_engine import Deal, Instance, i1, load_instance
 from bandit_engine.players import player
+from bandit_tui.match import Match
 from bandit_tui.screens.history import open_history
 from bandit_tui.screens.lab import LabPage, Plan
 from bandit_tui.screens.replay import ReplayPage
-from bandit_tui.screens.versus import Match, MatchRevealPage
+from bandit_tui.screens.versus import MatchRevealPage
 from driving import SIZES, running
 from games import CHOICES, playing, revealed, save_games, sitting
 

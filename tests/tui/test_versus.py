@@ -2,7 +2,7 @@ import re
 
 from bandit_engine import trace
 from bandit_engine.players import player
-from bandit_tui.screens.versus import Match, Side
+from bandit_tui.match import Match, Side
 from driving import running
 
 
@@ -38,4 +38,20 @@ async def test_a_match_keeps_score_on_shared_tapes_and_ends_in_a_verdict():
             ending = app.prose
             await app.press("n")
         assert "chose better by" in ending
+        assert "choose an opponent" in app.text
+
+
+async def test_a_match_that_was_left_is_picked_up_where_it_stood():
+    async with running() as app:
+        await app.press("m", "v", "enter")
+        for _ in range(20):
+            app.app.simulate_key("1")
+        await app.see("Against Random")
+        heads = app.page.reveal.reward
+        await app.press("m", "v", "2", "2")
+    async with running() as app:
+        assert "Game 2 of 5 against Random" in app.text
+        assert "Toss 3 of 20" in app.text
+        assert f"So far: you {heads:.0f}," in app.text
+        await app.press("x", "m", "v")
         assert "choose an opponent" in app.text

@@ -57,3 +57,11 @@ def test_text_in_a_csv_never_becomes_a_formula_but_numbers_stay_numbers():
     file = io.StringIO()
     write_csv(file, ["a", "b", "c"], [["=1+1", " @x", -1.5]])
     assert file.getvalue() == "a,b,c\n'=1+1,' @x,-1.5\n"
+
+
+def test_a_name_that_has_no_room_near_its_line_is_left_out_rather_than_misplaced():
+    canvas = Canvas(30, 5)
+    low = [Series(name, [0, 1], [0, 0], "accent") for name in "abcd"]
+    draw_chart(canvas, [Series("top", [0, 1], [0, 9], "faint"), *low])
+    names = [line[-3:].strip() for line in lines(canvas)]
+    assert list(filter(None, names)) == ["top", "d", "c"]

@@ -1,11 +1,10 @@
 """Who takes part in a ranking or a replay."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Deal
-from bandit_engine.isolation import Halt
-from bandit_engine.players import Player, line_up
+from bandit_engine.players import Player, able, line_up
 from bandit_engine.traces import Trace, check_size
 
 MAX_PANES = 24
@@ -13,13 +12,10 @@ MAX_REPLAY_CELLS = 12_000_000  # algorithms × arms × horizon: about 300 MB
 
 
 def field_for(deal: Deal, chosen: Sequence[Player] = ()) -> tuple[list[Player], list[str]]:
-    """The chosen players or else the usual ones, and a sentence on each that can't play here."""
-    if not chosen:
-        return line_up(deal.instance, deal.horizon)
-    reasons = [who.objection(deal.instance, deal.horizon) for who in chosen]
-    pairs = list(zip(chosen, reasons, strict=True))
-    notes = [f"{who.title} is left out: {reason}." for who, reason in pairs if reason]
-    return [who for who, reason in pairs if not reason], notes
+    """The chosen players or else the usual ones, and sentences on whatever is left out."""
+    instance, horizon = deal.instance, deal.horizon
+    players, notes = able(chosen, instance, horizon) if chosen else line_up(instance, horizon)
+    return players, [*notes, *filter(None, [instance.unreached(horizon)])]
 
 
 def check_room(deal: Deal, players: int) -> None:
@@ -33,5 +29,14 @@ def check_room(deal: Deal, players: int) -> None:
         )
 
 
-def whole_traces(deal: Deal, players: Sequence[Player], halt: Halt | None = None) -> list[Trace]:
-    return [Trace.of(deal, who, halt).extend() for who in players]
+def surviving(
+    players: Sequence[Player], play: Callable[[Player], Trace]
+) -> tuple[list[Trace], list[str]]:
+    """The traces of those that play without a fault, and a sentence on each of the others."""
+    traces, faults = [], []
+    for who in players:
+        try:
+            traces.append(play(who))
+        except BanditError as error:
+            faults.append(f"{who.title} failed: {error}")
+    return traces, faults

@@ -55,6 +55,8 @@ def likeness(games: Sequence[Saved]) -> str:
         more = counted(FEWEST_GAMES - len(recent), "more game")
         return f"Too few games to tell whom you play like: finish {more}."
     basis = f"in your last {len(recent)} games"
+    if not found.fits:
+        return f"None of the usual rules predicts your tosses well {basis}."
     if not found.sure:
         either = f"{found.player.title} or {found.runner_up.title}"
         return f"Too close to tell {basis}: you play like {either}."

@@ -30,12 +30,6 @@ class Sitting:
         marks: Sequence[str] = (),
         choices: Sequence[int] = (),
     ) -> None:
-        if deal.instance.arms > MAX_COINS:
-            raise BanditError(
-                f"A game has 2 to {MAX_COINS} coins, not {deal.instance.arms:,}. "
-                "For more, use replay or simulate."
-            )
-        deal.instance.check_horizon(deal.horizon, MAX_TOSSES)
         self.history, self.mode, self.source, self.marks = history, mode, source, list(marks)
         self.game = Game(deal, choices)
         self.id: int | None = None
@@ -54,6 +48,17 @@ class Sitting:
         """Three uniform coins and a secret seed, unless told otherwise."""
         instance = instance or Instance.uniform(3)
         horizon = (instance.horizon or TOSSES) if horizon is None else horizon
+        if instance.arms > MAX_COINS:
+            raise BanditError(
+                f"A game has 2 to {MAX_COINS} coins, not {instance.arms:,}. "
+                "For more, use replay or simulate."
+            )
+        if horizon == instance.horizon and horizon > MAX_TOSSES:
+            raise BanditError(
+                f"This instance is {horizon:,} pulls long, and a game has at most {MAX_TOSSES:,}. "
+                "Add --tosses 100, or use replay."
+            )
+        instance.check_horizon(horizon, MAX_TOSSES)
         marks = [CHOSEN_SEED] * (seed is not None) + [CHOSEN_COINS] * (not instance.fresh)
         deal = Deal(instance, horizon, fresh_seed() if seed is None else seed)
         return cls(history, deal, mode, source, marks)

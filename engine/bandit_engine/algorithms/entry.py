@@ -68,7 +68,7 @@ class Moment:
     def won(self, noun: str) -> str:
         """The end of a sentence on why the chosen arm came first."""
         best, value = self.indices[self.choice], self.values[self.choice]
-        paid = f", × value {value:g} = {best:.2f}" if value != 1 else ""
+        paid = f", × pay {value:g} = {best:.2f}" if value != 1 else ""
         tied = sum(index >= best - 1e-12 for index in self.indices) > 1
         return f"{paid}, {'tied for ' if tied else ''}the highest {noun}."
 
@@ -84,7 +84,7 @@ class Algorithm:
     formula: str
     summary: str
     source: str
-    shows: Literal["mean", "index", "score", "draw", "chance", "worth"]
+    shows: Literal["mean", "index", "score", "draw", "chance", "value"]
     choose: Choose
     explain: Callable[[Moment], str]
     learn: Learn = count

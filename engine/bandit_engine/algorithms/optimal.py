@@ -14,7 +14,7 @@ def choose(arms: Arms, turn: Turn, solution: Solution) -> int:
 
 
 def explain(moment: Moment) -> str:
-    return f"from here it expects {moment.index:.2f} more heads{moment.won('worth')}"
+    return f"from here it expects {moment.index:.2f} more heads{moment.won('value')}"
 
 
 OPTIMAL = Algorithm(
@@ -23,7 +23,7 @@ OPTIMAL = Algorithm(
     formula="highest expected heads to the end, by backward induction from uniform priors",
     summary="Looks ahead through every way that the game could go. Nobody expects more.",
     source="Bellman (1956)",
-    shows="worth",
+    shows="value",
     choose=choose,
     prepare=solve,
     explain=explain,

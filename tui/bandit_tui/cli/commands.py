@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from bandit_engine.errors import BanditError, unknown
 from bandit_tui.cli.play import play
@@ -46,5 +46,10 @@ def dispatch(words: list[str]) -> None:
         return
     try:
         app(words, exit_on_error=False, print_error=False)
+    except UnusedCliTokensError as error:
+        raise BanditError(
+            f"Nothing takes {' '.join(error.unused_tokens or [])!r}. Repeat -a for each algorithm, "
+            "and write a list with commas and no spaces. See --help."
+        ) from None
     except CycloptsError as error:
         raise BanditError(f"{' '.join(str(error).split())} See --help.") from None

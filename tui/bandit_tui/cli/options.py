@@ -11,7 +11,7 @@ from bandit_engine.errors import BanditError
 from bandit_engine.instance import Instance
 from bandit_engine.instance_files import NAMES, load_instance
 from bandit_tui.look import Look
-from bandit_tui.reading import read_means
+from bandit_tui.reading import read_means, read_whole
 
 if TYPE_CHECKING:
     from bandit_engine.players import Player
@@ -20,7 +20,12 @@ Format = Literal["table", "csv", "json"]
 FormatFlag = Annotated[Format, Parameter(name="--format", help="How to print the result.")]
 HORIZON_NAMES = ["--tosses", "--horizon"]
 HorizonFlag = Annotated[
-    int | None, Parameter(name=HORIZON_NAMES, help="The length of a game: 20, or the instance's.")
+    int | None,
+    Parameter(
+        name=HORIZON_NAMES,
+        help="The length of a game: 20, or the instance's.",
+        converter=lambda _, tokens: read_whole("The number of tosses", tokens[0].value),
+    ),
 ]
 AlgorithmFlag = Annotated[
     tuple[str, ...],

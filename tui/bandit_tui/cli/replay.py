@@ -8,11 +8,11 @@ from cyclopts import Parameter
 
 from bandit_engine.errors import BanditError, check_whole
 from bandit_engine.game import MAX_RUNS, Deal
-from bandit_engine.traces import Trace
+from bandit_engine.traces import Trace, trace
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, Format, HorizonFlag, players_in
 from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
-from bandit_tui.field import check_room, field_for, whole_traces
+from bandit_tui.field import check_room, field_for
 from bandit_tui.reading import read_choices
 from bandit_tui.sitting import TOSSES, fresh_seed
 from bandit_tui.widgets.marks import short
@@ -57,11 +57,11 @@ def replay(
 
     for sentence in left_out:
         note(sentence)
-    traces = [person.extend() for person in people] + whole_traces(deal, players)
+    traces = [person.extend() for person in people] + [trace(deal, who) for who in players]
     header = ["algorithm", "t", "choice", "reward", "regret", "pseudo_regret"]
     header += [f"index_{arm + 1}" for arm in range(instance.arms)]
     if format == "json":
-        runs = [_as_json(trace) for trace in traces]
+        runs = [_as_json(each) for each in traces]
         print_json({"means": deal.coins.means, "horizon": horizon, "seed": deal.seed, "runs": runs})
     elif format == "csv":
         print_csv(header, _rows(traces))
@@ -73,28 +73,28 @@ def replay(
         print_long_table(header, cells)
 
 
-def _rewards(trace: Trace) -> list[float]:
-    return [int(reward) if reward.is_integer() else reward for reward in trace.rewards.tolist()]
+def _rewards(played: Trace) -> list[float]:
+    return [int(reward) if reward.is_integer() else reward for reward in played.rewards.tolist()]
 
 
-def _as_json(trace: Trace) -> dict[str, Any]:
+def _as_json(played: Trace) -> dict[str, Any]:
     return {
-        "algorithm": trace.text,
-        "choices": (trace.choices + 1).tolist(),
-        "rewards": _rewards(trace),
-        "indices": np.where(np.isfinite(trace.indices), trace.indices, None).tolist(),  # type: ignore[call-overload]
-        "regret": trace.regret[-1],
-        "pseudo_regret": trace.pseudo_regret[-1],
+        "algorithm": played.text,
+        "choices": (played.choices + 1).tolist(),
+        "rewards": _rewards(played),
+        "indices": np.where(np.isfinite(played.indices), played.indices, None).tolist(),  # type: ignore[call-overload]
+        "regret": played.regret[-1],
+        "pseudo_regret": played.pseudo_regret[-1],
     }
 
 
 def _rows(traces: Sequence[Trace]) -> Iterator[list[object]]:
-    for trace in traces:
+    for played in traces:
         columns = (
-            (trace.choices + 1).tolist(),
-            _rewards(trace),
-            trace.regret.tolist(),
-            trace.pseudo_regret.tolist(),
+            (played.choices + 1).tolist(),
+            _rewards(played),
+            played.regret.tolist(),
+            played.pseudo_regret.tolist(),
         )
-        for t, (indices, *cells) in enumerate(zip(trace.indices, *columns, strict=True), 1):
-            yield [trace.text, t, *cells, *indices.tolist()]
+        for t, (indices, *cells) in enumerate(zip(played.indices, *columns, strict=True), 1):
+            yield [played.text, t, *cells, *indices.tolist()]

@@ -86,6 +86,8 @@ def simulate(
     instance = experiment.deals[0].instance
     if bounds and (reason := objection(instance)):
         note(f"No bounds: {reason}.")
+    if unreached := instance.unreached(experiment.deals[-1].horizon):
+        note(unreached)
 
     results = run_all([experiment], workers, scheduler)
     chart = chart_of(results, charted, bounds, log_time)

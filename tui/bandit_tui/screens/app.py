@@ -112,6 +112,10 @@ class BanditApp(App[None]):
 
     def resume_or_deal(self) -> Page:
         if saved := self.history.interrupted():
+            if saved.mode == "versus":
+                from bandit_tui.screens.versus import resumed_match
+
+                return resumed_match(self) or PlayPage(Sitting.new(self.history))
             try:
                 page = PlayPage(Sitting.reopen(self.history, saved))
             except BanditError:
@@ -149,6 +153,8 @@ class BanditApp(App[None]):
         """Every key and click comes here: a mistake becomes a notice, and the page is redrawn."""
         before = self.screen
         if isinstance(before, Page):
+            if before.too_small and action not in ("quit", "app.quit"):
+                return True  # nobody should spend a toss that they can't see
             before.notice = ""
         try:
             return await super().run_action(action, default_namespace, namespaces)

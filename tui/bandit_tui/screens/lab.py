@@ -231,6 +231,8 @@ class LabPage(Page):
         def adopt(name: str, horizon: str, runs: str, seed: str, delay: str, batch: str) -> None:
             length = read_whole("Horizon", horizon)
             instance = read_instance(name, length)
+            if name != plan.name and length == plan.horizon:
+                length = instance.horizon or length
             instance = replace(
                 instance,
                 delay=read_whole("Delay", delay) if delay else instance.delay,
@@ -243,7 +245,7 @@ class LabPage(Page):
         delay, batch = plan.instance.delay, plan.instance.batch
         fields = [
             Field("Instance", plan.name),
-            Field("Horizon", str(plan.horizon), "pulls in a run"),
+            Field("Horizon", str(plan.horizon), "pulls in a run; a new instance may set it"),
             Field("Runs", str(plan.runs), "more runs, smaller errors"),
             Field("Seed", str(plan.seed), "fixes all the luck"),
             Field("Delay", str(delay or ""), "rewards come this many pulls late"),

@@ -59,6 +59,7 @@ class Page(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.notice = ""
+        self.too_small = False
         self.picture = Picture(self._draw_whole, lambda: self.app.palette)
 
     def compose(self) -> ComposeResult:
@@ -73,7 +74,8 @@ class Page(Screen[None]):
         return [each for each in listed if self.check_action(each.action.partition("(")[0], ())]
 
     def _draw_whole(self, canvas: Canvas) -> None:
-        if canvas.width < LEAST_WIDTH or canvas.height < LEAST_HEIGHT:
+        self.too_small = canvas.width < LEAST_WIDTH or canvas.height < LEAST_HEIGHT
+        if self.too_small:
             size = f"{LEAST_WIDTH} by {LEAST_HEIGHT}"
             canvas.paragraph(0, f"Please make the window larger: at least {size}.")
             return

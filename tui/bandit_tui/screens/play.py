@@ -88,7 +88,9 @@ class PlayPage(Page):
         rows = 1 if table.width >= 15 * game.arms else 2
         across, height = ceil(game.arms / rows), table.height // rows
         outcomes = game.outcomes
-        places = table.grid(across, rows, height, gap=1 if across > 3 else 3)
+        gap = 1 if across > 3 else 3
+        evenly = table.middle(table.width - (table.width + gap) % across)
+        places = evenly.grid(across, rows, height, gap)
         for arm, place in enumerate(places[: game.arms]):
             place.stamp(draw_card, self._card(arm, outcomes), words, game.binary, self.beliefs)
             place.link(f"toss({arm})")

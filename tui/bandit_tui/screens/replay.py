@@ -15,7 +15,7 @@ from bandit_engine.isolation import Halt
 from bandit_engine.players import Player
 from bandit_engine.traces import Trace
 from bandit_tui.background import in_thread
-from bandit_tui.field import check_room, field_for
+from bandit_tui.field import check_room, field_for, surviving
 from bandit_tui.playback import Playback
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.page import Page, key, keymap
@@ -70,14 +70,12 @@ class ReplayPage(Page):
         """With no players, the usual line-up. `compiled` suits long runs that the lab just made."""
         super().__init__()
         self.deal, self.seat, self.compiled = deal, seat, compiled
-        self.players, left_out = field_for(deal, players)
+        self.players, self.left_out = field_for(deal, players)
         if not self.players and not seat:
-            raise BanditError(" ".join(left_out))
+            raise BanditError(" ".join(self.left_out))
         check_room(deal, len(self.players))
         self.playback = Playback(deal.horizon, playing=False)
-        self.stage = Stage(
-            deal.coins, self.playback, pinned=seat is not None, note=" ".join(left_out)
-        )
+        self.stage = Stage(deal.coins, self.playback, pinned=seat is not None)
 
     def on_mount(self) -> None:
         self.playback.playing = self.app.motion and self.deal.horizon > 1
@@ -91,23 +89,25 @@ class ReplayPage(Page):
 
         def trace_of(who: Player, halt: Halt) -> Trace:
             halt.check()
+            if who.text in known:
+                return known[who.text]
             made = Trace.of(deal, who, halt)
             return made.finish_compiled() if compiled and not isinstance(who, ClassPlayer) else made
 
-        def prepare(halt: Halt) -> list[Trace]:
+        def prepare(halt: Halt) -> tuple[list[Trace], list[str]]:
             people = [Trace.of_person(deal, seat.choices, seat.title)] if seat else []
-            return people + [known.get(who.text) or trace_of(who, halt) for who in players]
+            traces, faults = surviving(players, lambda who: trace_of(who, halt))
+            return people + traces, faults
 
         self.later(lambda: in_thread(prepare), self._begin)
 
-    def _begin(self, traces: Sequence[Trace]) -> None:
-        self.stage.focus = min(self.stage.focus, len(traces) - 1)
+    def _begin(self, cast: tuple[list[Trace], list[str]]) -> None:
+        traces, faults = cast
+        self.stage.note = " ".join([*faults, *self.left_out])
+        self.stage.waiting = " ".join([*faults, "Press a to choose other algorithms."])
+        self.stage.focus = max(min(self.stage.focus, len(traces) - 1), 0)
         self.playback.show(traces)
         self._keep_moving()
-
-    def failed(self, error: BanditError) -> None:
-        super().failed(error)
-        self.stage.waiting = "An algorithm failed. Press a to choose others."
 
     def _keep_moving(self) -> None:
         self.run_worker(self._move, group="frames", exclusive=True)  # type: ignore[arg-type]

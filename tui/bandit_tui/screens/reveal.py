@@ -6,12 +6,11 @@ from time import monotonic
 import numpy as np
 from textual import on
 
-from bandit_engine.errors import BanditError
 from bandit_engine.grading import Review, review
 from bandit_engine.isolation import Halt
 from bandit_engine.traces import Trace
 from bandit_tui.background import in_thread
-from bandit_tui.field import field_for, whole_traces
+from bandit_tui.field import field_for, surviving
 from bandit_tui.grades import printed_luck
 from bandit_tui.screens.luck import LuckPage
 from bandit_tui.screens.page import Page, key, keymap
@@ -50,7 +49,6 @@ class RevealPage(Page):
         self.traces: Sequence[Trace] = []  # the person's first
         self.graded: Review | None = None
         self.left_out: list[str] = []
-        self.waiting = "The algorithms are playing…"
         self._opened = monotonic()
 
     def on_mount(self) -> None:
@@ -60,19 +58,17 @@ class RevealPage(Page):
         def grade(halt: Halt) -> Review:
             return review(reveal.choices, reveal.outcomes, deal.instance.arms, deal.horizon)
 
-        def rank(halt: Halt) -> list[Trace]:
-            return [
-                Trace.of_person(deal, reveal.choices).extend(),
-                *whole_traces(deal, players, halt),
-            ]
+        def rank(halt: Halt) -> tuple[list[Trace], list[str]]:
+            traces, faults = surviving(players, lambda who: Trace.of(deal, who, halt).extend())
+            return [Trace.of_person(deal, reveal.choices).extend(), *traces], faults
 
         if not self.sitting.ungradable():
             self.later(lambda: in_thread(grade), self._keep_grade, group="grade")
-        self.later(lambda: in_thread(rank), lambda traces: setattr(self, "traces", traces))
+        self.later(lambda: in_thread(rank), self._keep_ranking)
 
-    def failed(self, error: BanditError) -> None:
-        super().failed(error)
-        self.waiting = "An algorithm failed."
+    def _keep_ranking(self, ranking: tuple[list[Trace], list[str]]) -> None:
+        self.traces, faults = ranking
+        self.left_out += faults
 
     def _keep_grade(self, graded: Review) -> None:
         self.graded = graded
@@ -121,9 +117,9 @@ class RevealPage(Page):
         if self.graded is None:
             return ""
         loss, luck = self.graded.total_loss, printed_luck(self.graded)
-        choices = f"Your choices cost {loss:.2f} expected heads" if loss else "You played perfectly"
+        choices = f"Your choices cost {loss:.2f} heads" if loss else "You played perfectly"
         verb = "gave" if luck >= 0 else "took"
-        text = f"{choices}, and luck {verb} {abs(luck):.2f}. Press r for more."
+        text = f"{choices}. Luck, in the coins and the tosses, {verb} {abs(luck):.2f}."
         return reworded(text, self.coins.words)
 
     def footnote(self) -> str:
@@ -172,7 +168,7 @@ class RevealPage(Page):
     def draw_standings(self, canvas: Canvas) -> None:
         inside = canvas.box("On the same luck", (self.coins.words.score, "muted"))
         if not self.traces:
-            inside.centre(inside.height // 2, (self.waiting, "muted"))
+            inside.centre(inside.height // 2, ("The algorithms are playing…", "muted"))
             return
         scores = [round(float(trace.total_reward[-1]), 9) for trace in self.traces]
         order = sorted(range(len(scores)), key=lambda entry: -scores[entry])

@@ -27,7 +27,8 @@ class ReviewPage(Page):
     ABOUT = (
         "This game can be solved exactly. A coin's value is the heads that you could expect from "
         "here to the end, if you tossed it now and then played perfectly, knowing only what you "
-        "had seen. A toss costs the gap to the best value; the rest of your score is luck. Marks: "
+        "had seen. A toss costs the gap to the best value. The rest of your score is luck, in the "
+        "coins that you were dealt and in how they fell. Marks: "
         + ", ".join(f"{SIGNS[mark]} {mark}" for mark in MARKS)
         + "."
     )

@@ -1,13 +1,12 @@
 """A match against an algorithm, over several games on shared tapes."""
 
-from dataclasses import dataclass, field
+import re
 
-from bandit_engine.game import Reveal
-from bandit_engine.grading import review
+from bandit_engine.errors import BanditError
 from bandit_engine.instance import Instance
-from bandit_engine.margins import FEWEST_GAMES, is_real
-from bandit_engine.players import Player, line_up, player
-from bandit_engine.traces import trace
+from bandit_engine.margins import FEWEST_GAMES
+from bandit_engine.players import line_up, player
+from bandit_tui.match import Match, Side
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.page import ListPage, Page, draw_title, key, keymap
 from bandit_tui.screens.picker import draw_about
@@ -24,68 +23,11 @@ MAX_GAMES = 20
 LADDER = "random ucb eg1 eg3 ucb-horizon wsls eg2 thompson softmax kl-ucb greedy optimal"
 
 
-@dataclass(frozen=True)
-class Side:
-    """How one side did in one game."""
-
-    heads: int
-    loss: float
-
-
-@dataclass
-class Match:
-    opponent: Player
-    games: int
-    yours: list[Side] = field(default_factory=list)
-    theirs: list[Side] = field(default_factory=list)
-
-    @property
-    def over(self) -> bool:
-        return len(self.yours) == self.games
-
-    def record(self, reveal: Reveal) -> None:
-        deal, played = reveal.deal, trace(reveal.deal, self.opponent)
-        for side, choices, outcomes in (
-            (self.yours, reveal.choices, reveal.outcomes),
-            (self.theirs, played.choices.tolist(), played.outcomes.tolist()),
-        ):
-            graded = review(choices, outcomes, deal.instance.arms, deal.horizon)
-            side.append(Side(graded.heads, graded.total_loss))
-
-    def totals(self) -> list[Side]:
-        sides = (self.yours, self.theirs)
-        return [Side(sum(s.heads for s in side), sum(s.loss for s in side)) for side in sides]
-
-    def verdict(self) -> str:
-        pairs = list(zip(self.yours, self.theirs, strict=True))
-        heads = [yours.heads - theirs.heads for yours, theirs in pairs]
-        skill = [theirs.loss - yours.loss for yours, theirs in pairs]
-        title = self.opponent.title
-
-        def weight(margins: list[float]) -> str:
-            return (
-                "more than chance explains"
-                if is_real(margins)
-                else "too small a margin to mean anything"
-            )
-
-        winner = "You win" if sum(heads) > 0 else f"{title} wins"
-        by_heads = f"{winner} by {counted(abs(sum(heads)), 'head')}: {weight([*heads])}."
-        better = "You" if sum(skill) > 0 else title
-        by_skill = (
-            f"{better} chose better by {abs(sum(skill)):.2f} expected heads: {weight(skill)}."
-        )
-        return " ".join(
-            [
-                by_heads if sum(heads) else "A draw on heads.",
-                by_skill if abs(sum(skill)) >= 0.005 else "You chose equally well.",
-            ]
-        )
-
-
 class MatchGamePage(PlayPage):
-    def __init__(self, app: BanditApp, match: Match) -> None:
-        super().__init__(Sitting.new(app.history, mode="versus"))
+    BINDINGS = keymap(key("x", "give_up", "give up", "Give up this match"))
+
+    def __init__(self, match: Match, sitting: Sitting) -> None:
+        super().__init__(sitting)
         self.match = match
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -103,6 +45,10 @@ class MatchGamePage(PlayPage):
     def ending(self) -> Page:
         self.match.record(self.game.reveal())
         return MatchRevealPage(self.sitting, self.match)
+
+    def action_give_up(self) -> None:
+        self.app.history.remember("match", "")
+        self.app.go(OpponentPage())
 
 
 class MatchRevealPage(RevealPage):
@@ -141,7 +87,10 @@ class MatchRevealPage(RevealPage):
         )
 
     def action_new_game(self) -> None:
-        self.app.go(OpponentPage() if self.match.over else MatchGamePage(self.app, self.match))
+        match = self.match
+        self.app.go(
+            OpponentPage() if match.over else MatchGamePage(match, match.deal(self.app.history))
+        )
 
 
 class OpponentPage(ListPage):
@@ -180,14 +129,26 @@ class OpponentPage(ListPage):
     def draw_item(self, canvas: Canvas, item: int) -> None:
         who = self.opponents[item]
         canvas.write(0, 0, (who.title, "bold" * (item == self.cursor)))
-        canvas.write(19, 0, (fit(who.algorithm.summary, canvas.width - 19), "muted"))
+        summary = who.algorithm.summary
+        if len(summary) > canvas.width - 19:
+            summary = re.split("[:,.]", summary)[0] + "."  # the whole of it is in the box below
+        canvas.write(19, 0, (fit(summary, canvas.width - 19), "muted"))
 
     def action_lengthen(self, by: int) -> None:
         self.games = min(max(self.games + by, FEWEST_GAMES), MAX_GAMES)
 
     def action_open(self) -> None:
-        self.app.go(MatchGamePage(self.app, Match(self.opponents[self.cursor], self.games)))
+        match = Match(self.opponents[self.cursor], self.games)
+        self.app.go(MatchGamePage(match, match.deal(self.app.history)))
+
+
+def resumed_match(app: BanditApp) -> Page | None:
+    try:
+        found = Match.resume(app.history)
+    except BanditError:  # another copy is playing it
+        return None
+    return found and MatchGamePage(*found)
 
 
 def choose_opponent(app: BanditApp) -> Page:
-    return OpponentPage()
+    return resumed_match(app) or OpponentPage()

@@ -131,6 +131,9 @@ class History:
         query = "SELECT * FROM games WHERE choices != '' OR marks != '' ORDER BY id DESC LIMIT ?"
         return list(map(Saved._make, self._run(query, limit)))
 
+    def game(self, number: int) -> Saved | None:
+        return next(map(Saved._make, self._run("SELECT * FROM games WHERE id = ?", number)), None)
+
     def interrupted(self) -> Saved | None:
         """The latest game, if it is unfinished and no other copy is playing it."""
         return next((g for g in self.games(1) if not g.finished and not _busy(g.owner)), None)

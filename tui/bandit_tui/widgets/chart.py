@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import ceil, floor, log10
 
 import numpy as np
@@ -48,11 +49,13 @@ def on_rows(low: float, high: float, rows: int) -> tuple[float, float, list[floa
     spacings = range(1, 2) if rows < 4 else range(2, min(max(rows // 2, 3), 6))
     factors = (1, 2, 5) if rows > 12 else (1, 2, 3, 4, 5)  # a small chart has no rows to waste
     steps = [power * decade * factor for decade in (1, 10, 100) for factor in factors]
-    for per_row, apart in sorted((step / apart, apart) for step in steps for apart in spacings):
-        bottom = floor(low / per_row + OVERHANG)
-        top = bottom + rows - 1
-        if (top + OVERHANG) * per_row >= high:
-            break
+    per_row, apart = min(
+        (size, apart)
+        for step, apart in product(steps, spacings)
+        if floor(low / (size := step / apart) + OVERHANG) + rows - 1 + OVERHANG >= high / size
+    )
+    bottom = floor(low / per_row + OVERHANG)
+    top = bottom + rows - 1
     marked = [row * per_row for row in range(bottom, top + 1) if row % apart == 0]
     return (bottom - OVERHANG) * per_row, (top + OVERHANG) * per_row, marked
 
@@ -167,12 +170,36 @@ def _draw_lines(plot: Canvas, lines: Sequence[Traced], cursor: float | None) -> 
 
 
 def _draw_labels(margin: Canvas, lines: Sequence[Traced]) -> None:
-    """As near each line's end as they can be, in the lines' own order from top to bottom."""
-    named = [(float(ys[-1]), each) for each, _, ys in lines if each.label][::-1][: margin.height]
-    named.sort(key=lambda pair: pair[0] if np.isfinite(pair[0]) else 0)
-    y = -1
-    for place, (end, each) in enumerate(named):
-        wanted = round(end) // 4 if np.isfinite(end) else 0
-        y = min(max(wanted, y + 1), margin.height - len(named) + place)
+    """As near each line's end as they can be, in the lines' own order from top to bottom.
+
+    Where not all fit, a name is left out rather than pushed along to the end of another line.
+    """
+    ends = [
+        (float(ys[-1]) if np.isfinite(ys[-1]) else 0.0, each)
+        for each, _, ys in lines[::-1]
+        if each.label
+    ]
+    named: list[tuple[float, Series]] = []
+    for entry in ends:
+        trial = sorted([*named, entry], key=lambda pair: pair[0])
+        wanted = [round(end) // 4 for end, _ in trial]
+        if len(ends) <= margin.height or (
+            len(trial) <= margin.height
+            and all(
+                abs(y - row) <= 1
+                for y, row in zip(_spread(wanted, margin.height), wanted, strict=True)
+            )
+        ):
+            named = trial
+    rows = _spread([round(end) // 4 for end, _ in named], margin.height)
+    for y, (_, each) in zip(rows, named, strict=True):
         ink = "muted" if each.ink == "faint" else each.ink
         margin.write(0, y, (fit(each.label, margin.width), ink))
+
+
+def _spread(wanted: Sequence[int], height: int) -> list[int]:
+    """A row each, in order, at or under the one that is wanted where there is room."""
+    rows = [-1]
+    for place, row in enumerate(wanted):
+        rows.append(min(max(row, rows[-1] + 1), height - len(wanted) + place))
+    return rows[1:]

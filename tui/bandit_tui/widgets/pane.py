@@ -39,7 +39,7 @@ def scale(shows: str, moment: Moment) -> tuple[float, float]:
     finite = [index for index in moment.indices if isfinite(index)] or [0.0]
     if shows == "chance":
         return 0, 1
-    if shows in ("worth", "score"):
+    if shows in ("value", "score"):
         spread = max(max(finite) - min(finite), 0.25)
         return max(finite) - 1.25 * spread, max(finite)
     return 0, max(*finite, *moment.values)
@@ -108,7 +108,10 @@ def _draw_rows(canvas: Canvas, pane: Pane) -> None:
     spare = canvas.width - 5 - digits - 7
     bar_width = (spare + 1) // 2
     canvas.write(0, 0, (fit(pane.arm_word, 4).ljust(5) + "pulls", "muted"))
-    canvas.right(0, (pane.shows, "muted"))
+    paid = (
+        moment is not None and set(moment.values) != {1} and pane.shows in ("mean", "index", "draw")
+    )
+    canvas.right(0, ("pay×" * paid + pane.shows, "muted"))
     low, high = scale(pane.shows, moment) if moment else (0, 1)
     for arm, pulls in enumerate(pane.pulls):
         chosen = moment is not None and arm == moment.choice
@@ -161,10 +164,19 @@ def _draw_columns(canvas: Canvas, pane: Pane) -> None:
         return label + arm // group * each + (each - 1) // 3
 
     foot = canvas.height - 1
+    if arms <= HUES:
+        canvas.write(0, foot, (pane.outcome, "bold"))
+        for arm in range(arms):
+            canvas.write(
+                under(arm), foot, (str(arm + 1), hue(arm) + " bold reverse" * (arm == chosen))
+            )
+        return
     for arm in pane.best[:HUES]:
         canvas.write(under(arm), foot, ("★", "muted"))
     if moment:
-        note = f"{chosen + 1} {pane.outcome}"
-        x = under(chosen)
-        canvas.write(x - len(note) - 1 if x > len(note) else x + 2, foot, (note, "bold"))
-        canvas.write(x, foot, ("▲", "accent"))
+        note, x = f"{chosen + 1} {pane.outcome}", under(chosen)
+        spans: list[Span] = [" ", (note, "bold"), ("▲", "accent")]
+        if x > len(note):
+            canvas.write(x - len(note) - 1, foot, *spans)
+        else:
+            canvas.write(x, foot, *spans[::-1])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bandit_engine.instance import Instance
 from bandit_engine.traces import Floats, Trace
-from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
+from bandit_tui.widgets.canvas import Canvas, Span, rows_for, width_of
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.closeup import draw_closeup
 from bandit_tui.widgets.coin import arm_name, reworded, scored, symbol
@@ -66,14 +66,14 @@ class Stage:
         traces, t = self.position.traces, self.position.t
         self._draw_status(canvas)
         if not traces or not t:
-            canvas.centre(canvas.height // 2, (self.waiting, "muted"))
+            canvas.middle(min(len(self.waiting), 70), 4).paragraph(0, self.waiting, "muted")
             return
         stride = ceil(t / CURVE_POINTS)
         times = np.append(np.arange(0, t, stride), t)
         curves = [self._curve(trace, times) for trace in traces]
-        note = fit(self.note, canvas.width)
-        body = canvas.part(0, 1, None, canvas.height - 3 - bool(note))
-        canvas.write(0, canvas.height - 3, (note, "muted"))
+        noted = min(rows_for(self.note, canvas.width), 2 if canvas.height < 30 else 4)
+        body = canvas.part(0, 1, None, canvas.height - 3 - noted)
+        canvas.part(0, canvas.height - 2 - noted, None, noted).paragraph(0, self.note, "muted")
         if self.zoomed:
             used, shown = self._draw_zoom(body, traces[self.focus]), list(range(len(traces)))
         else:
@@ -109,11 +109,12 @@ class Stage:
         listed: list[Span] = [(f"{words.arm}s", "muted")]
         for arm, mean in enumerate(means[:HUES]):
             listed += [(f" {short(mean) if mean >= 0 else '−'}", f"{hue(arm)} bold")]
+            listed += [(f"×{coins.values[arm]:g}" * coins.valued, "muted")]
             listed += [("★" if arm in best else " ", "accent")]
         if coins.arms > HUES or width_of(*spans, *listed) > room:
             listed = [
                 (f"{words.arm} {best[0] + 1} is best, ", "muted"),
-                short(means[best[0]]),
+                short(means[best[0]] * coins.values[best[0]]),
                 ("★", "accent"),
             ]
         end = canvas.part(0, 0, room, 1).write(0, 0, *spans, *listed) + 3
@@ -182,6 +183,8 @@ class Stage:
     def _draw_zoom(self, canvas: Canvas, trace: Trace) -> int:
         coins, t = self.coins, min(self.position.t, trace.played)
         height = canvas.height if canvas.height < 32 else canvas.height * 7 // 10
+        if trace.algorithm.shows != "draw" and canvas.height >= 32:  # bars need less than curves
+            height = min(height, 4 * coins.arms + 8)
         frame = canvas.part(0, 0, None, height)
         frame.link("zoom")
         score = scored(trace.total_reward[t - 1] if t else 0, coins.words)

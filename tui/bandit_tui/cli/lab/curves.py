@@ -49,7 +49,7 @@ def chart_of(results: Sequence[Result], measure: str, bounds: bool, log_time: bo
     first = rows[results[0].algorithm]
     if len(first) == 1:
         (one,) = first
-        lines = [Line(each.algorithm, each.times, each.curve(measure)) for each in results]
+        lines = [Line(each.label, each.times, each.curve(measure)) for each in results]
         found = overlays(one.instance, one.horizon, names, one.times) if bounds else []
         return Chart(measure, lines, found, False, log_time)
     lines = [_ends(row, measure) for row in rows.values()]
@@ -60,7 +60,7 @@ def _ends(row: Sequence[Result], measure: str) -> Line:
     curves = [result.curve(measure) for result in row]
     errors = np.array([curve.se for curve in curves]) if row[0].runs > 1 else None
     ends = Curve(np.array([curve.mean for curve in curves]), errors)
-    return Line(row[0].algorithm, [result.horizon for result in row], ends)
+    return Line(row[0].label, [result.horizon for result in row], ends)
 
 
 def _bounds_at_ends(row: Sequence[Result], names: Sequence[str]) -> list[Overlay]:

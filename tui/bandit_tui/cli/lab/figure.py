@@ -73,12 +73,13 @@ def draw_figure(heading: str, chart: Chart) -> "Figure":
     figure = Figure(figsize=(6 + 2.5 * columns, 4.8), layout="constrained")
     axes = figure.add_subplot()
     banded = False
-    for line, colour, marker in zip(chart.lines, cycle(COLOURS), cycle(MARKERS)):
+    for row, (line, colour, marker) in enumerate(zip(chart.lines, cycle(COLOURS), cycle(MARKERS))):
         means, errors = line.curve.means, line.curve.errors
-        every = 1 if chart.by_horizon else 0.15
-        axes.plot(
-            line.times, means, color=colour, label=line.label, marker=marker, ms=4, markevery=every
-        )
+        # Earlier markers are larger, and all are hollow, so that curves that coincide all show.
+        size = 4 + 5 * (len(chart.lines) - 1 - row) / max(len(chart.lines) - 1, 2)
+        every = 1 if chart.by_horizon else (0.15 * row / len(chart.lines), 0.15)
+        markers = {"marker": marker, "ms": size, "mfc": "none", "markevery": every}
+        axes.plot(line.times, means, color=colour, label=line.label, **markers)  # type: ignore[arg-type]
         if errors is not None:
             banded = True
             low, high = means - 2 * errors, means + 2 * errors

@@ -37,7 +37,7 @@ def _print_columns(
     columns: dict[str, list[str]],
     last_left: bool = False,
 ) -> None:
-    names = {"algorithm": [result.algorithm for result in results]}
+    names = {"algorithm": [result.label for result in results]}
     if by_horizon:
         names["horizon"] = [f"{result.horizon:,}" for result in results]
     columns = names | columns
@@ -62,7 +62,7 @@ def _print_spread(results: Sequence[Result], by_horizon: bool) -> None:
         finals = [result.finals("pseudo_regret") for result in results]
         for title, share in {"pseudo-regret: 5%": 0.05, "median": 0.5, "95%": 0.95}.items():
             columns[title] = [figure(float(np.quantile(each, share))) for each in finals]
-    used = 42 + max(9, *(len(result.algorithm) for result in results)) + 10 * by_horizon
+    used = 42 + max(9, *(len(result.label) for result in results)) + 10 * by_horizon
     pulls = _pulls(results, room=max(20, console().width - used))
     columns[f" pulls, arms 1–{results[0].instance.arms:,}"] = [f" {row}" for row in pulls]
     _print_columns(results, by_horizon, columns, last_left=True)

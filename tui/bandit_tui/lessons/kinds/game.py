@@ -8,6 +8,7 @@ import numpy as np
 
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Deal, Reveal
+from bandit_engine.players import player
 from bandit_engine.traces import Trace, trace
 from bandit_tui.lessons.formulas import Value
 from bandit_tui.lessons.kinds import parts
@@ -58,7 +59,7 @@ class OwnGame(Kind):
         facts: dict[str, Value] = {"horizon": deal.horizon, "best_mean": max(means)}
         facts["best_coin"] = means.index(max(means)) + 1
         yours = Trace.of_person(deal, self.choices).extend()
-        runs = [(each.name, each.label, trace(deal, each.algorithm)) for each in self.field]
+        runs = [(each.name, each.label, trace(deal, player(each.algorithm))) for each in self.field]
         series = []
         for name, label, run in [*runs, ("you", "You", yours)]:
             regret = float(run.regret[-1])
