@@ -40,6 +40,7 @@ class Program:
         self.fd, theirs = pty.openpty()
         fcntl.ioctl(self.fd, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         environ = os.environ | {"TERM": "xterm-256color", "BANDIT_TUI_HOME": home}
+        environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as installed, both sides have bytecode
         self.began = time.perf_counter()
         self.process = subprocess.Popen(
             command, stdin=theirs, stdout=theirs, stderr=theirs, env=environ

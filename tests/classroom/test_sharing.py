@@ -18,10 +18,10 @@ from bandit_tui.classroom.frames import FrameBudget
 from bandit_tui.classroom.hosting import keep_console
 from bandit_tui.classroom.keys import Inbox
 from bandit_tui.classroom.limits import Limits
-from bandit_tui.classroom.painter import Painter
 from bandit_tui.classroom.student.lobby import LobbyPage
 from bandit_tui.look import Look
 from bandit_tui.widgets.canvas import Canvas
+from bandit_tui.widgets.painter import Painter
 from bandit_tui.widgets.palette import DARK, LIGHT
 
 
@@ -80,9 +80,7 @@ async def test_no_command_writes_a_file_or_opens_a_browser_on_the_server(
     app = served.app_of("Ada")
     app.open_url("about:blank")
     app.deliver_screenshot("shot.svg", str(tmp_path))
-    await client.press("\x10?", "Note your personal code")
-    await client.see("esc back")
-    assert "ctrl+p" not in client.text
+    await client.press("\x10screenshot", "No command has those words")
     assert opened == []
     assert not (tmp_path / "shot.svg").exists()
 

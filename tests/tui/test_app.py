@@ -1,7 +1,6 @@
 import random
 
 import pytest
-from textual.command import CommandPalette
 
 from bandit_engine import Change, Instance, Span, load_instance
 from bandit_tui.look import Look
@@ -29,12 +28,16 @@ async def test_escape_leads_back_to_the_menu_and_stops_there():
 
 async def test_the_palette_reaches_every_place():
     async with running() as app:
-        titles = {command.title for command in app.app.get_system_commands(app.page)}
-        assert {place.title for place in PLACES} <= titles
-        await app.press("ctrl+p", *"versus")
-        assert isinstance(app.page, CommandPalette)
-        await app.press("enter")
-        await app.see("choose an opponent")
+        await app.press("ctrl+p")
+        assert all(place.title in app.text for place in PLACES)
+        await app.press(*"versusq", "backspace", "enter")
+        assert "choose an opponent" in app.text
+
+
+async def test_the_palette_runs_a_key_of_the_page_beneath():
+    async with running() as app:
+        await app.press("ctrl+p", *"BELIEF", "enter")
+        assert "─ belief ─" in app.text
 
 
 async def test_the_theme_and_the_choice_of_motion_are_remembered():

@@ -48,6 +48,7 @@ SCREENS = {
     "nine-coins": (playing("1995", instance=Instance.uniform(9)), []),
     "scenario": (playing("1223", instance=load_instance("keywords")), []),
     "help": (playing(), ["?"]),
+    "commands": (playing(), ["ctrl+p"]),
     "menu": (playing(), ["m"]),
     "set-up": (playing(), ["s"]),
     "scenarios": (playing(), ["m", "c"]),

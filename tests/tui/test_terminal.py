@@ -59,6 +59,15 @@ def test_bad_bytes_and_a_tiny_window_do_no_harm():
         terminal.see("Toss 3 of 20")
 
 
+def test_the_palette_takes_keys_that_arrive_in_a_bunch():
+    with game() as terminal:
+        terminal.send("\x10\x10make a quiz" + "\x7f" * 11 + "set up\r")
+        terminal.see("empty for new luck")
+        terminal.send("\x1b")
+        terminal.see("Explore, or exploit?")
+        assert "new luck" not in terminal.text
+
+
 def colour_codes(terminal):
     return set(b";".join(re.findall(rb"\x1b\[([\d;]*)m", terminal.received)).split(b";"))
 

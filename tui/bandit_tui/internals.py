@@ -125,7 +125,8 @@ def _paint_or_compose(screen: Screen[Any]) -> None:
 
 
 def take_over_painting(app: App[Any], paint: Callable[[Screen[Any]], bool]) -> None:
-    """After `share_process`, Textual draws only the screens for which `paint` returns False."""
+    """From now on, Textual draws only the screens for which `paint` returns False."""
+    Screen._compositor_refresh = _paint_or_compose  # type: ignore[method-assign, assignment]
     vars(app).update(_own_painting=paint, _disable_tooltips=True, _disable_notifications=True)
 
 
@@ -137,7 +138,6 @@ def send(app: App[Any], text: str) -> None:
 def share_process() -> None:
     """Let many apps run here, each in its own depth of colour, with the CSS parsed once for all."""
     Strip.render = _render_for  # type: ignore[method-assign, assignment]
-    Screen._compositor_refresh = _paint_or_compose  # type: ignore[method-assign, assignment]
     Stylesheet._parse_rules = _parse_rules_once  # type: ignore[method-assign, assignment]
 
 

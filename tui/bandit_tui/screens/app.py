@@ -1,14 +1,14 @@
 """The application: its colours, its stack of pages, and the ways between them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
+from rich.console import COLOR_SYSTEMS
 from textual.actions import ActionParseResult
-from textual.app import App, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.app import App
+from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.screen import Screen
@@ -16,13 +16,15 @@ from textual.theme import BUILTIN_THEMES, Theme
 
 from bandit_engine.errors import BanditError
 from bandit_tui.background import in_thread
-from bandit_tui.internals import set_colours
+from bandit_tui.internals import send, set_colours, take_over_painting
 from bandit_tui.look import Look
-from bandit_tui.screens.page import Page
+from bandit_tui.screens.page import Page, keymap
 from bandit_tui.screens.places import PLACES, Place
 from bandit_tui.screens.play import PlayPage
 from bandit_tui.sitting import MAX_TOSSES, Sitting
 from bandit_tui.store.history import History
+from bandit_tui.widgets.canvas import Canvas
+from bandit_tui.widgets.painter import Painter
 from bandit_tui.widgets.palette import DARK, NO_COLOUR, PALETTES, TERMINAL, Palette
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ Opening = Callable[["BanditApp"], Page]
 
 
 def theme_of(palette: Palette) -> Theme:
-    """For the few stock widgets: text fields and the command palette."""
+    """For text fields, the only stock widgets."""
     if palette is TERMINAL:
         stock = BUILTIN_THEMES["ansi-dark"]
         plain = {"ansi-background": "ansi_default", "ansi-foreground": "ansi_default"}
@@ -55,16 +57,10 @@ def theme_of(palette: Palette) -> Theme:
 class BanditApp(App[None]):
     TITLE = "bandit-tui"
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
-    CSS = """
-    CommandPalette {
-        background: $background;
-        SearchIcon { display: none; }
-        #--input { border: round $accent; }
-        CommandList { border: none; }
-        LoadingIndicator { display: none; }
-    }
-    """
+    ENABLE_COMMAND_PALETTE = False  # see commands.py
+    BINDINGS = keymap(
+        Binding("ctrl+c", "quit", priority=True), Binding("ctrl+p", "commands", priority=True)
+    )
 
     places: Sequence[Place] = PLACES
     max_tosses = MAX_TOSSES
@@ -83,6 +79,8 @@ class BanditApp(App[None]):
         self.motion = look.motion and history.recall("motion") != "off"
         self.animation_level = "none"
         set_colours(self, look)
+        self._painter = Painter(COLOR_SYSTEMS[look.colours or "standard"])
+        take_over_painting(self, self._paint)
         for palette in PALETTES.values():
             self.register_theme(theme_of(palette))
         chosen = PALETTES.get(look.theme or history.recall("theme"), DARK)
@@ -109,6 +107,27 @@ class BanditApp(App[None]):
     async def _load_ahead(self) -> None:
         """What the end of a game needs, loaded while the player thinks."""
         await in_thread(lambda _: import_module("bandit_tui.screens.reveal"))
+
+    def _paint(self, screen: Screen[Any]) -> bool:
+        """False leaves it to Textual: a form has widgets of its own."""
+        if screen is self.screen_stack[0]:  # the blank one under all the pages
+            return True
+        if not isinstance(screen, Page) or type(screen).compose is not Page.compose:
+            self._painter.forget()
+            return False
+        screen.picture.painter = self._show
+        self._show(screen.picture.current())
+        return True
+
+    def _show(self, canvas: Canvas) -> None:
+        if canvas.width:
+            send(self, self._painter.update(canvas, self.palette))
+
+    def on_resize(self) -> None:
+        """Even one that ends at the same size may have wiped the terminal."""
+        self._painter.forget()
+        for screen in self.screen_stack[-1:]:
+            screen.refresh()
 
     def resume_or_deal(self) -> Page:
         if saved := self.history.interrupted():
@@ -184,6 +203,12 @@ class BanditApp(App[None]):
         if isinstance(self.screen, Page) and not isinstance(self.screen, HelpPage):
             self.push_screen(HelpPage(self.screen))
 
+    def action_commands(self) -> None:
+        from bandit_tui.screens.commands import CommandsPage
+
+        if isinstance(self.screen, Page) and not isinstance(self.screen, CommandsPage):
+            self.push_screen(CommandsPage(self.screen))
+
     def action_visit(self, place: int) -> None:
         self.go(self.places[place].open(self))
 
@@ -200,20 +225,3 @@ class BanditApp(App[None]):
     def action_toggle_motion(self) -> None:
         self.motion = not self.motion
         self.history.remember("motion", "on" if self.motion else "off")
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        """The command palette: this page's keys, every place, and the settings."""
-        keys = screen.live_keys() if isinstance(screen, Page) else []
-        commands = [(each.tooltip, f"Key: {each.key_display}", each.action) for each in keys]
-        commands += [(p.title, p.about, f"app.visit({i})") for i, p in enumerate(self.places)]
-        if self.look.has_themes:
-            commands += [
-                (f"Theme: {n}", "Change the colours", f"app.use_theme('{n}')") for n in PALETTES
-            ]
-        motion = f"Turn motion {'off' if self.motion else 'on'}"
-        commands.append(
-            (motion, "Flips, and replays that start by themselves", "app.toggle_motion")
-        )
-        for title, about, action in commands:
-            if title:
-                yield SystemCommand(title, about, partial(self.run_action, action, screen))

@@ -18,8 +18,7 @@ class HelpPage(Page):
         self.listed = [
             (each.key_display or "", each.tooltip) for each in page.live_keys() if each.tooltip
         ]
-        if page.app.use_command_palette:
-            self.listed.append(("ctrl+p", "Search every command"))
+        self.listed.append(("ctrl+p", "Search every command"))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "app.help"

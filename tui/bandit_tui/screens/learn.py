@@ -85,7 +85,7 @@ class LearnPage(ListPage):
     def _finished(self, lesson: Lesson) -> None:
         marks, left = shelf.predictions(self.app.history, lesson), self._unfinished()
         self.cursor = next((item for item in left if item > self.cursor), (left or [0])[0])
-        onward = "That was the last. Press m for the menu: the game and the lab are there."
+        onward = "That was the last. Press m for the menu, and try the game again."
         if left:
             onward = f"Press enter for the next: {self.entries[self.cursor].title}."
         score = f"{sum(marks)} of {counted(len(marks), 'prediction')} right"

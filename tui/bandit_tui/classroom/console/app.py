@@ -17,7 +17,6 @@ STOP = "Stop the server?"
 
 
 class ConsoleApp(BanditApp):
-    ENABLE_COMMAND_PALETTE = False  # as for students
     places = ()
 
     def __init__(

@@ -18,7 +18,7 @@ def _escape(ink: str, palette: Palette, colours: ColorSystem) -> str:
 def _encoded(
     cells: tuple[str, ...], inks: tuple[str, ...], palette: Palette, colours: ColorSystem
 ) -> str:
-    """A class is shown much the same things, so most rows have been encoded before."""
+    """Most rows have been encoded before: in an earlier frame, or for a classmate."""
     parts, current = [], None
     for text, ink in runs((cells, inks)):
         unseen = current is not None and text.isspace() and "reverse" not in ink + current
