@@ -80,6 +80,9 @@ class Terminal:
         while text not in self.text:
             assert time.monotonic() < deadline, f"{text!r} never appeared on:\n{self.text}"
             self.read()
+        for _ in range(10):  # a frame comes in pieces
+            if not self.read(0.02):
+                break
 
     def wait(self, seconds=30):
         """The exit status."""

@@ -64,7 +64,7 @@ def test_the_palette_takes_keys_that_arrive_in_a_bunch():
         terminal.send("\x10\x10make a quiz" + "\x7f" * 11 + "set up\r")
         terminal.see("empty for new luck")
         terminal.send("\x1b")
-        terminal.see("Explore, or exploit?")
+        terminal.see("o motion")
         assert "new luck" not in terminal.text
 
 

@@ -30,7 +30,7 @@ class PlayPage(Page):
         key("h", "hint", "hint", "Show what each toss is worth"),
         key("b", "beliefs", "beliefs", "Show or hide beliefs"),
         key("n", "new_game", "new game", "Start a new game"),
-        key("s", "set_up", "set up", "Set up a game"),
+        key("s", "set_up", "set up", "Set up another game"),
     )
 
     def __init__(self, sitting: Sitting) -> None:
