@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from time import process_time
 
+from bandit_engine import solver
 from bandit_engine.solver import solve
 
 SIZES = [(2, 100), (3, 30), (4, 20), (2, 129), (3, 39), (4, 22)]
@@ -27,7 +28,7 @@ def by_recursion(coins: int, tosses: int) -> float:
 
 
 def by_solver(coins: int, tosses: int) -> float:
-    solve.cache_clear()
+    solver._solved.cache_clear()
     return float(solve(coins, tosses).values[0])
 
 
@@ -45,7 +46,7 @@ if __name__ == "__main__":
     )
     tracemalloc.start()
     for coins, tosses in SIZES:
-        solve.cache_clear()
+        solver._solved.cache_clear()
         tracemalloc.reset_peak()
         took = seconds(by_solver, coins, tosses)
         print(

@@ -7,6 +7,8 @@ from math import exp, log, sqrt
 from bandit_engine.divergence import kl
 from bandit_engine.instance import Instance, hard
 
+REACH = 3  # a bound more than this many times the highest curve would flatten them all
+
 
 def lai_robbins(means: Sequence[float]) -> float:
     """Σ Δ / KL(p, p*): as T → ∞, a rule that is good on all coins loses this times ln T."""
@@ -59,6 +61,10 @@ class Overlay:
     meaning: str  # one sentence
     times: Sequence[int]
     values: Sequence[float]
+
+    def in_reach(self, highest: float) -> bool:
+        """Whether it can share an axis with curves that rise this high, and not flatten them."""
+        return bool(max(self.values) <= REACH * highest)
 
 
 def objection(instance: Instance) -> str | None:

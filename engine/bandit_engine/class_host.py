@@ -117,9 +117,9 @@ def _tie_new_generators() -> None:
 
 def _is_own(who: ClassPlayer, file: str) -> bool:
     """Whether a file is the student's, rather than a library's or ours."""
-    libraries = (sys.prefix, sys.base_prefix, str(Path(__file__).parent))
-    inside = file.startswith(str(who.path.parent)) and "site-packages" not in file
-    return file == str(who.path) or (inside and not file.startswith(libraries))
+    libraries = (Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parent)
+    inside = Path(file).is_relative_to(who.path.parent) and "site-packages" not in file
+    return file == str(who.path) or (inside and not any(map(Path(file).is_relative_to, libraries)))
 
 
 def _show_indices(who: ClassPlayer, agent: Any, arms: Arms, turn: Turn) -> None:

@@ -1,4 +1,4 @@
-"""The same loop and rules, compiled by Numba. Only the lab imports this."""
+"""The same loop and rules, compiled by Numba. Imported only for many runs, or a long replay."""
 
 import sys
 import threading

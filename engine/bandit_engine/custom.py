@@ -12,6 +12,7 @@ from typing import Any
 
 from bandit_engine.algorithms.entry import Algorithm, Moment
 from bandit_engine.errors import BanditError
+from bandit_engine.files import is_file, user_path
 from bandit_engine.instance import Instance
 from bandit_engine.players import Player, sweep
 from bandit_engine.state import Arms, Turn
@@ -68,13 +69,13 @@ def load_players(given: Entrant) -> list[Player]:
     if re.search(r"\.py:\w+[:,(]", given):
         raise BanditError(f"In {given}: a class takes no constants. Write a subclass for each.")
     if not file.endswith(".py"):
-        if name.isidentifier() and Path(f"{file}.py").is_file():
+        if name.isidentifier() and is_file(Path(f"{file}.py")):
             raise BanditError(f"Give the file's whole name: {file}.py:{name}.")
         return sweep(given)
-    path = Path(file).expanduser().resolve()
-    if not path.is_file():
+    path = user_path(file)
+    if not is_file(path):
         raise BanditError(f"There is no file {file}.")
-    return [ClassPlayer(given, name, {}, path)]
+    return [ClassPlayer(given, name, {}, path.resolve())]
 
 
 def _from_class(cls: type) -> ClassPlayer:

@@ -1,12 +1,22 @@
 """The one exception for mistakes that a caller can mend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral
 
 
 class BanditError(ValueError):
     """Bad input. The message names the cause and the mend, and is fit to show as it is."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put the place in front of any mistake that is found inside."""
+    try:
+        yield
+    except BanditError as error:
+        raise BanditError(f"{place}: {error}") from None
 
 
 def check_whole(name: str, number: object, low: int, high: int) -> None:

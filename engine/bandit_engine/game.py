@@ -45,6 +45,11 @@ class Reveal:
     pseudo_regret: float
 
 
+def seen_of(arm: int, choices: Sequence[int], outcomes: Sequence[float]) -> list[float]:
+    """One arm's outcomes, of those that have been reported."""
+    return [outcome for choice, outcome in zip(choices, outcomes, strict=False) if choice == arm]
+
+
 def as_chosen(arms: Arms, turn: Turn, choices: Any) -> int:
     """The rule that a person follows."""
     return int(choices[turn.t - 1])

@@ -1,5 +1,6 @@
 """A bandit problem: the arms, what they pay, and when the player hears of it."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import isclose, sqrt
@@ -233,7 +234,8 @@ class Instance:
 
     def means_at(self, t: int) -> list[float]:
         """The means at pull `t`, with ABSENT for an arm that isn't there."""
-        means = next((c.means for c in reversed(self.changes) if c.at <= t), self.means)
+        passed = bisect_right(self.changes, t, key=lambda change: change.at)
+        means = self.changes[passed - 1].means if passed else self.means
         return [
             mean if span.arrives <= t < span.leaves else ABSENT
             for mean, span in zip(means, self.spans, strict=True)
@@ -256,9 +258,11 @@ class Instance:
 
     def check_horizon(self, horizon: int, limit: int = MAX_HORIZON) -> None:
         check_whole("The horizon (the number of tosses)", horizon, 1, limit)
-        for t in self.phase_starts(horizon):
-            if max(self.means_at(t)) == ABSENT:
-                raise BanditError(f"No arm is there at pull {t}. Let one arrive or stay longer.")
+        t = 1  # the first pull that no arm so far is there for
+        for span in sorted(set(self.spans), key=lambda span: span.arrives):
+            t = max(t, span.leaves) if span.arrives <= t else t
+        if t <= horizon:
+            raise BanditError(f"No arm is there at pull {t}. Let one arrive or stay longer.")
 
 
 def i1() -> Instance:

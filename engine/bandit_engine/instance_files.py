@@ -1,15 +1,14 @@
 """Instances by name, from a file of means, or from TOML. No code is ever loaded from these."""
 
-import json
+import os.path
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from bandit_engine.errors import BanditError, unknown
+from bandit_engine.errors import BanditError, at, unknown
+from bandit_engine.files import parse_toml, read_text, user_path
 from bandit_engine.instance import Beta, Change, Instance, Span, Table, Words, checked, hard, i1
 
 MAX_BYTES = 2_000_000
@@ -18,10 +17,6 @@ SCENARIOS = {path.stem: path for path in sorted(Path(__file__).parent.glob("scen
 NAMES = ["i1", "hard", *SCENARIOS]
 
 TOP_KEYS = ["title", "story", "horizon", "delay", "batch", "means", "words", "arms", "changes"]
-SLIPS = {
-    r"= *\d+,\d": " Use a point, not a decimal comma.",
-    r"[=,[] *\.\d": " Write 0.5, not .5.",
-}
 ARM_KEYS = ["name", "mean", "rewards", "probabilities", "beta", "value", "arrives", "leaves"]
 WORD_KEYS = [field.name for field in fields(Words) if field.name not in TOP_KEYS]
 
@@ -41,38 +36,23 @@ def load_instance(name_or_file: str | Path, horizon: int | None = None) -> Insta
     """A named instance, or else the one in a file."""
     if isinstance(name_or_file, str) and name_or_file.lower() in NAMES:
         return named_instance(name_or_file.lower(), horizon)
-    path = Path(name_or_file).expanduser()
-    if not path.exists():
+    path = user_path(name_or_file)
+    if not os.path.exists(path):  # noqa: PTH110 - pathlib raises on a name that is too long
         raise BanditError(f"There is no file {path}. The named instances are {', '.join(NAMES)}.")
     return read_instance(path)
 
 
 def read_instance(path: Path) -> Instance:
-    with _at(path.name or str(path)):
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise BanditError(f"{error.strerror}.") from None
-        if len(data) > MAX_BYTES:
-            raise BanditError(f"An instance file may have at most {MAX_BYTES:,} bytes.")
-        text = data.decode(json.detect_encoding(data), errors="replace")
+    with at(path.name or str(path)):
+        text = read_text(path, MAX_BYTES)
         return _from_toml(text) if ".toml" in path.name.lower() else _from_lines(text)
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except BanditError as error:
-        raise BanditError(f"{place}: {error}") from None
 
 
 def _from_lines(text: str) -> Instance:
     means = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if word := line.partition("#")[0].strip():
-            with _at(f"line {number}"):
+            with at(f"line {number}"):
                 means.append(_mean(word))
     if len(means) < 2:
         raise BanditError(f"It needs at least two means, one a line, and has {len(means)}.")
@@ -92,29 +72,22 @@ def _mean(word: str) -> float:
 
 
 def _from_toml(text: str) -> Instance:
-    if (lost := text.find("\ufffd")) >= 0:
-        line = text.count("\n", 0, lost) + 1
-        raise BanditError(f"line {line}: This is not UTF-8 text. Save the file as UTF-8.")
-    try:
-        top = _table(tomllib.loads(text), TOP_KEYS)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hints = "".join(hint for slip, hint in SLIPS.items() if re.search(slip, text))
-        raise BanditError(f"{error}.{hints}") from None
+    top = _table(parse_toml(text), TOP_KEYS)
     if ("means" in top) == ("arms" in top):
         raise BanditError("Give either means = [0.2, 0.5] or an [[arms]] table for each arm.")
 
     arms = []
     listed = _list(top, "arms") or [{"mean": mean} for mean in _means(top)]
     for number, arm in enumerate(listed, 1):
-        with _at(f"arm {number}"):
+        with at(f"arm {number}"):
             arms.append(_arm(_table(arm, ARM_KEYS), number))
     changes = []
     for number, change in enumerate(_list(top, "changes"), 1):
-        with _at(f"change {number}"):
+        with at(f"change {number}"):
             changes.append(
                 Change(_whole(_table(change, ["at", "means"]).get("at", 0)), _means(change))
             )
-    with _at("words"):
+    with at("words"):
         words = {key: _tidy(word) for key, word in _table(top.get("words", {}), WORD_KEYS).items()}
     means, names, values, shapes, spans = zip(*arms, strict=True) if arms else [()] * 5
     return Instance(

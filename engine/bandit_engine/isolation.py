@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
 from bandit_engine.errors import BanditError
@@ -46,22 +47,24 @@ def isolated(function: Callable[..., Result], *args: Any, halt: Halt | None = No
         raise BanditError(
             'A class\'s file starts a run as it loads. Put that under if __name__ == "__main__":'
         )
-    request: bytes | None = pickle.dumps((function, args))
-    with subprocess.Popen(
-        [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve({os.getpid()})"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=None if sys.stderr is sys.__stderr__ else subprocess.DEVNULL,
-        env=os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
-    ) as process:
+    with TemporaryFile() as request:  # a pipe would fill before a slow child came to read it
+        pickle.dump((function, args), request)
+        request.seek(0)
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve({os.getpid()})"],
+            stdin=request,
+            stdout=subprocess.PIPE,
+            stderr=None if sys.stderr is sys.__stderr__ else subprocess.DEVNULL,
+            env=os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
+        )
+    with process:
         atexit.register(process.kill)  # the caller may be a thread that the exit doesn't wait for
         try:
             while True:
                 try:
-                    reply, _ = process.communicate(request, timeout=0.05)
+                    reply, _ = process.communicate(timeout=0.05)
                     break
                 except subprocess.TimeoutExpired:
-                    request = None
                     if halt is not None:
                         halt.check()
         finally:

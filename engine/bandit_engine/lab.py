@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import zip_longest
 
@@ -166,6 +166,8 @@ class Experiment:
             for job, batch in batches:
                 if job.row in results:
                     batch = results[job.row].batch.then(batch, self.keep)
+                elif batch.runs > self.keep:
+                    batch = replace(batch, finals=batch.finals[: self.keep].copy())
                 instance, horizon = job.deal.instance, job.deal.horizon
                 times = curve_times(horizon)
                 results[job.row] = Result(job.player, instance, horizon, times, batch)

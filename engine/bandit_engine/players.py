@@ -16,6 +16,7 @@ from bandit_engine.instance import Instance
 MAX_SWEEP = 200
 SHORT_GAME = 100
 LINE_UP = "ucb thompson greedy optimal eg3 kl-ucb softmax eg1 eg2 ucb-horizon etc random"
+FORGETFUL = ["sw-ucb", "discounted-thompson"]
 SHORT_GAME_CONSTANTS = {"eg1": ":epsilon=0.3", "eg2": ":epsilon=0.3", "softmax": ":alpha=10"}
 
 
@@ -106,12 +107,17 @@ def line_up(instance: Instance, horizon: int) -> tuple[list[Player], list[str]]:
     """The usual field for a game, and a sentence for each algorithm that has to be left out."""
     names = LINE_UP.split()
     if instance.changes:
-        names[2:2] = ["sw-ucb", "discounted-thompson"]
+        names[2:2] = FORGETFUL
     constants = {}
     if horizon <= SHORT_GAME:
         forgetful = {"sw-ucb": ":window=15", "discounted-thompson": ":gamma=0.9"}
         constants = SHORT_GAME_CONSTANTS | forgetful
     return able([player(name + constants.get(name, "")) for name in names], instance, horizon)
+
+
+def lab_line_up(instance: Instance) -> list[str]:
+    """The few that a chart of many runs compares, unless it is told otherwise."""
+    return ["eg3", "ucb", "kl-ucb", "thompson", *(FORGETFUL if instance.changes else [])]
 
 
 def able(

@@ -8,6 +8,7 @@ layer of tosses the numbering doesn't depend on the layer, so one table of succe
 from collections.abc import Sequence
 from functools import lru_cache
 from math import comb
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from bandit_engine.instance import Instance
 from bandit_engine.state import Arms, compilable
 
 MAX_WORK = 25_000_000  # positions × arms: 2×129, 3×39, 4×22, 5×15 and 9×8 are the largest
+SOLVING = Lock()
 TIE = 1e-12  # values this close differ only by rounding
 
 
@@ -28,15 +30,20 @@ class Solution(NamedTuple):
 def objection(instance: Instance, horizon: int) -> str | None:
     """Why the solver can't serve this game, or None if it can."""
     if instance.twist:
-        return f"optimal play is solved only for plain coins, not for {instance.twist}"
+        return f"the solver can't handle {instance.twist}"
     arms = instance.arms
     if arms > 100 or arms * comb(horizon + 2 * arms, 2 * arms) > MAX_WORK:
         return f"{arms:,} coins and {horizon:,} tosses are too many to solve exactly"
     return None
 
 
-@lru_cache(maxsize=4)
 def solve(arms: int, horizon: int) -> Solution:
+    with SOLVING:  # or two threads that want the same game would each solve it
+        return _solved(arms, horizon)
+
+
+@lru_cache(maxsize=4)
+def _solved(arms: int, horizon: int) -> Solution:
     if reason := objection(Instance.uniform(arms), horizon):
         raise BanditError(f"{reason.capitalize()}.")
     counts = 2 * arms

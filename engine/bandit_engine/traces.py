@@ -77,7 +77,13 @@ class Trace:
         self.played = 0
         self._constants = constants
         self._log = np.empty((deal.horizon, loop.PER_ARM + 3 * deal.instance.arms))
-        self._run = loop.new_run(deal.instance, deal.horizon, deal.seed, stream, self._log.data)
+        # Shuffled arms are played in their first order, so that ties break alike for a whole class.
+        self._places = np.argsort(deal.instance.tapes)
+        self._shuffled = bool((np.diff(self._places) < 0).any())
+        instance = (
+            deal.instance.shuffled(self._places.tolist()) if self._shuffled else deal.instance
+        )
+        self._run = loop.new_run(instance, deal.horizon, deal.seed, stream, self._log.data)
         loop.start(self._run, deal.run)
 
     @classmethod
@@ -95,7 +101,9 @@ class Trace:
     def of_person(cls, deal: Deal, choices: Sequence[int], title: str = "You") -> "Trace":
         """The trace of given choices, which may stop short of the horizon."""
         Game(deal, choices)  # refuses an impossible choice
-        made = cls(deal, PERSON.name, title, PERSON, choices, {})
+        made = cls(
+            deal, PERSON.name, title, PERSON, [deal.instance.tapes[arm] for arm in choices], {}
+        )
         made.length = len(choices)
         return made
 
@@ -104,7 +112,7 @@ class Trace:
         t = self.length if t is None else min(t, self.length)
         if t > self.played:
             loop.advance(self.algorithm.choose, self.algorithm.learn, self._constants, self._run, t)
-            self.played = t
+            self._take_in(t)
         return self
 
     def finish_compiled(self) -> "Trace":
@@ -115,8 +123,18 @@ class Trace:
         sums = np.zeros((1, 4, 2)), np.zeros((1, 3)), np.zeros(len(run.arms))
         times = np.array([self.length])
         play_compiled(self.algorithm.name, self._constants, run, self.deal.run, times, *sums)
-        self.played = self.length
+        self.played = 0
+        self._take_in(self.length)
         return self
+
+    def _take_in(self, t: int) -> None:
+        """Count the rows up to `t` as played, with each arm in its place in the deal."""
+        if self._shuffled:
+            rows = self._log[self.played : t]
+            rows[:, loop.CHOICE] = self._places[rows[:, loop.CHOICE].astype(int)]
+            per_arm = rows[:, loop.PER_ARM :].reshape(len(rows), -1, 3)
+            rows[:, loop.PER_ARM :] = per_arm[:, self.deal.instance.tapes].reshape(len(rows), -1)
+        self.played = t
 
     @property
     def choices(self) -> NDArray[np.int64]:

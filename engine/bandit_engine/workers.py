@@ -35,7 +35,7 @@ def on_cluster(
     try:
         from distributed import Client
     except ImportError:
-        raise BanditError("A cluster needs Dask: pip install 'bandit-tui[dask]'.") from None
+        raise BanditError("A cluster needs Dask: pip install 'dask[distributed]'.") from None
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -104,7 +104,7 @@ def test_after_kill_9_no_shown_toss_is_lost_and_stopping_restores_every_terminal
     for terminal in (back, *others):
         assert terminal.wait() == 0
         assert terminal.restored
-        assert b"has stopped the server" in terminal.received
+        assert b"server has been stopped" in terminal.received
     assert hall.process.wait(30) == 0
     assert "Traceback" not in hall.log.read_text()
 

@@ -34,7 +34,7 @@ def test_a_name_belongs_to_whoever_first_took_it(lesson):
 
 @pytest.mark.parametrize("name", ["", " ", "x" * 25, "a\x1b[31m", "a\nb", "\u0301", "Teacher"])
 def test_a_name_must_be_short_printable_and_not_the_teachers(lesson, name):
-    with pytest.raises(BanditError, match="Choose another"):
+    with pytest.raises(BanditError, match="Connect again with another"):
         lesson.join(name)
 
 

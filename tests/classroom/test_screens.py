@@ -82,7 +82,7 @@ async def test_the_console_before_and_during_a_round(lesson, size):
 async def test_the_console_after_the_reveal(lesson, size):
     play_round(lesson)
     async with console(lesson.room, size) as teacher:
-        await teacher.press("c", "r")
+        await teacher.press("c", "y", "r")
         teacher.check_snapshot("classroom-results")
         if size == SIZES[0]:
             await teacher.press("left")
@@ -99,7 +99,7 @@ async def test_the_console_after_the_reveal(lesson, size):
 async def test_each_algorithm_is_marked_under_its_own_score(lesson):
     play_round(lesson)
     async with console(lesson.room) as teacher:
-        await teacher.press("c", "r")
+        await teacher.press("c", "y", "r")
         axis = teacher.lines[next(y for y, line in enumerate(teacher.lines) if "▲" in line) - 1]
         for name, title in [("ucb", "UCB"), ("thompson", "Thompson"), ("random", "Random")]:
             column = next(line.index(title) for line in teacher.lines if title in line)
@@ -127,7 +127,7 @@ async def test_a_large_class_and_an_empty_round_still_fit(lesson):
         await teacher.fill("9", "1000")
         shown = len(re.findall(r"student(?!s)", teacher.text))
         assert f"and {150 - shown} more" in teacher.text
-        await teacher.press("c", "r")
+        await teacher.press("c", "y", "r")
         assert "Nobody finished" in teacher.text
         for _ in range(2):
             await teacher.press("right", "enter")
@@ -217,3 +217,39 @@ def test_large_letters_are_all_different_and_give_way_to_plain_ones():
     assert drawn("HT", 7) == ["█ █ ▀█▀", "█▀█  █", "▀ ▀  ▀"]
     assert drawn("HT", 6) == ["", "HT", ""]
     assert drawn("Hé", 20) == ["", "Hé", ""]
+
+
+async def test_closing_asks_first_and_the_results_lead_on_to_the_next_round(lesson):
+    play_round(lesson)
+    async with console(lesson.room) as teacher:
+        await teacher.press("c", "n")
+        assert lesson.room.round.state == "open"
+        await teacher.press("r", "y", "n")
+        assert "Round 2" in teacher.text
+
+
+async def test_results_that_a_delay_held_back_are_shown_at_the_reveal(lesson):
+    lesson.room.start(Deal(Instance([1, 1, 1], delay=9), 5, seed=1))
+    student = lesson.play("Ada", "1")
+    lesson.room.reveal()
+    async with desk_of(lesson.room, student) as desk:
+        await desk.press("r")
+        assert "You got 1 head in 1 of 5 tosses." in desk.text
+        assert "to come" not in desk.text
+
+
+async def test_practice_keys_cost_no_toss_for_as_long_as_they_keep_coming(lesson, monkeypatch):
+    now = 0.0
+    monkeypatch.setattr(rounds, "monotonic", lambda: now)
+    student = lesson.join("Ada")
+    async with desk_of(lesson.room, student) as desk:
+        await desk.press("p")
+        lesson.room.start(DEAL)
+        await desk.see("Round 1")
+        for _ in range(5):
+            now += 0.6
+            await desk.press("1")
+        assert lesson.room.round.tosses_of(student) == 0
+        now += 1.1
+        await desk.press("1")
+        assert lesson.room.round.tosses_of(student) == 1

@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import stats
 
 from bandit_engine import BanditError, Deal, Experiment, Instance, hard, lab, simulate, trace
-from bandit_engine.isolation import Halt, Halted
+from bandit_engine.isolation import Halt, Halted, isolated
 
 COINS = Instance([0.2, 0.5, 0.7])
 PAIR = ["ucb", "thompson"]
@@ -123,3 +123,20 @@ def test_memory_grows_neither_with_the_horizon_nor_with_the_runs(horizon, runs):
 def test_an_impossible_experiment_gets_a_message(changes, message):
     with pytest.raises(BanditError, match=message):
         simulate(**{"instance": COINS, "algorithms": "ucb", "horizon": 20, "runs": 2} | changes)
+
+
+def test_a_request_larger_than_a_pipe_reaches_a_child_that_starts_slowly():
+    assert isolated(len, bytes(1_000_000)) == 1_000_000
+
+
+def test_only_the_runs_that_are_asked_for_are_kept():
+    (result,) = Experiment(Instance([0.2, 0.8]), "ucb", 5, 500, keep=10).run()
+    assert (result.runs, len(result.finals("reward"))) == (500, 10)
+
+
+@pytest.mark.parametrize("name", ["thompson", "ucb", "optimal"])
+def test_an_algorithm_makes_the_same_tosses_however_the_coins_are_shuffled(name):
+    coins, order = Instance([0.3, 0.5, 0.6]), [2, 0, 1]
+    plain, mixed = (trace(Deal(each, 20, 5), name) for each in (coins, coins.shuffled(order)))
+    assert [order[choice] for choice in mixed.choices] == plain.choices.tolist()
+    assert mixed.indices.tolist() == plain.indices[:, order].tolist()

@@ -90,7 +90,11 @@ def test_a_mistake_names_the_file_and_the_key(tmp_path, old, new, message):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "No such file"), (b"\xff\xfe", "This is not UTF-8"), (b"#" * 100_001, "A lesson may")],
+    [
+        (None, "No such file"),
+        (b"# caf\xe9", "line 1: This is not UTF-8"),
+        (b"#" * 100_001, "This file may have at most 100,000"),
+    ],
     ids=["missing", "not text", "too long"],
 )
 def test_a_file_that_cannot_be_read_gets_one_plain_message(tmp_path, capsys, content, message):

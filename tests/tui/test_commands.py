@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 from math import log, sqrt
+from pathlib import Path
 
 import pytest
 
@@ -91,6 +92,9 @@ def test_help_has_examples_and_version_has_a_number(run):
         ("--tosses 0", "1 to 1,000,"),
         ("--tosses 1001", "1 to 1,000"),
         ("--tosses many", "many"),
+        ("--instance ~coins.txt", "There is no file ~coins.txt"),
+        ("replay -a ~mine.py:Mine", "There is no file"),
+        (f"--instance {'x' * 300}", "There is no file"),
         ("--coins 10", "2 to 9 coins"),
         ("--seed -1", "seed"),
         ("--sed 1", "--sed"),
@@ -119,6 +123,12 @@ def test_a_mistake_gets_one_plain_message_and_status_2(command, cause, capsys):
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert cause in err
+
+
+def test_a_full_disk_under_the_output_is_named():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([BANDIT_TUI, "algorithms"], stdout=full, stderr=subprocess.PIPE)
+    assert done.stderr == b"bandit-tui: No space left on device.\n"
 
 
 def test_shell_completion_offers_commands_and_flags():

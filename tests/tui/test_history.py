@@ -44,6 +44,14 @@ async def test_an_interrupted_game_resumes_at_the_same_toss():
         assert app.page.game.outcomes == before
 
 
+async def test_play_and_practice_each_resume_their_own_game():
+    async with running() as app:
+        await app.press(*"11mt1mp")
+        assert ("Toss 3 of 20" in app.text, "Practice" in app.text) == (True, False)
+        await app.press(*"mt")
+        assert ("Toss 2 of 20" in app.text, "Practice" in app.text) == (True, True)
+
+
 def test_a_game_that_another_copy_is_playing_is_not_taken_over(history):
     sitting(history, "12")
     with closing(sqlite3.connect(history.path)) as other, other:
@@ -137,7 +145,7 @@ def test_a_full_disk_is_named_and_a_later_save_makes_up_for_it(history):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "disk is full" in history.problem
     game.toss(2)
-    assert history.games()[0].choices == "123"
+    assert (history.games()[0].choices, history.problem) == ("123", None)
 
 
 def test_a_new_game_after_chosen_coins_has_hidden_coins_again(history):

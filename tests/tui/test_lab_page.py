@@ -38,6 +38,14 @@ async def test_log_time_bounds_and_the_measure_change_the_chart():
         assert "Lai" not in app.text
 
 
+async def test_a_bound_far_above_the_curves_is_left_off_the_chart():
+    async with running(lab()) as app:
+        await app.press("s")
+        await app.fill("0.5,0.502")
+        await app.press("b")
+        assert "off the chart" in app.text
+
+
 async def test_set_up_explains_a_mistake_and_a_bound_that_does_not_apply_says_so():
     async with running(lab()) as app:
         await app.press("s")

@@ -141,6 +141,12 @@ async def test_an_own_class_gets_a_pane_with_its_indices(tmp_path):
         assert "4.50" in app.text
 
 
+async def test_huge_equal_indices_are_drawn(tmp_path):
+    async with running(own(tmp_path, "self.indices = lambda: [2**63 - 1] * 3")) as app:
+        await app.press("enter")
+        assert "9.2e18" in app.text
+
+
 async def test_an_own_class_that_fails_is_named_with_its_line_and_pull(tmp_path):
     async with running(own(tmp_path, "1 / (self.pulls - 4)")) as app:
         assert "mine.py, line 8, at pull 5: ZeroDivisionError" in app.prose

@@ -155,7 +155,7 @@ def test_an_interrupted_save_leaves_the_old_figure_alone(run, tmp_path, monkeypa
 
 def test_without_matplotlib_the_message_names_the_extra(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(BanditError, match=r"bandit-tui\[plot\]"):
+    with pytest.raises(BanditError, match=r"pip install matplotlib"):
         figure.check_destination(tmp_path / "out.png")
 
 

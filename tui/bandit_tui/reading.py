@@ -1,8 +1,10 @@
 """Numbers and lists as people type them, in a flag or in a form."""
 
 import re
+from dataclasses import replace
 
 from bandit_engine.errors import BanditError
+from bandit_engine.instance import Instance
 
 OUTCOMES = {"h": 1, "t": 0, "1": 1, "0": 0}
 
@@ -30,6 +32,15 @@ def read_means(text: str) -> list[float]:
         return [float(word) for word in words_in(text)]
     except ValueError:
         raise BanditError(f"Means must be numbers, like 0.2,0.5,0.7, not {text!r:.40}.") from None
+
+
+def with_waits(instance: Instance, delay: str, batch: str) -> Instance:
+    """The instance with the delay and the batch that were typed; an empty field changes nothing."""
+    return replace(
+        instance,
+        delay=read_whole("Delay", delay) if delay else instance.delay,
+        batch=read_whole("Batch", batch) if batch else instance.batch,
+    )
 
 
 def read_choices(text: str, arms: int) -> list[int]:

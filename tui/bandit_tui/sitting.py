@@ -74,14 +74,15 @@ class Sitting:
         sitting.id = current.id
         return sitting
 
-    def again(self) -> "Sitting":
+    def again(self, max_tosses: int = MAX_TOSSES) -> "Sitting":
         """The same kind of game with new luck. Coins that were chosen by hand are drawn anew."""
         instance = self._deal.instance
         if not (self.source or instance.fresh):
             drawn = [0.5] * instance.arms
             instance = Instance(drawn, delay=instance.delay, batch=instance.batch, fresh=True)
         mode = "practice" if self.mode == "practice" else "game"
-        return Sitting.new(self.history, instance, self._deal.horizon, None, mode, self.source)
+        horizon = min(self._deal.horizon, max_tosses)
+        return Sitting.new(self.history, instance, horizon, None, mode, self.source)
 
     def toss(self, arm: int) -> None:
         self.game.toss(arm)

@@ -13,7 +13,7 @@ from bandit_engine.state import Arm, Arms, Turn, compilable
 TALK = "Kalyanakrishnan, An Introduction to Stochastic Multi-armed Bandits (talk, 2014)"
 NOTES = "Lecture notes on bandits with rewards in [0, 1]"
 EPSILON = Parameter("epsilon", 0.1, "the share of pulls spent exploring")
-UNTRIED = "it had no result yet, and every arm gets a first try."
+UNTRIED = "with no result yet, it counts as the most promising."
 
 
 @compilable

@@ -28,6 +28,8 @@ def same_code(typed: str, code: str) -> bool:
 
 def check_name(name: str) -> None:
     if not (name.isprintable() and cell_len(name.strip()) and len(name) <= LONGEST_NAME):
-        raise BanditError(f"A name is 1 to {LONGEST_NAME} printable characters. Choose another.")
+        raise BanditError(
+            f"A name is 1 to {LONGEST_NAME} printable characters. Connect again with another."
+        )
     if folded(name) == TEACHER:
-        raise BanditError("That name is kept for the teacher. Choose another.")
+        raise BanditError("That name is kept for the teacher. Connect again with another.")

@@ -6,6 +6,7 @@ from pathlib import Path
 import asyncssh
 
 from bandit_engine.errors import BanditError
+from bandit_engine.files import user_path
 
 
 def host_key(path: Path) -> asyncssh.SSHKey:
@@ -26,7 +27,7 @@ def host_key(path: Path) -> asyncssh.SSHKey:
 
 def teacher_keys(path: Path) -> asyncssh.SSHAuthorizedKeys:
     try:
-        return asyncssh.read_authorized_keys(str(path.expanduser()))
+        return asyncssh.read_authorized_keys(str(user_path(path)))
     except OSError as error:
         raise BanditError(f"Can't read the teacher's keys in {path}: {error.strerror}.") from None
     except ValueError:

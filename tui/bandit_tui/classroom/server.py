@@ -26,7 +26,7 @@ from bandit_tui.store.history import History
 KEEPALIVE_SECONDS = 15  # a client that misses three in a row has gone, or has stopped reading
 FEWEST_TO_SWEEP = 20
 SWEEP_SECONDS = 0.5  # by when the session that asked has ended too
-STOPPED = "The teacher has stopped the server. Your games are saved."
+STOPPED = "The server has been stopped. All games are saved."
 
 
 class Server:

@@ -29,6 +29,9 @@ def main(words: list[str] | None = None) -> None:
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         sys.exit(130)
-    except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit writes again
+        if isinstance(error, BrokenPipeError):  # as under `| head`
+            sys.exit(141)
+        where = f": {error.filename}" if error.filename else ""
+        sys.exit(f"bandit-tui: {error.strerror or error}{where}.")

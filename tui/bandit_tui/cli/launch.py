@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 
 def has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()
+    streams = sys.stdin, sys.stdout, sys.stderr
+    return all(stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
 
 
 def launch(opening: "Opening", look: Look | None = None, players: "Sequence[Player]" = ()) -> None:
-    if not has_terminal() or os.environ.get("TERM") == "dumb":
+    if not has_terminal():
         raise BanditError(
             "This needs a terminal. Over ssh, add -t. For data instead, try replay --format json."
         )

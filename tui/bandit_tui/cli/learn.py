@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from bandit_engine.errors import at
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import Display
 from bandit_tui.lessons import shelf
 from bandit_tui.lessons.lesson import Lesson
-from bandit_tui.lessons.section import at
 
 if TYPE_CHECKING:
     from bandit_tui.screens.app import BanditApp

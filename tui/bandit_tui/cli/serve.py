@@ -1,6 +1,5 @@
 """`bandit-tui serve`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -40,7 +39,7 @@ def serve(
 
     bandit-tui serve --host 0.0.0.0
     """
-    if not headless and (not has_terminal() or os.environ.get("TERM") == "dumb"):
+    if not headless and not has_terminal():
         raise BanditError("The teacher's console needs a terminal. Without one, add --headless.")
     from bandit_tui.classroom import hosting
 

@@ -10,20 +10,21 @@ from cyclopts import Parameter
 from bandit_engine.bounds import objection
 from bandit_engine.custom import load_players
 from bandit_engine.errors import BanditError
+from bandit_engine.files import user_path
 from bandit_engine.instance import Instance
 from bandit_engine.lab import KEPT_RUNS, Experiment
+from bandit_engine.players import lab_line_up
 from bandit_tui.cli.lab import records
 from bandit_tui.cli.lab.curves import chart_of
 from bandit_tui.cli.lab.figure import check_destination, save_figure
 from bandit_tui.cli.lab.report import print_report
 from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, WorkersFlag, run_all
-from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet, counted
+from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
 from bandit_tui.cli.options import AlgorithmFlag, Coins, FormatFlag
 from bandit_tui.cli.output import note
 from bandit_tui.reading import read_whole
+from bandit_tui.widgets.marks import counted
 
-USUAL = ("eg3", "ucb", "kl-ucb", "thompson")
-FORGETFUL = ("sw-ucb", "discounted-thompson")
 USUAL_HORIZON = 1_000
 USUAL_PULLS = 10_000_000  # an algorithm: a second or two
 MAX_KEPT = 4_000_000  # runs whose final figures are held in memory, 24 bytes each
@@ -81,7 +82,7 @@ def simulate(
     if bounds and "regret" not in measure:
         raise BanditError(f"The bounds are on regret, so they can't go with --measure {measure}.")
     if plot:
-        check_destination(plot := plot.expanduser())
+        check_destination(plot := user_path(plot))
     experiment = _plan(coins, algorithm, read_horizons(horizon), runs, seed, per_run)
     instance = experiment.deals[0].instance
     if bounds and (reason := objection(instance)):
@@ -135,7 +136,7 @@ def _plan(
 ) -> Experiment:
     instance = coins.build(max(horizons, default=None))
     horizons = horizons or [instance.horizon or USUAL_HORIZON]
-    algorithms = algorithms or USUAL + (FORGETFUL if instance.changes else ())
+    algorithms = algorithms or lab_line_up(instance)
     players = {who.text: who for text in algorithms for who in load_players(text)}
     if runs is None:
         fitting = (runs for runs in (10_000, 1_000, 100) if runs * horizons[-1] <= USUAL_PULLS)

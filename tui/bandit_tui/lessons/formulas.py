@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from bandit_engine.divergence import kl
@@ -62,7 +63,8 @@ def _reckoning(node: ast.expr, names: set[str]) -> Reckoning:
         case ast.Compare(left, signs, others) if all(type(sign) in OPERATORS for sign in signs):
             chain = each(left, *others)
             return lambda facts: all(
-                OPERATORS[type(sign)](*chain(facts)[i : i + 2]) for i, sign in enumerate(signs)
+                OPERATORS[type(sign)](*pair)
+                for sign, pair in zip(signs, pairwise(chain(facts)), strict=True)
             )
         case ast.BoolOp(joint, clauses):
             truths = each(*clauses)

@@ -1,18 +1,18 @@
 """A lesson, and how it is read from its file. All that can be checked without running it is."""
 
 import re
-import tomllib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from bandit_engine.errors import BanditError
+from bandit_engine.errors import BanditError, at
+from bandit_engine.files import parse_toml, read_text
 from bandit_tui.lessons import formulas
 from bandit_tui.lessons.formulas import Facts, Value
 from bandit_tui.lessons.kinds import KINDS
 from bandit_tui.lessons.kinds.kind import Findings, Kind
-from bandit_tui.lessons.section import Section, at, check_name, prose
+from bandit_tui.lessons.section import Section, check_name, prose
 
 MAX_BYTES = 100_000
 MAX_STEPS = 8
@@ -101,27 +101,11 @@ def name_of(path: Path) -> str:
 def read_lesson(path: Path) -> Lesson:
     """A message names the file but never its folder, since a student may see it."""
     with at(path.name):
-        top = Section(_toml(path), ["title", "about", "steps"])
+        top = Section(parse_toml(read_text(path, MAX_BYTES)), ["title", "about", "steps"])
         title, about = top.text("title", 30), top.text("about", 140)
         places = (f"{path.name}: step {number + 1}" for number in range(MAX_STEPS))
         steps = top.each("steps", lambda table: _step(table, next(places)), 1, MAX_STEPS)
     return Lesson(name_of(path), title, about, steps)
-
-
-def _toml(path: Path) -> object:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BanditError(f"{error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise BanditError(f"A lesson may have at most {MAX_BYTES:,} bytes.")
-    try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise BanditError("This is not UTF-8 text. Save the file as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise BanditError(f"{error}.") from None
 
 
 def _step(table: object, place: str) -> Step:

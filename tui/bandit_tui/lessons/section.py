@@ -1,23 +1,14 @@
 """One table of a lesson file, read key by key so that every mistake names its place."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from keyword import iskeyword
 from typing import Any, TypeVar
 
-from bandit_engine.errors import BanditError, check_whole, unknown
+from bandit_engine.errors import BanditError, at, check_whole, unknown
 from bandit_engine.instance import checked
 
 Item = TypeVar("Item")
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except BanditError as error:
-        raise BanditError(f"{place}: {error}") from None
 
 
 def prose(value: object, limit: int) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from bandit_engine.errors import BanditError, unknown
+from bandit_engine.files import user_path
 from bandit_tui.lessons.lesson import Lesson, name_of, read_lesson
 from bandit_tui.store import data_folder
 from bandit_tui.store.history import History
@@ -49,7 +50,7 @@ def opened(entry: Lesson | Broken) -> Lesson:
 def find(wanted: str, entries: Sequence[Lesson | Broken]) -> Lesson:
     """By its number, its name or its file."""
     if wanted.lower().endswith(".toml"):
-        return read_lesson(Path(wanted).expanduser())
+        return read_lesson(user_path(wanted))
     for number, entry in enumerate(entries, 1):
         if wanted.lower() in (str(number), entry.name):
             return opened(entry)

@@ -129,19 +129,21 @@ class BanditApp(App[None]):
         for screen in self.screen_stack[-1:]:
             screen.refresh()
 
-    def resume_or_deal(self) -> Page:
-        if saved := self.history.interrupted():
+    def resume_or_deal(self, mode: str | None = None) -> Page:
+        """The interrupted game of this mode, or of any; failing that, a new one."""
+        fresh = Sitting.new(self.history, mode=mode or "game")
+        if saved := self.history.interrupted(mode):
             if saved.mode == "versus":
                 from bandit_tui.screens.versus import resumed_match
 
-                return resumed_match(self) or PlayPage(Sitting.new(self.history))
+                return resumed_match(self) or PlayPage(fresh)
             try:
                 page = PlayPage(Sitting.reopen(self.history, saved))
             except BanditError:
-                return PlayPage(Sitting.new(self.history))
+                return PlayPage(fresh)
             page.notice = "Welcome back: this is your unfinished game. Press n for a new one."
             return page
-        return PlayPage(Sitting.new(self.history))
+        return PlayPage(fresh)
 
     def home(self) -> Page:
         from bandit_tui.screens.menu import MenuPage
@@ -190,7 +192,8 @@ class BanditApp(App[None]):
     def _tell_problem(self, page: Page) -> None:
         if self.history.problem != self._problem_told:
             self._problem_told = self.history.problem
-            page.notice = f"{self.history.problem} You can play on, but games aren't being saved."
+            if problem := self.history.problem:
+                page.notice = f"{problem} You can play on, but games aren't being saved."
 
     def action_menu(self) -> None:
         home = self.home()

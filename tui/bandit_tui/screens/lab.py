@@ -13,14 +13,14 @@ from bandit_engine.instance import Instance, i1
 from bandit_engine.instance_files import load_instance
 from bandit_engine.isolation import Halt
 from bandit_engine.lab import Experiment, Progress
-from bandit_engine.players import Player, player
+from bandit_engine.players import Player, lab_line_up, player
 from bandit_engine.results import Curve
 from bandit_tui.background import in_thread
 from bandit_tui.field import field_for
-from bandit_tui.reading import read_means, read_whole
+from bandit_tui.reading import read_means, read_whole, with_waits
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.form import Field, FormPage
-from bandit_tui.screens.page import Page, draw_title, key, keymap
+from bandit_tui.screens.page import COMPILING, Page, draw_title, key, keymap
 from bandit_tui.screens.picker import PickerPage
 from bandit_tui.screens.replay import ReplayPage
 from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for
@@ -29,7 +29,6 @@ from bandit_tui.widgets.marks import counted, short
 from bandit_tui.widgets.palette import hue
 from bandit_tui.widgets.tables import draw_table
 
-USUAL = ("eg3", "ucb", "kl-ucb", "thompson")
 MEASURES = {
     "pseudo_regret": "pseudo-regret",
     "regret": "regret",
@@ -142,16 +141,21 @@ class LabPage(Page):
         if not results:
             waiting = "Starting…" if self.running else "No runs yet. Press r to run."
             if self.running and self.progress.compiling:
-                waiting = "Compiling, a few seconds for each algorithm. This happens only once."
+                waiting = COMPILING
             canvas.centre(canvas.height // 2, (waiting, "muted"))
             return
         overlays = self._overlays()
-        notes = [*self.left_out, *(f"{each.label}: {each.meaning}" for each in overlays)]
+        highest = max(result.curve(self.measure).means.max() for result in results)
+        near = [each for each in overlays if each.in_reach(highest)]
+        notes = self.left_out + [
+            f"{each.label}{'' if each in near else ', off the chart'}: {each.meaning}"
+            for each in overlays
+        ]
         notes = notes if canvas.height > 30 else notes[:1]
         foot = sum(rows_for(note, canvas.width) for note in notes)
         rows = min(len(results) + 1, canvas.height // 3)
         chart = canvas.part(0, 1, None, canvas.height - rows - foot - 1)
-        series = [Series(o.label, o.times, o.values, "muted", dashed=True) for o in overlays]
+        series = [Series(o.label, o.times, o.values, "muted", dashed=True) for o in near]
         series += [
             Series(result.player.title, result.times, result.curve(self.measure).means, hue(row))
             for row, result in enumerate(results)
@@ -233,11 +237,7 @@ class LabPage(Page):
             instance = read_instance(name, length)
             if name != plan.name and length == plan.horizon:
                 length = instance.horizon or length
-            instance = replace(
-                instance,
-                delay=read_whole("Delay", delay) if delay else instance.delay,
-                batch=read_whole("Batch", batch) if batch else instance.batch,
-            )
+            instance = with_waits(instance, delay, batch)
             numbers = read_whole("Runs", runs), read_whole("Seed", seed)
             self._adopt(Plan(name, instance, plan.players, length, *numbers))
             self.app.pop_screen()
@@ -271,4 +271,4 @@ class LabPage(Page):
 
 
 def open_lab(app: BanditApp) -> Page:
-    return LabPage(Plan("i1", i1(), app.players or [*map(player, USUAL)], 100_000, 100))
+    return LabPage(Plan("i1", i1(), app.players or [*map(player, lab_line_up(i1()))], 100_000, 100))

@@ -5,14 +5,13 @@ from collections.abc import Callable
 
 from textual.binding import Binding
 
-from bandit_engine.errors import BanditError
+from bandit_engine.errors import BanditError, at
 from bandit_engine.game import Reveal
 from bandit_engine.players import player
 from bandit_tui.lessons import shelf
 from bandit_tui.lessons.attempt import Attempt
 from bandit_tui.lessons.bench import BENCH
 from bandit_tui.lessons.lesson import Lesson
-from bandit_tui.lessons.section import at
 from bandit_tui.screens.lesson_view import Phase, StepView
 from bandit_tui.screens.page import Page, digit_keys, draw_title, key, keymap
 from bandit_tui.screens.play import PlayPage

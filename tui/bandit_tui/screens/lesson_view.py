@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from enum import Enum
 
 from bandit_tui.lessons.attempt import Attempt
+from bandit_tui.screens.page import COMPILING
 from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for, width_of
 from bandit_tui.widgets.coin import disc
 from bandit_tui.widgets.lesson_text import draw_knob, draw_lines, wrapped
 
 WIDE, TALL = 136, 36  # from this size, the words stand beside the experiment
 LINE = 88  # longer lines are hard to read
-COMPILING = "Compiling, a few seconds for each algorithm. This happens only once."
 
 
 class Phase(Enum):

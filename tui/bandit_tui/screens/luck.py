@@ -26,13 +26,18 @@ class LuckPage(Page):
         super().__init__()
         self.reveal = reveal
         self.rows: list[tuple[Player, Floats]] = []
+        self.waiting = "The algorithms are playing…"
 
     def on_mount(self) -> None:
         deal = self.reveal.deal
         players, _ = field_for(deal, self.app.players)
 
-        def show(scores: Sequence[Floats]) -> None:
-            self.rows = sorted(zip(players, scores, strict=True), key=lambda row: -row[1].mean())
+        def show(found: Sequence[Floats | str]) -> None:
+            pairs = zip(players, found, strict=True)
+            rows = [(who, scores) for who, scores in pairs if not isinstance(scores, str)]
+            self.rows = sorted(rows, key=lambda row: -row[1].mean())
+            self.waiting = "No algorithm could play these coins."
+            self.notice = " ".join(fault for fault in found if isinstance(fault, str))
 
         self.later(lambda: in_process(spreads, deal.coins, deal.horizon, players), show)
 
@@ -41,9 +46,7 @@ class LuckPage(Page):
         canvas = canvas.middle(150, 46)
         draw_title(canvas, "Was it luck?", f"{TAPES:,} more games each, on your {words.arm}s")
         if not self.rows:
-            canvas.centre(
-                canvas.height // 2, ("The algorithms are playing…" * (not self.notice), "muted")
-            )
+            canvas.centre(canvas.height // 2, (self.waiting, "muted"))
             return
         rows = self.rows[: canvas.height - 7]
         pitch = min((canvas.height - 7) // len(rows), 3)

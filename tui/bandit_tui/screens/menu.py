@@ -3,7 +3,7 @@
 from textual import events
 
 from bandit_tui.screens.page import ListPage, key, keymap
-from bandit_tui.widgets.canvas import Canvas, fit
+from bandit_tui.widgets.canvas import Canvas
 from bandit_tui.widgets.coin import disc
 from bandit_tui.widgets.palette import hue
 
@@ -26,9 +26,6 @@ class MenuPage(ListPage):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("back", "app.menu")
 
-    def subtitle(self) -> str:
-        return "Explore, or exploit?"
-
     def draw(self, canvas: Canvas) -> None:
         large = canvas.height >= 40
         rows, pitch = (11, 2) if large else (3 if canvas.height < self.count + 14 else 6, 1)
@@ -38,7 +35,7 @@ class MenuPage(ListPage):
             solid, letter = faces[coin]
             for y, line in enumerate(disc(rows, 1, solid, letter if rows > 3 else "")):
                 column.centre(y, (line, hue(coin)))
-        body.centre(rows + 1, ("bandit-tui", "bold"), (f"  {fit(self.subtitle(), 50)}", "muted"))
+        body.centre(rows + 1, ("bandit-tui", "bold"), ("  Explore, or exploit?", "muted"))
         self.draw_items(body.middle(62).part(0, rows + 3, None, pitch * self.count))
         motion = "on" if self.app.motion else "off"
         body.centre(body.height - 3, (f"theme {self.app.theme} · motion {motion}", "faint"))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 LEAST_WIDTH, LEAST_HEIGHT = 70, 20
+COMPILING = "Compiling, a few seconds for each algorithm. This happens only once."
 
 
 def key(keys: str, action: str, label: str = "", help: str = "", shown: str = "") -> Binding:

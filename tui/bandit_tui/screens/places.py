@@ -6,8 +6,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from bandit_tui.screens.page import Page
-from bandit_tui.screens.play import PlayPage
-from bandit_tui.sitting import Sitting
 
 if TYPE_CHECKING:
     from bandit_tui.screens.app import BanditApp
@@ -29,14 +27,15 @@ def imported(module: str, function: str) -> Callable[["BanditApp"], Page]:
     return open_page
 
 
-def practice(app: "BanditApp") -> Page:
-    return PlayPage(Sitting.new(app.history, mode="practice"))
-
-
 PLACES = [
-    Place("p", "Play", "Three hidden coins, 20 tosses", lambda app: app.resume_or_deal()),
+    Place("p", "Play", "Three hidden coins, 20 tosses", lambda app: app.resume_or_deal("game")),
     Place("l", "Learn", "The whole subject, in short lessons", imported("learn", "open_lessons")),
-    Place("t", "Practice", "The same game, with hints when you ask", practice),
+    Place(
+        "t",
+        "Practice",
+        "The same game, with hints when you ask",
+        lambda app: app.resume_or_deal("practice"),
+    ),
     Place("v", "Versus", "A match against an algorithm", imported("versus", "choose_opponent")),
     Place("c", "Scenarios", "Web pages, a trial, packets, adverts", imported("setup", "scenarios")),
     Place("s", "Set up a game", "Choose coins, tosses, seed or delay", imported("setup", "set_up")),

@@ -7,6 +7,7 @@ from math import ceil
 from textual.binding import Binding
 
 from bandit_engine.errors import BanditError
+from bandit_engine.game import seen_of
 from bandit_tui.background import in_thread
 from bandit_tui.screens.page import Page, digit_keys, key, keymap
 from bandit_tui.sitting import HINTS, Sitting
@@ -59,15 +60,17 @@ class PlayPage(Page):
     def story(self) -> str:
         """A line or two under the heading."""
         game, words = self.game, self.game.words
-        late = f"Results come {counted(game.delay, words.pull, words.pulls)} late. " * (
-            game.delay > 0
-        )
-        batched = f"Results come in batches of {game.batch}. " * (game.batch > 1)
-        if words.story:
-            return f"{words.story} {late}{batched}"
-        hidden = f"Each {words.arm} has its own hidden chance of {words.success}. "
-        practice = "Practice: press h for a hint. " * (self.sitting.mode == "practice")
-        return hidden * game.binary * (not late + batched) + late + batched + practice
+        waits = []
+        if game.delay:
+            waits.append(f"Results come {counted(game.delay, words.pull, words.pulls)} late.")
+        if game.batch > 1:
+            waits.append(f"Results come in batches of {game.batch}.")
+        sentences = [words.story, *waits]
+        if game.binary and not any(sentences):
+            sentences = [f"Each {words.arm} has its own hidden chance of {words.success}."]
+        if self.sitting.mode == "practice":
+            sentences.append("Practice: press h for a hint.")
+        return " ".join(filter(None, sentences))
 
     def draw(self, canvas: Canvas) -> None:
         game, words = self.game, self.game.words
@@ -100,11 +103,7 @@ class PlayPage(Page):
 
     def _card(self, arm: int, outcomes: Sequence[float]) -> Card:
         game = self.game
-        seen = [
-            outcome
-            for choice, outcome in zip(game.choices, outcomes, strict=False)
-            if choice == arm
-        ]
+        seen = seen_of(arm, game.choices, outcomes)
         latest = game.choices[-1:] == [arm]
         return Card(
             number=arm,
@@ -169,7 +168,7 @@ class PlayPage(Page):
         )
 
     def action_new_game(self) -> None:
-        self.app.go(PlayPage(self.sitting.again()))
+        self.app.go(PlayPage(self.sitting.again(self.app.max_tosses)))
 
     def action_set_up(self) -> None:
         from bandit_tui.screens.setup import set_up

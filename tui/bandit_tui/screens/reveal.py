@@ -6,6 +6,7 @@ from time import monotonic
 import numpy as np
 from textual import on
 
+from bandit_engine.game import seen_of
 from bandit_engine.grading import Review, review
 from bandit_engine.isolation import Halt
 from bandit_engine.traces import Trace
@@ -133,11 +134,7 @@ class RevealPage(Page):
         pitch = min((canvas.height + 1) // coins.arms, 5)
         canvas = canvas.middle(canvas.width, pitch * coins.arms - (pitch > 3) * (pitch - 3))
         for arm, mean in enumerate(means):
-            seen = [
-                o
-                for choice, o in zip(reveal.choices, reveal.outcomes, strict=True)
-                if choice == arm
-            ]
+            seen = seen_of(arm, reveal.choices, reveal.outcomes)
             rate, ink, y = sum(seen) / max(len(seen), 1), hue(arm), arm * pitch
             name = arm_name(coins.words, coins.names, arm)
             truth = short(mean) if mean >= 0 else "gone"
@@ -207,4 +204,4 @@ class RevealPage(Page):
         self.app.push_screen(LuckPage(self.reveal))
 
     def action_new_game(self) -> None:
-        self.app.go(PlayPage(self.sitting.again()))
+        self.app.go(PlayPage(self.sitting.again(self.app.max_tosses)))

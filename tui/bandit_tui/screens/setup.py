@@ -1,11 +1,9 @@
 """Starting a game other than the usual one: by its settings, or from a scenario."""
 
-from dataclasses import replace
-
 from bandit_engine.errors import check_whole
 from bandit_engine.instance import Instance
 from bandit_engine.instance_files import SCENARIOS, named_instance
-from bandit_tui.reading import read_means, read_whole
+from bandit_tui.reading import read_means, read_whole, with_waits
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.form import Field, FormPage
 from bandit_tui.screens.page import ListPage, Page, draw_title, key, keymap
@@ -21,8 +19,7 @@ def set_up(app: BanditApp) -> Page:
         else:
             check_whole("Coins", arms := read_whole("Coins", coins), 2, MAX_COINS)
             instance = Instance.uniform(arms)
-        waits = read_whole("Delay", delay or "0"), read_whole("Batch", batch or "1")
-        instance = replace(instance, delay=waits[0], batch=waits[1])
+        instance = with_waits(instance, delay, batch)
         check_whole("Tosses", horizon := read_whole("Tosses", tosses), 1, app.max_tosses)
         number = read_whole("Seed", seed) if seed else None
         app.go(PlayPage(Sitting.new(app.history, instance, horizon, number)))

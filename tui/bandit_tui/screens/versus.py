@@ -1,7 +1,5 @@
 """A match against an algorithm, over several games on shared tapes."""
 
-import re
-
 from bandit_engine.errors import BanditError
 from bandit_engine.instance import Instance
 from bandit_engine.margins import FEWEST_GAMES
@@ -14,13 +12,26 @@ from bandit_tui.screens.play import PlayPage
 from bandit_tui.screens.replay import ReplayPage, Seat
 from bandit_tui.screens.reveal import RevealPage
 from bandit_tui.sitting import TOSSES, Sitting
-from bandit_tui.widgets.canvas import Canvas, Span, fit
+from bandit_tui.widgets.canvas import Canvas, Span
 from bandit_tui.widgets.marks import counted
 from bandit_tui.widgets.tables import draw_table
 
 MAX_GAMES = 20
 # Weakest first, by expected heads in the usual game.
-LADDER = "random ucb eg1 eg3 ucb-horizon wsls eg2 thompson softmax kl-ucb greedy optimal"
+LADDER = {
+    "random": "learns nothing",
+    "ucb": "explores a great deal",
+    "eg1": "tosses at random, then commits",
+    "eg3": "follows the leader, but now and then explores",
+    "ucb-horizon": "explores less than UCB",
+    "wsls": "stays after heads, and moves after tails",
+    "eg2": "tosses at random, then follows the leader",
+    "thompson": "bets on its beliefs",
+    "softmax": "leans ever harder towards the leader",
+    "kl-ucb": "explores no more than the evidence allows",
+    "greedy": "tries each coin once, then follows the leader",
+    "optimal": "never makes a mistake",
+}
 
 
 class MatchGamePage(PlayPage):
@@ -108,7 +119,7 @@ class OpponentPage(ListPage):
     def __init__(self) -> None:
         super().__init__()
         usual = {who.name: who for who in line_up(Instance.uniform(3), TOSSES)[0]}
-        self.opponents = [usual.get(name) or player(name) for name in LADDER.split()]
+        self.opponents = [usual.get(name) or player(name) for name in LADDER]
         self.games = 5
 
     @property
@@ -129,10 +140,7 @@ class OpponentPage(ListPage):
     def draw_item(self, canvas: Canvas, item: int) -> None:
         who = self.opponents[item]
         canvas.write(0, 0, (who.title, "bold" * (item == self.cursor)))
-        summary = who.algorithm.summary
-        if len(summary) > canvas.width - 19:
-            summary = re.split("[:,.]", summary)[0] + "."  # the whole of it is in the box below
-        canvas.write(19, 0, (fit(summary, canvas.width - 19), "muted"))
+        canvas.write(19, 0, (LADDER[who.name], "muted"))
 
     def action_lengthen(self, by: int) -> None:
         self.games = min(max(self.games + by, FEWEST_GAMES), MAX_GAMES)

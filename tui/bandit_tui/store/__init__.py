@@ -5,6 +5,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from bandit_engine.files import user_path
+
 
 def data_folder() -> Path:
-    return Path(os.environ.get("BANDIT_TUI_HOME") or user_data_path("bandit-tui")).expanduser()
+    return user_path(os.environ.get("BANDIT_TUI_HOME") or user_data_path("bandit-tui"))

@@ -14,6 +14,7 @@ from bandit_tui.store.database import connect, trouble
 from bandit_tui.store.instances import instance_from_json
 
 VERSION = 1
+RECENT = 50  # games among which an interrupted one is looked for
 SCHEMA = [
     """CREATE TABLE games (
         id INTEGER PRIMARY KEY,
@@ -87,12 +88,15 @@ class History:
         except BanditError as error:
             self.problem = str(error)
             self._connection = connect(None, SCHEMA, VERSION)
+        self._on_disk = self.problem is None
 
     @classmethod
     def of_user(cls) -> "History":
         return cls(data_folder() / "history.sqlite3")
 
     def close(self) -> None:
+        """Gives up its games, lest some later process with the same id seem to be playing them."""
+        self._run("UPDATE games SET owner = NULL WHERE owner = ?", os.getpid())
         self._connection.close()
 
     def _run(self, statement: str, *values: object) -> list[Any]:
@@ -114,6 +118,8 @@ class History:
     def update(
         self, game: int, choices: Sequence[int], outcomes: Sequence[float], score: float, marks: str
     ) -> None:
+        if self._on_disk:
+            self.problem = None  # the whole game is written, so this makes up for any failure
         self._run(
             "UPDATE games SET choices = ?, outcomes = ?, score = ?, marks = ? WHERE id = ?",
             "".join(str(choice + 1) for choice in choices),
@@ -134,9 +140,10 @@ class History:
     def game(self, number: int) -> Saved | None:
         return next(map(Saved._make, self._run("SELECT * FROM games WHERE id = ?", number)), None)
 
-    def interrupted(self) -> Saved | None:
-        """The latest game, if it is unfinished and no other copy is playing it."""
-        return next((g for g in self.games(1) if not g.finished and not _busy(g.owner)), None)
+    def interrupted(self, mode: str | None = None) -> Saved | None:
+        """The latest game (of this mode), if it is unfinished and no other copy is playing it."""
+        latest = next((game for game in self.games(RECENT) if mode in (None, game.mode)), None)
+        return latest if latest and not latest.finished and not _busy(latest.owner) else None
 
     def claim(self, game: Saved) -> Saved | None:
         """Take over an unfinished game, as it now stands. None if another copy is playing it."""

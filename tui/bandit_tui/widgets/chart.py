@@ -24,7 +24,6 @@ class Series:
     ys: ArrayLike
     ink: str
     dashed: bool = False
-    sets_scale: bool = True  # if not, it is cut off where it leaves the chart
 
 
 def tick(number: float) -> str:
@@ -74,7 +73,7 @@ def draw_chart(
     lines = [line for line in lines if len(line[1])]
     if not lines:
         return
-    scaled = np.concatenate([y_range, *(ys for each, _, ys in lines if each.sets_scale)])
+    scaled = np.concatenate([y_range, *(ys for _, _, ys in lines)])
     low, high = float(np.nanmin(scaled)), float(np.nanmax(scaled))
     high = high if high > low + 1e-9 else low + 1
     first, last = x_range or (min(xs[0] for _, xs, _ in lines), max(xs[-1] for _, xs, _ in lines))

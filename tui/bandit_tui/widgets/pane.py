@@ -19,7 +19,7 @@ class Pane:
     score: str
     shows: str  # what kind of number its indices are
     phase: str
-    moment: Moment | None  # None before the first pull
+    moment: Moment | None  # None once a person has stopped
     pulls: Sequence[int]
     outcome: str
     measure: str
@@ -40,7 +40,7 @@ def scale(shows: str, moment: Moment) -> tuple[float, float]:
     if shows == "chance":
         return 0, 1
     if shows in ("value", "score"):
-        spread = max(max(finite) - min(finite), 0.25)
+        spread = max(max(finite) - min(finite), 0.25, abs(max(finite)) * 1e-9)
         return max(finite) - 1.25 * spread, max(finite)
     return 0, max(*finite, *moment.values)
 

@@ -162,9 +162,9 @@ class Stage:
 
     def _pane(self, trace: Trace, shape: Sequence[float], best: Sequence[int]) -> Pane:
         words, t = self.coins.words, min(self.position.t, trace.played)
-        moment = trace.moment(t) if t else None
         running = trace.pseudo_regret if self.pseudo else trace.regret
         stopped = "stopped" if t < self.position.t else ""
+        moment = None if stopped else trace.moment(t)
         return Pane(
             title=trace.title,
             score=scored(trace.total_reward[t - 1] if t else 0, words),
@@ -172,7 +172,9 @@ class Stage:
             phase=stopped or (trace.algorithm.phase(moment) if moment else ""),
             moment=moment,
             pulls=trace.pulls(t),
-            outcome=symbol(words, trace.outcomes[t - 1], not any(self.coins.shapes)) if t else "",
+            outcome=symbol(words, trace.outcomes[t - 1], not any(self.coins.shapes))
+            if moment
+            else "",
             measure="pseudo" if self.pseudo else "regret",
             regret=running[t - 1] if t else 0,
             regret_shape=shape,

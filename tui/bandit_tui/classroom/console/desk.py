@@ -1,6 +1,6 @@
 """The console's home: how to join, who is here, and how far they have got. It holds no secret."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 
 from bandit_engine.errors import BanditError
@@ -70,7 +70,7 @@ class DeskPage(ConsolePage):
 
     def _draw_joining(self, canvas: Canvas) -> None:
         address, code = self.app.address, self.room.join_code
-        draw_title(canvas, "Join the class", "with your own name for NAME", *self._corner())
+        draw_title(canvas, "Join the class", "NAME is your name, as one word", *self._corner())
         lines = [address.ssh, f"NAME@{address.host.upper()}"]
         scale = 2 if canvas.height >= 40 and large_width(lines[1], 2) <= canvas.width else 1
         code_scale = 3 if canvas.height >= 40 else 2
@@ -168,20 +168,24 @@ class DeskPage(ConsolePage):
         self.app.push_screen(round_form(self.room, self.app.back))
 
     def action_close(self) -> None:
-        self.room.close()
+        self._end_play("Close", "closed", self.room.close)
 
     def action_reveal(self) -> None:
         def reveal() -> None:
             self.room.reveal()
             self.action_results()
 
+        self._end_play("Reveal", "revealed", reveal)
+
+    def _end_play(self, verb: str, state: str, then: Callable[[], object]) -> None:
+        """Asks first, if anyone who is here is still playing."""
         round = self.live
         playing = self.room.present if round and round.state == "open" else {}
         if round and (left := sum(not round.finished(student) for student in playing)):
-            detail = f"{counted(left, 'student')} can't finish once the round is revealed."
-            self.app.push_screen(ConfirmPage("Reveal the round now?", detail, reveal))
+            detail = f"{counted(left, 'student')} can't finish once the round is {state}."
+            self.app.push_screen(ConfirmPage(f"{verb} the round now?", detail, then))
         else:
-            reveal()
+            then()
 
     def action_results(self) -> None:
         if self.room.round:

@@ -28,6 +28,8 @@ class ResultsPage(ConsolePage, ListPage):
         key("enter", "open", "replay", "Replay this student's game"),
         key("s", "sort", "score/skill", "Rank by score or by skill"),
         key("h", "hide", "names", "Hide or show names"),
+        key("n", "at_desk('new_round')", "new round", "Start a round"),
+        key("e", "at_desk('export')", "export", "Save the class as CSV"),
         key("left_square_bracket", "other(-1)", "round", "Previous or next round", "[]"),
         key("right_square_bracket", "other(1)"),
     )
@@ -104,11 +106,12 @@ class ResultsPage(ConsolePage, ListPage):
         score = self.round.deal.instance.words.score
         measure = f"expected {score} lost" if results.solved else "pseudo-regret"
         title = f"By skill: {measure}" if self.by_skill else f"By {score}"
-        inside = canvas.box(title).middle(62)
+        cost = "lost" if results.solved else "pseudo"
+        meaning = "" if self.by_skill else f"{cost}: {measure}"
+        inside = canvas.box(title, (meaning, "muted")).middle(62)
         if not self.ranked:
             inside.centre(inside.height // 2, ("Nobody played this round.", "muted"))
             return
-        cost = "lost" if results.solved else "pseudo"
         header = f"{fit(score, 10):>10} {'rank':>4}  {cost:>7} {'rank':>4}"
         inside.right(0, (header, "muted"), margin=2)
         self.draw_items(inside.part(0, 1))
@@ -123,12 +126,16 @@ class ResultsPage(ConsolePage, ListPage):
             *((f"{amount(standing.score):>6}", inks[0]), (f" {by_score:>4}", "muted")),
             *((f"  {short(standing.cost):>7}", inks[1]), (f" {by_skill:>4}", "muted")),
         )
-        stopped = "" if standing.finished else f" at {len(standing.outcomes)}"
+        stopped = "" if standing.finished else f" left at {len(standing.outcomes)}"
         name = fit(self.room.shown_name(standing.student), end - len(stopped))
         canvas.write(0, 0, (name, "bold" * (item == self.cursor)), (stopped, "muted"))
 
     def action_turn(self, by: int) -> None:
         self.view = (self.view + by) % 3
+
+    async def action_at_desk(self, action: str) -> None:
+        self.app.back()
+        await self.app.run_action(action, self.app.screen)
 
     def action_sort(self) -> None:
         self.by_skill = not self.by_skill

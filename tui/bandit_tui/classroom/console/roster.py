@@ -50,12 +50,11 @@ class RosterPage(ConsolePage, ListPage):
     def draw_item(self, canvas: Canvas, item: int) -> None:
         student, round = self.students[item], self.room.round
         canvas.write(0, 0, (fit(student.name, LONGEST_NAME), "bold" * (item == self.cursor)))
-        canvas.write(LONGEST_NAME + 2, 0, (f"#{student.id}", "muted"))
         if student in self.room.present:
-            canvas.write(LONGEST_NAME + 9, 0, ("● here", "good"))
+            canvas.write(LONGEST_NAME + 3, 0, ("● here", "good"))
         else:
             away = "○ away" if student.code else "○ code reset"
-            canvas.write(LONGEST_NAME + 9, 0, (away, "muted"))
+            canvas.write(LONGEST_NAME + 3, 0, (away, "muted"))
         if round:
             progress = f"{round.tosses_of(student)} of {round.deal.horizon}"
             canvas.right(0, (f"round {round.number}: ", "muted"), progress.rjust(8))

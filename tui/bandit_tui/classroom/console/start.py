@@ -1,7 +1,6 @@
 """The form that starts a round. The class may be watching, so the means are typed unseen."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from bandit_engine.errors import BanditError, check_whole, unknown
 from bandit_engine.game import Deal
@@ -9,7 +8,7 @@ from bandit_engine.instance import Instance
 from bandit_engine.instance_files import SCENARIOS, named_instance
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.rounds import secret_seed, with_new_figures
-from bandit_tui.reading import read_means, read_whole
+from bandit_tui.reading import read_means, read_whole, with_waits
 from bandit_tui.screens.form import Field, FormPage
 from bandit_tui.sitting import MAX_COINS, MAX_TOSSES, TOSSES
 
@@ -44,12 +43,7 @@ def read_round(coins: str, tosses: str, means: str, scenario: str, delay: str, b
         instance = Instance.uniform(arms)
     horizon = read_whole("Tosses", tosses) if tosses else instance.horizon or TOSSES
     check_whole("Tosses", horizon, 1, MAX_TOSSES)
-    instance = replace(
-        instance,
-        delay=read_whole("Delay", delay) if delay else instance.delay,
-        batch=read_whole("Batch", batch) if batch else instance.batch,
-    )
-    return Deal(instance, horizon, secret_seed())
+    return Deal(with_waits(instance, delay, batch), horizon, secret_seed())
 
 
 def round_form(room: Room, then: Callable[[], object]) -> FormPage:

@@ -4,6 +4,7 @@ from time import monotonic
 
 from textual.binding import Binding
 
+from bandit_engine.errors import BanditError
 from bandit_engine.game import Reveal
 from bandit_engine.traces import Trace
 from bandit_tui.classroom.results import Results
@@ -37,7 +38,7 @@ class RoundPage(PlayPage):
     _deaf_until = 0.0
 
     def ignore_keys_briefly(self) -> None:
-        """A key meant for the game that the round interrupted mustn't cost a toss."""
+        """Keys meant for the game that the round interrupted mustn't cost tosses."""
         self._deaf_until = monotonic() + DEAF_SECONDS
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -50,7 +51,7 @@ class RoundPage(PlayPage):
 
     def draw(self, canvas: Canvas) -> None:
         if self.game.over:
-            draw_tally(canvas, self.sitting, revealed=False)
+            draw_tally(canvas, self.sitting, self.game.outcomes, revealed=False)
         else:
             super().draw(canvas)
 
@@ -58,11 +59,13 @@ class RoundPage(PlayPage):
         return f"Round {self.sitting.round.number} · {super().heading()}"
 
     def story(self) -> str:
-        return f"{super().story()}Your personal code is {self.sitting.student.code}."
+        return f"{super().story()} Your personal code is {self.sitting.student.code}.".strip()
 
     def action_toss(self, arm: int) -> None:
-        if monotonic() >= self._deaf_until:
-            super().action_toss(arm)
+        if monotonic() < self._deaf_until:
+            self.ignore_keys_briefly()
+            raise BanditError("A class round has begun, with new coins. Wait a second, then toss.")
+        super().action_toss(arm)
 
     def ending(self) -> Page:
         """A class finishes together, and a new page each would hold up everyone's keys."""
@@ -86,13 +89,17 @@ class TallyPage(Page):
         super().__init__()
         self.sitting, self.game = sitting, sitting.game
         self.revealed = sitting.round.state == "revealed"
+        self.outcomes = self.game.outcomes
+        if self.revealed:  # with those that a delay was still holding back
+            played = Trace.of_person(sitting.entry.deal, tuple(self.game.choices)).extend()
+            self.outcomes = played.outcomes.tolist()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         needs = {"replay": self.revealed, "review": self.revealed and bool(self.game.choices)}
         return needs.get(action, True)
 
     def draw(self, canvas: Canvas) -> None:
-        draw_tally(canvas, self.sitting, self.revealed)
+        draw_tally(canvas, self.sitting, self.outcomes, self.revealed)
 
     def action_replay(self) -> None:
         seat = Seat(tuple(self.game.choices)) if self.game.choices else None
@@ -122,10 +129,6 @@ def ordinal(number: int) -> str:
 
 
 class RoundRevealPage(RevealPage):
-    ABOUT = (
-        f"{RevealPage.ABOUT} Here the algorithms have the coins in your order and so break ties "
-        "differently: their scores may not match the teacher's screen."
-    )
     sitting: RoundSitting
     _rank = ""
 

@@ -1,5 +1,8 @@
 """What a student saw in a round that is over for them."""
 
+from collections.abc import Sequence
+
+from bandit_engine.game import seen_of
 from bandit_tui.classroom.lettering import draw_large
 from bandit_tui.classroom.student.sitting import RoundSitting
 from bandit_tui.screens.page import draw_title
@@ -10,7 +13,9 @@ from bandit_tui.widgets.palette import hue
 from bandit_tui.widgets.tables import draw_table
 
 
-def draw_tally(canvas: Canvas, sitting: RoundSitting, revealed: bool) -> None:
+def draw_tally(
+    canvas: Canvas, sitting: RoundSitting, outcomes: Sequence[float], revealed: bool
+) -> None:
     game, words, round = sitting.game, sitting.game.words, sitting.round
     scale = 2 if canvas.height >= game.arms + 26 else int(canvas.height >= game.arms + 16)
     height = 3 * scale + game.arms + 6 + bool(scale)
@@ -19,14 +24,20 @@ def draw_tally(canvas: Canvas, sitting: RoundSitting, revealed: bool) -> None:
     code = ("your personal code ", "muted"), (sitting.student.code, "bold")
     draw_title(canvas, f"Round {round.number}", state, *code)
     inside = canvas.part(0, 1, None, height).box()
-    score, length = scored(game.score, words), counted(game.horizon, words.pull, words.pulls)
-    if scale:
+    paid = (
+        game.values[arm] * outcome for arm, outcome in zip(game.choices, outcomes, strict=False)
+    )
+    score, length = scored(sum(paid), words), counted(game.horizon, words.pull, words.pulls)
+    if scale and game.choices:
         draw_large(inside, 1, score.upper(), scale, "accent")
     y = 3 * scale + bool(scale)
     length = length if game.over else f"{len(game.choices)} of {length}"
-    inside.centre(y, ("You got ", "bold"), (score, "accent bold"), (f" in {length}.", "bold"))
-    _draw_coins(inside.middle(40 if game.names else 32).part(0, y + 2), sitting, revealed)
-    symbols = [symbol(words, outcome, game.binary) for outcome in game.outcomes]
+    if game.choices:
+        inside.centre(y, ("You got ", "bold"), (score, "accent bold"), (f" in {length}.", "bold"))
+    else:
+        inside.centre(y, ("You didn't play this round.", "bold"))
+    _draw_coins(inside.middle(40 if game.names else 32).part(0, y + 2), sitting, outcomes, revealed)
+    symbols = [symbol(words, outcome, game.binary) for outcome in outcomes]
     draw_ribbon(canvas.part(0, canvas.height - 4), game.choices, symbols, game.horizon, words)
     due = len(game.choices) - len(symbols)
     waiting = f"{counted(due, 'result')} to come. " * bool(due)
@@ -35,10 +46,12 @@ def draw_tally(canvas: Canvas, sitting: RoundSitting, revealed: bool) -> None:
     canvas.centre(canvas.height - 1, (waiting, "accent"))
 
 
-def _draw_coins(canvas: Canvas, sitting: RoundSitting, revealed: bool) -> None:
+def _draw_coins(
+    canvas: Canvas, sitting: RoundSitting, outcomes: Sequence[float], revealed: bool
+) -> None:
     game, rows = sitting.game, []
     for arm in range(game.arms):
-        seen = [o for c, o in zip(game.choices, game.outcomes, strict=False) if c == arm]
+        seen = seen_of(arm, game.choices, outcomes)
         row: list[Span] = [
             (arm_name(game.words, game.names, arm), f"{hue(arm)} bold"),
             f"{amount(sum(seen))} of {len(seen)}" if seen else ("untried", "muted"),

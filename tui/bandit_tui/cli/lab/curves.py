@@ -14,7 +14,6 @@ TITLES = {
     "reward": "Reward",
     "best_share": "Share of pulls on a best arm",
 }
-REACH = 3  # a bound more than this many times the highest curve would flatten them all
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Chart:
         return TITLES[self.measure]
 
     def in_reach(self, bound: Overlay) -> bool:
-        return bool(max(bound.values) <= REACH * max(line.curve.means.max() for line in self.lines))
+        return bound.in_reach(max(line.curve.means.max() for line in self.lines))
 
 
 def chart_of(results: Sequence[Result], measure: str, bounds: bool, log_time: bool) -> Chart:

@@ -33,7 +33,7 @@ def check_destination(path: Path) -> None:
             f"--plot needs a name that ends in .png, .svg or .pdf, not {path.name!r}."
         )
     if not find_spec("matplotlib"):
-        raise BanditError("--plot needs Matplotlib: pip install 'bandit-tui[plot]'.")
+        raise BanditError("--plot needs Matplotlib: pip install matplotlib.")
     try:
         if path.is_dir():
             raise BanditError(f"Can't write {path}: it is a folder.")

@@ -64,7 +64,3 @@ def estimates(column: list[tuple[float, float | None]]) -> list[str]:
         spelled(f"{mean:z,.{places}f}" + (f" ± {tail:>{width}}" if tail else ""))
         for (mean, _), tail in zip(column, tails, strict=True)
     ]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

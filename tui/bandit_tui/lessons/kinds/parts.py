@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bandit_engine.chance import MAX_SEED
-from bandit_engine.errors import BanditError
+from bandit_engine.errors import BanditError, at
 from bandit_engine.game import Deal
 from bandit_engine.instance import Change, Instance, checked, hard, i1
 from bandit_engine.lab import Experiment
 from bandit_engine.players import Player, player
 from bandit_engine.results import Result
 from bandit_tui.lessons.formulas import LONGEST, Facts, check_formula, evaluate
-from bandit_tui.lessons.section import Section, at, check_name, prose
+from bandit_tui.lessons.section import Section, check_name, prose
 from bandit_tui.widgets.chart import Series
 
 MAX_COINS = 20
