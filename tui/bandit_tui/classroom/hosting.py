@@ -174,4 +174,5 @@ def _prepare_process(limits: Limits) -> None:
     sys.setswitchinterval(0.0005)  # the longest that work in a thread makes a key wait its turn
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000)
+    # A collection stops every key, so the young ones are kept small and the full ones rare.
+    gc.set_threshold(5_000, 1, 100)

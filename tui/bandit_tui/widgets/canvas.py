@@ -139,10 +139,12 @@ class Canvas:
 
     def stamp(self, draw: Callable[..., object], *args: Hashable) -> None:
         """Like `draw(self, *args)` on a blank window, but drawn only once for the same values."""
-        stamp = _stamp(draw, self.width, self.height, *args)
-        for y, (cells, inks) in enumerate(stamp.rows):
+        self.paste(_stamp(draw, self.width, self.height, *args))
+
+    def paste(self, whole: "Canvas") -> None:
+        for y, (cells, inks) in enumerate(whole.rows):
             self.paint(0, y, cells, inks)
-        for link in stamp.links:
+        for link in whole.links:
             area = link.columns.start, link.rows.start, len(link.columns), len(link.rows)
             self.part(*area).link(link.action)
 

@@ -47,6 +47,7 @@ class Stage:
     pseudo: bool = False
     page: int = 0
     per_page: int = 1  # panes beside the pinned one, as last drawn
+    _drawn: tuple[object, Canvas] | None = None
 
     def __post_init__(self) -> None:
         self.focus = int(self.pinned)
@@ -63,8 +64,18 @@ class Stage:
             self.focus = self.pinned + self.page * self.per_page
 
     def draw(self, canvas: Canvas) -> None:
-        traces, t = self.position.traces, self.position.t
+        """A change of speed or a pause alters only the status line, so the rest is kept."""
+        position = self.position
+        shown = position.traces, position.t, self.note, self.waiting
+        view = shown, self.focus, self.zoomed, self.pseudo, canvas.width, canvas.height
+        if self._drawn is None or self._drawn[0] != view:
+            self._drawn = view, Canvas(canvas.width, canvas.height)
+            self._draw_scene(self._drawn[1])
+        canvas.paste(self._drawn[1])
         self._draw_status(canvas)
+
+    def _draw_scene(self, canvas: Canvas) -> None:
+        traces, t = self.position.traces, self.position.t
         if not traces or not t:
             canvas.middle(min(len(self.waiting), 70), 4).paragraph(0, self.waiting, "muted")
             return
