@@ -11,7 +11,6 @@ from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.play import PlayPage
 from bandit_tui.sitting import Sitting
 from bandit_tui.store.history import History
-from bandit_tui.widgets.chart import DOTS
 from bandit_tui.widgets.marks import BLOCKS
 
 HERE = Path(__file__).parent
@@ -20,6 +19,7 @@ WIDTH, HEIGHT, MARGIN = 12, 24, 12
 # Left, top, right and bottom as shares of a cell. A font would leave gaps between these.
 RECTANGLES = {block: (0, 1 - eighths / 8, 1, 1) for eighths, block in enumerate(BLOCKS) if eighths}
 RECTANGLES |= {"▀": (0, 0, 1, 0.5), "▌": (0, 0, 0.5, 1)}
+DOTS = (1, 8, 2, 16, 4, 32, 64, 128)  # the bits of a braille cell, in reading order
 
 GAME = "12311233332233313333"
 PICTURES = {
@@ -49,8 +49,8 @@ def paint(canvas, palette):
                 corner = x + right * WIDTH - 1, y + bottom * HEIGHT - 1
                 pen.rectangle((x + left * WIDTH, y + top * HEIGHT, *corner), colour)
             elif "\u2800" < character <= "\u28ff":
-                for dot, bit in enumerate(DOTS.flat):
-                    if ord(character) & int(bit):
+                for dot, bit in enumerate(DOTS):
+                    if ord(character) & bit:
                         pen.circle((x + 3 + dot % 2 * 6, y + 3 + dot // 2 * 6), 2, colour)
             else:
                 pen.text((x, y), character, colour, fonts[bool(style.bold)])
