@@ -39,7 +39,7 @@ class Curves:
         across = self.across + ", log scale" * self.log
         labels = max(width_of(each.label) for each in self.series)
         labels = min(max(labels, len(across) + 2), canvas.width // 2)
-        last = max(float(np.max(each.xs)) for each in self.series)
+        last = max(float(np.asarray(each.xs).max()) for each in self.series)
         draw_chart(canvas, self.series, (0, last), log_x=self.log, label_width=labels)
         canvas.write(canvas.width - labels + 2, canvas.height - 1, (across, "muted"))
 
