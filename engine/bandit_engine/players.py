@@ -58,9 +58,12 @@ class Player:
 
 def player(text: "str | Player") -> Player:
     """One built-in algorithm, from `name` or `name:key=value,key=value`. It never loads code."""
-    if isinstance(text, Player):
-        return text
-    first, *others = sweep(text)
+    return text if isinstance(text, Player) else only(sweep(text), text)
+
+
+def only(players: list[Player], text: object) -> Player:
+    """The one player that `text` gave, where a sweep makes no sense."""
+    first, *others = players
     if others:
         raise BanditError(f"{text} is a sweep. Give one value for each constant here.")
     return first

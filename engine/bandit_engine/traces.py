@@ -13,7 +13,7 @@ from bandit_engine.custom import ClassPlayer, Entrant, load_players
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Deal, Game, as_chosen
 from bandit_engine.isolation import Halt, isolated
-from bandit_engine.players import Player, player
+from bandit_engine.players import Player, only, player
 from bandit_engine.state import Arms, Turn
 
 MAX_CELLS = 2_000_000  # arms × horizon: 48 MB a trace
@@ -197,7 +197,4 @@ def _class_log(deal: Deal, who: ClassPlayer) -> Floats:
 
 def trace(deal: Deal, who: Entrant) -> Trace:
     """Play one algorithm through a deal."""
-    only, *others = load_players(who)
-    if others:
-        raise BanditError(f"{who} is a sweep. Give one value for each constant here.")
-    return Trace.of(deal, only).extend()
+    return Trace.of(deal, only(load_players(who), who)).extend()

@@ -1,5 +1,6 @@
 """A round as a student meets it: the game, the wait, and the reveal."""
 
+from functools import cached_property
 from time import monotonic
 
 from textual.binding import Binding
@@ -89,27 +90,28 @@ class TallyPage(Page):
         super().__init__()
         self.sitting, self.game = sitting, sitting.game
         self.revealed = sitting.round.state == "revealed"
-        self.outcomes = self.game.outcomes
-        if self.revealed:  # with those that a delay was still holding back
-            played = Trace.of_person(sitting.entry.deal, tuple(self.game.choices)).extend()
-            self.outcomes = played.outcomes.tolist()
+
+    @cached_property
+    def _played(self) -> Trace:
+        """For after the reveal: it has the outcomes that a delay was still holding back."""
+        return Trace.of_person(self.sitting.entry.deal, tuple(self.game.choices)).extend()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         needs = {"replay": self.revealed, "review": self.revealed and bool(self.game.choices)}
         return needs.get(action, True)
 
     def draw(self, canvas: Canvas) -> None:
-        draw_tally(canvas, self.sitting, self.outcomes, self.revealed)
+        outcomes = self._played.outcomes.tolist() if self.revealed else self.game.outcomes
+        draw_tally(canvas, self.sitting, outcomes, self.revealed)
 
     def action_replay(self) -> None:
         seat = Seat(tuple(self.game.choices)) if self.game.choices else None
         self.app.push_screen(ReplayPage(self.sitting.entry.deal, (), seat))
 
     def action_review(self) -> None:
-        deal, choices = self.sitting.entry.deal, tuple(self.game.choices)
-        played = Trace.of_person(deal, choices).extend()
+        played = self._played
         totals = played.total_reward[-1], played.regret[-1], played.pseudo_regret[-1]
-        opening = Reveal(deal, choices, played.outcomes.tolist(), *totals)
+        opening = Reveal(played.deal, tuple(self.game.choices), played.outcomes.tolist(), *totals)
         self.app.push_screen(OpeningReviewPage(opening))
 
 
