@@ -9,7 +9,7 @@ pytest.register_assert_rewrite("driving")
 
 def pytest_sessionstart(session):
     """Compile each algorithm once, or every worker and every command under test would."""
-    if not hasattr(session.config, "workerinput"):
+    if session.config.option.numprocesses and not hasattr(session.config, "workerinput"):
         from bandit_engine.compiled import compile_apart, uncompiled
 
         if missing := uncompiled(ALGORITHMS):
