@@ -10,7 +10,8 @@ import pytest
 from bandit_engine import Change, Deal, Instance, Span, load_instance
 from bandit_engine.instance_files import SCENARIOS
 from bandit_tui.cli import main
-from bandit_tui.record import comparable, graded_games, likeness
+from bandit_tui.likeness import likeness
+from bandit_tui.record import comparable, graded_games
 from bandit_tui.sitting import Sitting
 from bandit_tui.store.history import History
 from bandit_tui.store.instances import instance_from_json, instance_to_json

@@ -5,12 +5,10 @@ from datetime import datetime
 
 from bandit_engine import solver
 from bandit_engine.grading import review
-from bandit_engine.resemblance import FEWEST_GAMES, Played, resemblance
 from bandit_tui.store.history import History, Saved
-from bandit_tui.widgets.marks import amount, counted
+from bandit_tui.widgets.marks import amount
 
 RECENT_GAMES = 30
-RECENT_TOSSES = 600
 COLUMNS = ["game", "played", "kind", "size", "score", "lost", "left out for"]
 EXPORTED = [
     *("game", "started", "mode", "instance", "coins", "horizon", "finished"),
@@ -38,29 +36,6 @@ def comparable(games: Sequence[Saved]) -> list[Saved]:
     graded = [game for game in games if game.loss is not None and not game.marks]
     size = (graded[0].arms, graded[0].horizon) if graded else None
     return [game for game in reversed(graded) if (game.arms, game.horizon) == size]
-
-
-def likeness(games: Sequence[Saved]) -> str:
-    """A sentence on the rule that best predicts the recent games that count."""
-    recent: list[Played] = []
-    tosses = 0
-    for game in games:
-        if len(recent) == RECENT_GAMES or (tosses >= RECENT_TOSSES and len(recent) >= FEWEST_GAMES):
-            break
-        if game.counts and not game.deal.instance.twist:
-            recent.append(Played(game.arms, game.tossed, game.results))
-            tosses += game.horizon
-    found = resemblance(recent)
-    if found is None:
-        more = counted(FEWEST_GAMES - len(recent), "more game")
-        return f"Too few games to tell whom you play like: finish {more}."
-    basis = f"in your last {len(recent)} games"
-    if not found.fits:
-        return f"None of the usual rules predicts your tosses well {basis}."
-    if not found.sure:
-        either = f"{found.player.title} or {found.runner_up.title}"
-        return f"Too close to tell {basis}: you play like {either}."
-    return f"You play most like {found.player.title} {basis}: {found.player.algorithm.formula}."
 
 
 def summary_row(game: Saved) -> list[str]:

@@ -8,7 +8,8 @@ from bandit_engine.errors import BanditError
 from bandit_engine.grading import typical_losses
 from bandit_engine.players import player
 from bandit_tui.background import in_process, in_thread
-from bandit_tui.record import COLUMNS, comparable, graded_games, likeness, summary_row
+from bandit_tui.likeness import likeness
+from bandit_tui.record import COLUMNS, comparable, graded_games, summary_row
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.page import ListPage, Page, draw_title, key, keymap
 from bandit_tui.screens.play import PlayPage
