@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.algorithms.entry import Algorithm
-from bandit_engine.chance import child
+from bandit_engine.chance import child, uniform_at
 from bandit_engine.custom import ClassPlayer
 from bandit_engine.errors import BanditError, unknown
 from bandit_engine.instance import Instance
@@ -23,36 +23,48 @@ from bandit_engine.isolation import GUEST
 from bandit_engine.state import Arms, Turn, tally
 from bandit_engine.tape import CHOICES, stream_key
 
+ORDER = 4  # the label of the stream that orders a class's arms, beside those in tape.py
+
+
+def hidden_order(arms: int, seed: int, run: int) -> list[int]:
+    """The arm behind each of a class's arm numbers, so that guessing a position earns nothing."""
+    key = stream_key(seed, run, ORDER)
+    return sorted(range(arms), key=lambda arm: uniform_at(key + arm))
+
 
 def class_rule(who: ClassPlayer, instance: Instance, seed: int, first_run: int) -> Algorithm:
     """A rule for the loop that makes a new object of the class as each run begins."""
     agent: Any = None
     run = first_run
+    order: list[int] = []
+    numbers: dict[int, int] = {}  # what the class calls each arm
     richest = max(instance.values)
     binary = not (instance.valued or any(instance.shapes))
 
     def choose(arms: Arms, turn: Turn, constants: Any) -> int:
-        nonlocal agent, run
+        nonlocal agent, run, order, numbers
         try:
             if turn.t == 1:
+                order = hidden_order(len(arms), seed, run)
+                numbers = {arm: number for number, arm in enumerate(order)}
                 key = child(stream_key(seed, run, CHOICES), who.stream)
                 agent = _fresh_class(who, key)(len(arms), turn.horizon)
                 run += 1
             choice = agent.give_pull()
             if turn.shown:
-                _show_indices(who, agent, arms, turn)
+                _show_indices(who, agent, [arms[which] for which in order], turn)
         except (Exception, SystemExit) as error:
             raise _blame(who, error, Turn() if agent is None else turn) from None
         if type(choice) is not int or not 0 <= choice < len(arms):
-            return _checked_choice(who, agent, choice, arms, turn)
-        return choice
+            choice = _checked_choice(who, agent, choice, arms, turn)
+        return order[choice]
 
     def learn(arms: Arms, turn: Turn, which: int, reward: float, index: float, _: Any) -> None:
         if turn.shown:
             tally(arms, turn, which, 1.0, reward)
         paid = int(reward) if binary else reward * arms[which].value / richest
         try:
-            agent.get_reward(arm_index=which, reward=paid)
+            agent.get_reward(arm_index=numbers[which], reward=paid)
         except (Exception, SystemExit) as error:
             raise _blame(who, error, turn) from None
 

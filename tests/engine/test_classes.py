@@ -5,14 +5,17 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from math import hypot
 from textwrap import dedent
 
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
-from bandit_engine import BanditError, Deal, Experiment, Instance, lab, simulate, trace
+from bandit_engine import BanditError, Deal, Experiment, Instance, hard, i1, lab, simulate, trace
+from bandit_engine.class_host import hidden_order
 from bandit_engine.custom import load_players
 from bandit_engine.isolation import Halt, Halted
 
@@ -59,6 +62,34 @@ def test_a_replay_shows_the_classs_indices_and_is_the_labs_run(example):
     pulls = np.array(last.pulls)
     assert last.indices == approx(last.successes / pulls + np.sqrt(2 * np.log(50) / pulls))
     assert simulate(COINS, example, 50, 2, seed=3)[0].finals("regret")[1] == played.regret[-1]
+
+
+@pytest.mark.parametrize("instance", [hard(100), i1()], ids=["hard", "i1"])
+def test_always_pulling_the_last_arm_is_as_good_as_a_blind_guess(write, instance):
+    lost = simulate(instance, write("self.arms - 1"), 100, 200, workers=1)[0].pseudo_regret
+    guesses = 100 * (max(instance.means) - np.array(instance.means))
+    assert abs(lost.mean - guesses.mean()) < 3 * guesses.std() / np.sqrt(200)
+
+
+def test_every_order_of_the_arms_is_as_likely():
+    orders = Counter(tuple(hidden_order(4, seed=0, run=run)) for run in range(2400))
+    assert len(orders) == 24
+    assert stats.chisquare(list(orders.values())).pvalue > 0.01
+
+
+def test_two_classes_meet_one_order_and_are_told_of_arms_by_their_own_numbers(write):
+    deal = Deal(Instance([0, 0, 0, 1, 0, 0]), 8, 1)
+    text = write(
+        "self.t - 1 if self.t <= 6 else self.paid",
+        learn="if reward: self.paid = arm_index\n\n"
+        "    def indices(self): return range(self.arms)\n\n"
+        "class Other(Mine): pass",
+    )
+    mine, other = trace(deal, text), trace(deal, text.replace(":Mine", ":Other"))
+    opening = mine.choices[:6].tolist()
+    assert sorted(opening) == list(range(6)) != opening
+    assert mine.choices.tolist() == other.choices.tolist() == [*opening, 3, 3]
+    assert mine.indices[0][opening].tolist() == list(range(6))
 
 
 def test_global_randomness_and_state_in_a_sibling_file_repeat_exactly(write, tmp_path, monkeypatch):
@@ -153,13 +184,13 @@ class Second:
     def give_pull(self): return 1
     def get_reward(self, arm_index, reward): pass
 if {guard}:
-    print(simulate(Instance([0, 1]), Second, 7, 2)[0].reward.mean)
-    print(trace(Deal(Instance([0, 1]), 2, 0), Second).choices)
+    print(simulate(Instance([1, 1]), Second, 7, 2)[0].reward.mean)
+    print(trace(Deal(Instance([1, 1]), 2, 0), Second).outcomes)
 """
 
 
 @pytest.mark.parametrize(
-    ("guard", "said"), [("__name__ == '__main__'", "7.0\n[1 1]"), ("True", "Put that under if")]
+    ("guard", "said"), [("__name__ == '__main__'", "7.0\n[1. 1.]"), ("True", "Put that under if")]
 )
 def test_python_takes_the_class_itself_and_an_unguarded_script_is_told_so(tmp_path, guard, said):
     (script := tmp_path / "homework.py").write_text(SCRIPT.format(guard=guard))

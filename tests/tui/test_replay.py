@@ -137,8 +137,7 @@ def own(tmp_path, line):
 async def test_an_own_class_gets_a_pane_with_its_indices(tmp_path):
     async with running(own(tmp_path, "pass")) as app:
         await app.press("end")
-        assert re.search(r"Mine [═ ]+20 heads", app.text)
-        assert "4.50" in app.text
+        assert re.search(r"║ ?▶[^║]+4\.50", app.text)
 
 
 async def test_huge_equal_indices_are_drawn(tmp_path):
