@@ -150,12 +150,12 @@ def fill_history(folder, games):
             for choice in trace(deal, "thompson").choices.tolist():
                 sitting.toss(choice)
             history.grade(
-                sitting.id, review(sitting.game.choices, sitting.game.outcomes).total_loss
+                sitting.key, review(sitting.game.choices, sitting.game.outcomes).total_loss
             )
     with closing(sqlite3.connect(path)) as database, database:
-        rows = [(None, *row[1:]) for row in database.execute("SELECT * FROM games")]
-        marks = ", ".join("?" * len(rows[0]))
-        database.executemany(f"INSERT INTO games VALUES ({marks})", rows * (games // 100 - 1))
+        rows = [row[2:] for row in database.execute("SELECT * FROM games")]
+        statement = f"INSERT INTO games VALUES (NULL, abs(random()){', ?' * len(rows[0])})"
+        database.executemany(statement, rows * (games // 100 - 1))
 
 
 def openings():

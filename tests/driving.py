@@ -51,8 +51,10 @@ class Driver:
     async def settle(self):
         async with asyncio.timeout(120):
             await self.pilot.pause()
-            while any(not worker.is_finished for worker in self.app.workers):
-                await asyncio.sleep(0.01)
+            while self.app.held_frames.waiting or any(
+                not worker.is_finished for worker in self.app.workers
+            ):
+                await asyncio.sleep(0.002)
             await self.pilot.pause()
 
     async def see(self, text):

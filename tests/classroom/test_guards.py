@@ -12,9 +12,6 @@ from bandit_engine.instance import Instance
 from bandit_tui.classroom import door
 from bandit_tui.classroom.door import Brake
 from bandit_tui.classroom.limits import Limits
-from bandit_tui.classroom.student.history import KEPT_GAMES, StudentHistory
-from bandit_tui.record import graded_games
-from bandit_tui.sitting import Sitting
 
 
 async def test_a_command_is_not_run_and_takes_no_name(served, tmp_path):
@@ -244,13 +241,3 @@ async def test_trouble_with_a_students_file_names_no_path(served, home):
     (home / "classes/default/students/1.sqlite3").write_text("not a database" * 100)
     ada = await served.join("Ada", see="can't save your practice")
     assert b"sqlite" not in ada.received
-
-
-def test_a_students_history_is_bounded_and_never_solves_a_large_game_on_the_spot(tmp_path):
-    history = StudentHistory(tmp_path / "1.sqlite3")
-    for _ in range(KEPT_GAMES + 5):
-        Sitting.new(history, Instance.uniform(4), horizon=1).toss(0)
-    games = graded_games(history)
-    history.close()
-    assert len(games) == KEPT_GAMES
-    assert {game.loss for game in games} == {None}

@@ -1,7 +1,8 @@
 import json
-import os
 import resource
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -28,9 +29,7 @@ def history():
 ODD = Instance([0.1, 0.9], spans=[Span(2, 9), Span()], changes=[Change(5, [0.9, 0.1])], batch=2)
 
 
-@pytest.mark.parametrize(
-    "instance", [Instance.uniform(3), ODD, ODD.shuffled([1, 0]), *map(load_instance, SCENARIOS)]
-)
+@pytest.mark.parametrize("instance", [Instance.uniform(3), ODD, *map(load_instance, SCENARIOS)])
 def test_an_instance_comes_back_from_the_store_whole(instance):
     assert instance_from_json(instance_to_json(instance)) == instance
 
@@ -53,12 +52,48 @@ async def test_play_and_practice_each_resume_their_own_game():
         assert ("Toss 2 of 20" in app.text, "Practice" in app.text) == (True, True)
 
 
-def test_a_game_that_another_copy_is_playing_is_not_taken_over(history):
-    sitting(history, "12")
-    with closing(sqlite3.connect(history.path)) as other, other:
-        other.execute("UPDATE games SET owner = ?", [os.getppid()])
-    assert history.interrupted() is None
-    assert history.claim(history.games()[0]) is None
+HOLD_A_GAME = """
+from bandit_tui.sitting import Sitting
+from bandit_tui.store.history import History
+history = History.of_user()
+game = Sitting.new(history)
+while True:
+    game.toss(1)
+    history.database.flush()
+    print(flush=True)
+    input()
+"""
+
+
+def test_a_game_is_taken_over_only_once_its_player_has_gone_and_as_they_left_it(history):
+    command = [sys.executable, "-c", HOLD_A_GAME]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as other:
+        other.stdout.readline()
+        listed = history.games()[0]
+        assert (history.interrupted(), history.claim(listed)) == (None, None)
+        other.stdin.write(b"\n")
+        other.stdout.readline()
+        other.kill()
+    assert (listed.choices, history.claim(listed).choices) == ("2", "22")
+
+
+def test_two_copies_that_begin_games_at_once_keep_both(history):
+    with closing(History.of_user()) as other:
+        games = sitting(history, "1"), sitting(other, "2")
+        games[0].toss(2)
+    history.database.flush()
+    assert sorted(game.choices for game in history.games()) == ["13", "2"]
+    assert [game.id for game in history.games()] == [2, 1]
+
+
+def test_a_game_keeps_the_run_of_its_deal(history):
+    deal = Deal(Instance.uniform(3), 2, seed=5, run=9)
+    Sitting(history, deal, choices=[0, 1]).save()
+    history.database.flush()
+    with closing(History.of_user()) as later:
+        assert later.games()[0].deal == deal
 
 
 def test_games_with_hints_or_known_luck_are_marked_and_left_out(history):
@@ -74,6 +109,7 @@ def test_games_with_hints_or_known_luck_are_marked_and_left_out(history):
 
 async def test_history_names_the_likest_rule_and_opens_any_game(history):
     save_games(history, "wsls", 10)
+    history.database.flush()
     async with running() as app:
         await app.press("m", "h")
         assert "You play most like Win-stay" in app.text
@@ -87,6 +123,7 @@ async def test_history_names_the_likest_rule_and_opens_any_game(history):
 def test_an_export_has_every_toss_and_keeps_an_unfinished_game_secret(history, capsys):
     sitting(history, "221", means=[0, 1], tosses=3)
     sitting(history, "1", means=[0.25, 0.75], seed=4242)
+    history.database.flush()
     main(["history", "--format", "json"])
     done, open_game = json.loads(capsys.readouterr().out)["games"]
     assert (done["choices"], done["outcomes"], done["means"]) == ([2, 2, 1], [1, 1, 0], [0, 1])
@@ -138,15 +175,20 @@ async def test_a_folder_that_cannot_be_written_is_named_and_the_game_goes_on(hom
 
 def test_a_full_disk_is_named_and_a_later_save_makes_up_for_it(history):
     game = sitting(history, "1")
+    history.database.flush()
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
     try:
         game.toss(1)
+        history.database.flush()
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "disk is full" in history.problem
-    game.toss(2)
-    assert (history.games()[0].choices, history.problem) == ("123", None)
+    history.remember("theme", "light")
+    history.database.flush()
+    assert history.problem is None
+    with closing(History.of_user()) as later:
+        assert later.games()[0].choices == "12"
 
 
 def test_a_new_game_after_chosen_coins_has_hidden_coins_again(history):

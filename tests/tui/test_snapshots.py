@@ -24,6 +24,7 @@ def many_arms(app):
 
 def history(app):
     save_games(app.history, "thompson", 8)
+    app.history.database.flush()
     with closing(sqlite3.connect(app.history.path)) as connection, connection:
         connection.execute("UPDATE games SET started = '2027-01-02T10:00:00Z'")
     return open_history(app)

@@ -3,14 +3,17 @@
 import json
 from dataclasses import dataclass, field
 
+from bandit_engine.errors import check_whole
 from bandit_engine.game import Reveal
 from bandit_engine.grading import review
-from bandit_engine.margins import is_real
+from bandit_engine.margins import FEWEST_GAMES, is_real
 from bandit_engine.players import Player, player
 from bandit_engine.traces import trace
 from bandit_tui.sitting import Sitting
 from bandit_tui.store.history import History
 from bandit_tui.widgets.marks import counted
+
+MAX_GAMES = 20
 
 
 @dataclass(frozen=True)
@@ -27,33 +30,38 @@ class Match:
     games: int
     yours: list[Side] = field(default_factory=list)
     theirs: list[Side] = field(default_factory=list)
-    saved: list[int] = field(default_factory=list)  # its games' numbers in the history
+    saved: list[int] = field(default_factory=list)  # its games' keys in the history
 
     def deal(self, history: History) -> Sitting:
         """The next game, noted so that `resume` finds it."""
         sitting = Sitting.new(history, mode="versus")
         sitting.save()
-        self.saved += filter(None, [sitting.id])
+        self.saved += filter(None, [sitting.key])
         history.remember("match", json.dumps([self.opponent.text, self.games, self.saved]))
         return sitting
 
     @classmethod
     def resume(cls, history: History) -> "tuple[Match, Sitting] | None":
         """The unfinished match, if there is one, and the game to play now."""
-        if not (note := history.recall("match")):
+        match = history.recall_as("match", cls._from_note)
+        if match is None:
             return None
-        opponent, games, saved = json.loads(note)
-        match = cls(player(opponent), games, saved=saved)
-        for game in filter(None, map(history.game, saved)):
+        for game in filter(None, map(history.game, match.saved)):
             sitting = Sitting.reopen(history, game)
             if not game.finished:
                 return match, sitting
             match.record(sitting.game.reveal())
         return None if match.over else (match, match.deal(history))
 
+    @classmethod
+    def _from_note(cls, note: str) -> "Match":
+        opponent, games, saved = json.loads(note)
+        check_whole("The number of games", games, FEWEST_GAMES, MAX_GAMES)
+        return cls(player(opponent), games, saved=[int(key) for key in saved])
+
     @property
     def over(self) -> bool:
-        return len(self.yours) == self.games
+        return len(self.yours) >= self.games
 
     def record(self, reveal: Reveal) -> None:
         deal, played = reveal.deal, trace(reveal.deal, self.opponent)

@@ -1,6 +1,6 @@
 """What a person's saved games add up to, and how they are exported."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from bandit_engine import solver
@@ -16,19 +16,34 @@ EXPORTED = [
 ]
 
 
+def ungraded(games: Sequence[Saved]) -> list[Saved]:
+    """The recent games that count, but were left before they could be graded."""
+    return [
+        game
+        for game in games[:RECENT_GAMES]
+        if game.counts
+        and game.loss is None
+        and not solver.objection(game.deal.instance, game.horizon)
+    ]
+
+
+def losses_of(games: Sequence[Saved]) -> dict[int, float]:
+    """By key. It may take seconds."""
+    return {
+        game.key: review(game.tossed, game.results, game.arms, game.horizon).total_loss
+        for game in games
+    }
+
+
+def with_grades(history: History, losses: Mapping[int, float]) -> list[Saved]:
+    """Every game, newest first, once these grades are kept."""
+    for key, loss in losses.items():
+        history.grade(key, loss)
+    return history.games()
+
+
 def graded_games(history: History) -> list[Saved]:
-    """Every game, newest first. One that was killed before it could be graded is graded now."""
-    games = history.games()
-    for place, game in enumerate(games[:RECENT_GAMES]):
-        if (
-            game.counts
-            and game.loss is None
-            and not solver.objection(game.deal.instance, game.horizon)
-        ):
-            loss = review(game.tossed, game.results, game.arms, game.horizon).total_loss
-            history.grade(game.id, loss)
-            games[place] = game._replace(loss=loss)
-    return games
+    return with_grades(history, losses_of(ungraded(history.games())))
 
 
 def comparable(games: Sequence[Saved]) -> list[Saved]:

@@ -3,12 +3,12 @@
 import secrets
 import shlex
 from collections.abc import Sequence
+from concurrent.futures import Future
 
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Deal, Game
 from bandit_engine.instance import Instance
 from bandit_tui.store.history import History, Saved
-from bandit_tui.store.instances import instance_to_json
 
 MAX_COINS = 9  # a key each
 MAX_TOSSES = 1_000
@@ -32,7 +32,7 @@ class Sitting:
     ) -> None:
         self.history, self.mode, self.source, self.marks = history, mode, source, list(marks)
         self.game = Game(deal, choices)
-        self.id: int | None = None
+        self.key: int | None = None  # in the history, once it is saved
         self._deal = deal
 
     @classmethod
@@ -71,7 +71,7 @@ class Sitting:
             raise BanditError("Another copy of bandit-tui is playing that game.")
         marks = current.marks.split(", ") if current.marks else []
         sitting = cls(history, current.deal, current.mode, current.source, marks, current.tossed)
-        sitting.id = current.id
+        sitting.key = current.key
         return sitting
 
     def again(self, max_tosses: int = MAX_TOSSES) -> "Sitting":
@@ -100,17 +100,18 @@ class Sitting:
         return objection(self._deal.instance, self._deal.horizon)
 
     def save(self) -> None:
-        """Each save holds the whole game, so one that succeeds makes up for any that failed."""
         game = self.game
-        if self.id is None:
-            instance = instance_to_json(self._deal.instance)
-            self.id = self.history.add(self.mode, self.source, instance, self._deal)
-        if self.id is not None:
-            reveal = game.reveal() if game.over else None
-            outcomes, score = (
-                (reveal.outcomes, reveal.reward) if reveal else (game.outcomes, game.score)
-            )
-            self.history.update(self.id, game.choices, outcomes, score, ", ".join(self.marks))
+        if self.key is None:
+            self.key = self.history.begin(self.mode, self.source, self._deal)
+        reveal = game.reveal() if game.over else None
+        outcomes, score = (
+            (reveal.outcomes, reveal.reward) if reveal else (game.outcomes, game.score)
+        )
+        self.history.update(self.key, game.choices, outcomes, score, ", ".join(self.marks))
+
+    def synced(self) -> Future[None]:
+        """Done once its tosses are on disk. The play page shows none before then."""
+        return self.history.database.synced()
 
     @property
     def command(self) -> str:
@@ -119,7 +120,7 @@ class Sitting:
 
         deal = self.game.reveal().deal
         instance = deal.instance
-        if self.mode == "class" or list(instance.tapes) != sorted(instance.tapes):
+        if self.mode == "class" or deal.run:
             return ""
         words = ["bandit-tui", "--seed", str(deal.seed)]
         if self.source:

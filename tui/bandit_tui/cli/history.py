@@ -4,7 +4,7 @@ from contextlib import closing
 
 from bandit_engine.errors import BanditError
 from bandit_tui.cli.options import FormatFlag
-from bandit_tui.cli.output import console, print_csv, print_json, print_long_table
+from bandit_tui.cli.output import console, note, print_csv, print_json, print_long_table
 from bandit_tui.likeness import likeness
 from bandit_tui.record import COLUMNS, EXPORTED, exported, graded_games, summary_row
 from bandit_tui.store.history import History
@@ -19,6 +19,8 @@ def history(*, format: FormatFlag = "table") -> None:
         games = graded_games(saved)
         if saved.problem and not games:
             raise BanditError(saved.problem)
+        for notice in saved.notices:
+            note(notice)
     if format == "json":
         print_json(
             {

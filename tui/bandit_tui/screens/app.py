@@ -1,6 +1,7 @@
 """The application: its colours, its stack of pages, and the ways between them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from bandit_engine.errors import BanditError
 from bandit_tui.background import in_thread
 from bandit_tui.internals import send, set_colours, take_over_painting
 from bandit_tui.look import Look
+from bandit_tui.screens.held_frames import HeldFrames
 from bandit_tui.screens.page import Page, keymap
 from bandit_tui.screens.places import PLACES, Place
 from bandit_tui.screens.play import PlayPage
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from bandit_engine.players import Player
 
 Opening = Callable[["BanditApp"], Page]
+
+SWITCH = {"on": True, "off": False}
 
 
 def theme_of(palette: Palette) -> Theme:
@@ -76,15 +80,16 @@ class BanditApp(App[None]):
         """`players` replaces the usual line-up in rankings, replays and the lab."""
         super().__init__(driver_class, ansi_color=None if look.has_themes else True)
         self.history, self.look, self.players = history, look, players
-        self.motion = look.motion and history.recall("motion") != "off"
+        self.motion = look.motion and history.recall_as("motion", SWITCH.__getitem__) is not False
         self.animation_level = "none"
         set_colours(self, look)
         self._painter = Painter(COLOR_SYSTEMS[look.colours or "standard"])
+        self.held_frames = HeldFrames(self._send_frame, self._after_commit)
         take_over_painting(self, self._paint)
         for palette in PALETTES.values():
             self.register_theme(theme_of(palette))
-        chosen = PALETTES.get(look.theme or history.recall("theme"), DARK)
-        self.theme = chosen.name if look.has_themes else TERMINAL.name
+        chosen = PALETTES.get(look.theme or "") or history.recall_as("theme", PALETTES.__getitem__)
+        self.theme = (chosen or DARK).name if look.has_themes else TERMINAL.name
         self._opening = opening
         self._problem_told: str | None = None
         self.failure: BanditError | None = None
@@ -114,14 +119,31 @@ class BanditApp(App[None]):
             return True
         if not isinstance(screen, Page) or type(screen).compose is not Page.compose:
             self._painter.forget()
+            self.held_frames.drop()
             return False
         screen.picture.painter = self._show
         self._show(screen.picture.current())
         return True
 
+    def hold_frame(self, commit: Future[None]) -> None:
+        """Show nothing drawn from now on until this commit, a database's `synced()`, is done."""
+        self.held_frames.wait_for(commit)
+
     def _show(self, canvas: Canvas) -> None:
         if canvas.width:
-            send(self, self._painter.update(canvas, self.palette))
+            self.hold_frame(self.history.database.synced())
+            self.held_frames.add(canvas)
+
+    def _send_frame(self, canvas: Canvas) -> None:
+        send(self, self._painter.update(canvas, self.palette))
+
+    def _after_commit(self) -> None:
+        for page in self.screen_stack[-1:]:
+            if isinstance(page, Page) and self._tell_problem(page):
+                page.redraw()
+
+    def on_unmount(self) -> None:
+        self.held_frames.close()
 
     def on_resize(self) -> None:
         """Even one that ends at the same size may have wiped the terminal."""
@@ -189,11 +211,16 @@ class BanditApp(App[None]):
                 if self.screen is before:
                     before.redraw()
 
-    def _tell_problem(self, page: Page) -> None:
-        if self.history.problem != self._problem_told:
-            self._problem_told = self.history.problem
-            if problem := self.history.problem:
-                page.notice = f"{problem} You can play on, but games aren't being saved."
+    def _tell_problem(self, page: Page) -> bool:
+        """Whether there was anything new to tell of the history."""
+        news, self.history.notices = self.history.notices, []
+        problem = self.history.problem
+        if problem and problem != self._problem_told:
+            news.append(f"{problem} You can play on, but games aren't being saved.")
+        self._problem_told = problem
+        if news:
+            page.notice = " ".join(news)
+        return bool(news)
 
     def action_menu(self) -> None:
         home = self.home()

@@ -1,6 +1,6 @@
 """Past games, progress over them, and whom the player resembles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from bandit_engine.grading import typical_losses
 from bandit_engine.players import player
 from bandit_tui.background import in_process, in_thread
 from bandit_tui.likeness import likeness
-from bandit_tui.record import COLUMNS, comparable, graded_games, summary_row
+from bandit_tui.record import COLUMNS, comparable, losses_of, summary_row, ungraded, with_grades
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.page import ListPage, Page, draw_title, key, keymap
 from bandit_tui.screens.play import PlayPage
@@ -41,16 +41,29 @@ class HistoryPage(ListPage):
 
     def __init__(self, games: Sequence[Saved]) -> None:
         super().__init__()
-        self.games, self.charted = games, comparable(games)
-        self.losses = np.array([game.loss for game in self.charted])
+        self._take(games)
         self.likeness = ""
         self.levels: Sequence[float] = []
+
+    def _take(self, games: Sequence[Saved]) -> None:
+        self.games, self.charted = games, comparable(games)
+        self.losses = np.array([game.loss for game in self.charted])
 
     def on_mount(self) -> None:
         self.later(
             lambda: in_thread(lambda _: likeness(self.games)),
             lambda text: setattr(self, "likeness", text),
         )
+        if waiting := ungraded(self.games):
+            self.later(lambda: in_process(losses_of, waiting), self._keep_grades, group="grades")
+        else:
+            self._find_levels()
+
+    def _keep_grades(self, losses: Mapping[int, float]) -> None:
+        self._take(with_grades(self.app.history, losses))
+        self._find_levels()
+
+    def _find_levels(self) -> None:
         if len(self.charted) > 1:
             size = self.charted[0].arms, self.charted[0].horizon
             self.later(
@@ -143,4 +156,4 @@ class HistoryPage(ListPage):
 
 
 def open_history(app: BanditApp) -> Page:
-    return HistoryPage(graded_games(app.history))
+    return HistoryPage(app.history.games())

@@ -124,6 +124,7 @@ class PlayPage(Page):
         if not game.is_open(arm):
             raise BanditError(f"{arm_name(game.words, game.names, arm)} isn't there just now.")
         self.sitting.toss(arm)
+        self.app.hold_frame(self.sitting.synced())
         self.hints = ()
         if game.over:
             self.app.switch_screen(self.ending())

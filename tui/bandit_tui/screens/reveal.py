@@ -73,8 +73,8 @@ class RevealPage(Page):
 
     def _keep_grade(self, graded: Review) -> None:
         self.graded = graded
-        if self.sitting.id is not None:
-            self.sitting.history.grade(self.sitting.id, graded.total_loss)
+        if self.sitting.key is not None:
+            self.sitting.history.grade(self.sitting.key, graded.total_loss)
 
     @on(Picture.Clicked)
     def ignore_early_click(self, click: Picture.Clicked) -> None:

@@ -4,7 +4,7 @@ from bandit_engine.errors import BanditError
 from bandit_engine.instance import Instance
 from bandit_engine.margins import FEWEST_GAMES
 from bandit_engine.players import line_up, player
-from bandit_tui.match import Match, Side
+from bandit_tui.match import MAX_GAMES, Match, Side
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.page import ListPage, Page, draw_title, key, keymap
 from bandit_tui.screens.picker import draw_about
@@ -16,7 +16,6 @@ from bandit_tui.widgets.canvas import Canvas, Span
 from bandit_tui.widgets.marks import counted
 from bandit_tui.widgets.tables import draw_table
 
-MAX_GAMES = 20
 # Weakest first, by expected heads in the usual game.
 LADDER = {
     "random": "learns nothing",

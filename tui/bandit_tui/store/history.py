@@ -1,173 +1,166 @@
 """One person's games and settings. When the file fails, `problem` says why and play goes on."""
 
 import json
-import os
-import sqlite3
-from collections.abc import Sequence
+import secrets
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TypeVar
 
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Deal
 from bandit_tui.store import data_folder
-from bandit_tui.store.database import connect, trouble
-from bandit_tui.store.instances import instance_from_json
+from bandit_tui.store.claims import Claims
+from bandit_tui.store.database import Database
+from bandit_tui.store.games import MIGRATIONS, SCHEMA, as_digits
+from bandit_tui.store.games import Saved as Saved
+from bandit_tui.store.instances import instance_to_json, reading
 
-VERSION = 1
+Value = TypeVar("Value")
+
 RECENT = 50  # games among which an interrupted one is looked for
-SCHEMA = [
-    """CREATE TABLE games (
-        id INTEGER PRIMARY KEY,
-        started TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-        mode TEXT NOT NULL,      -- game, practice, versus or class
-        source TEXT NOT NULL,    -- the instance's name or file, if it has one
-        instance TEXT NOT NULL,  -- JSON
-        arms INTEGER NOT NULL,
-        horizon INTEGER NOT NULL,
-        seed INTEGER NOT NULL,
-        choices TEXT NOT NULL,   -- a digit a toss, from 1
-        outcomes TEXT NOT NULL,  -- JSON
-        score REAL NOT NULL,
-        marks TEXT NOT NULL,     -- why it is left out of the statistics
-        loss REAL,               -- expected heads lost, once graded
-        owner INTEGER            -- the process that is playing it
-    )""",
-    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-]
-
-
-class Saved(NamedTuple):
-    """A row of `games`. It is a tuple so that ten thousand load at once."""
-
-    id: int
-    started: str
-    mode: str
-    source: str
-    instance: str
-    arms: int
-    horizon: int
-    seed: int
-    choices: str
-    outcomes: str
-    score: float
-    marks: str
-    loss: float | None
-    owner: int | None
-
-    @property
-    def finished(self) -> bool:
-        return len(self.choices) == self.horizon
-
-    @property
-    def counts(self) -> bool:
-        return self.finished and not self.marks
-
-    @property
-    def deal(self) -> Deal:
-        try:
-            return Deal(instance_from_json(self.instance), self.horizon, self.seed)
-        except (ValueError, TypeError):
-            raise BanditError(f"Game {self.id} is damaged, and can't be opened.") from None
-
-    @property
-    def tossed(self) -> list[int]:
-        return [int(digit) - 1 for digit in self.choices]
-
-    @property
-    def results(self) -> list[float]:
-        return list(json.loads(self.outcomes))
+SAVE_GAME = (
+    f"INSERT INTO games VALUES (NULL{', ?' * (len(Saved._fields) - 1)}) ON CONFLICT (key) DO UPDATE"
+    " SET choices = excluded.choices, outcomes = excluded.outcomes, score = excluded.score,"
+    " marks = excluded.marks, loss = excluded.loss"
+)
 
 
 class History:
-    def __init__(self, path: Path | None) -> None:
-        """With no path, nothing outlasts the process."""
+    """It answers from a copy in memory, and saves in the background: see `database.synced`.
+
+    Opening and closing wait for the disk, so a server does them in a thread. It should also give
+    all of one student's connections the same History.
+    """
+
+    def __init__(self, path: Path | None, shared: bool = False) -> None:
+        """With no path, nothing outlasts the process. Other processes play a `shared` file too."""
         self.path = path
-        self.problem: str | None = None
+        self.notices: list[str] = []  # on damage that was found, for whoever shows them
+        self._games: dict[int, Saved] = {}  # by key, the oldest first
+        self._sound: dict[int, bool] = {}  # by key, for those checked so far
+        self._settings: dict[str, str] = {}
+        self._edition: object = None
+        self._unusable: str | None = None
         try:
-            self._connection = connect(path, SCHEMA, VERSION)
+            self.database = Database(path, SCHEMA, MIGRATIONS)
         except BanditError as error:
-            self.problem = str(error)
-            self._connection = connect(None, SCHEMA, VERSION)
-        self._on_disk = self.problem is None
+            self._unusable = str(error)
+            self.database = Database(None, SCHEMA, MIGRATIONS)
+        on_disk = self.database.path
+        self._claims = Claims(on_disk.with_suffix(".lock")) if shared and on_disk else None
+        self._catch_up()
 
     @classmethod
     def of_user(cls) -> "History":
-        return cls(data_folder() / "history.sqlite3")
+        return cls(data_folder() / "history.sqlite3", shared=True)
+
+    @property
+    def problem(self) -> str | None:
+        return self._unusable or self.database.problem
 
     def close(self) -> None:
-        """Gives up its games, lest some later process with the same id seem to be playing them."""
-        self._run("UPDATE games SET owner = NULL WHERE owner = ?", os.getpid())
-        self._connection.close()
+        self.database.close()
+        if self._claims:
+            self._claims.close()
 
-    def _run(self, statement: str, *values: object) -> list[Any]:
+    def _catch_up(self) -> None:
+        """Take in what others have written, unless that means waiting for a commit of our own."""
+        database = self.database
+        if database.problem or not database.synced().done():
+            return
         try:
-            return self._connection.execute(statement, values).fetchall()
-        except sqlite3.Error as error:
-            self.problem = trouble(self.path, error)
-            return []
+            edition = database.read("PRAGMA data_version")
+            if edition != self._edition:
+                rows = database.read("SELECT * FROM games ORDER BY id")
+                settings = database.read("SELECT name, CAST(value AS TEXT) FROM settings")
+                self._games = {game.key: game for game in map(Saved._make, rows)}
+                self._settings, self._sound, self._edition = dict(settings), {}, edition
+        except BanditError as error:
+            database.problem = str(error)
 
-    def add(self, mode: str, source: str, instance: str, deal: Deal) -> int | None:
-        """Begin a game's row, for this process to `update`."""
-        rows = self._run(
-            "INSERT INTO games (mode, source, instance, arms, horizon, seed, choices, outcomes,"
-            " score, marks, owner) VALUES (?, ?, ?, ?, ?, ?, '', '[]', 0, '', ?) RETURNING id",
-            *(mode, source, instance, deal.instance.arms, deal.horizon, deal.seed, os.getpid()),
+    def begin(self, mode: str, source: str, deal: Deal) -> int:
+        """A new game's key, for this process to `update`."""
+        key = secrets.randbits(62)
+        latest = next(reversed(self._games.values()), None)
+        self._games[key] = Saved(
+            *(latest.id + 1 if latest else 1, key, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"),
+            *(mode, source.encode(errors="replace").decode(), instance_to_json(deal.instance)),
+            *(deal.instance.arms, deal.horizon, deal.seed, deal.run),
         )
-        return int(rows[0][0]) if rows else None
+        if self._claims:
+            self._claims.take(key)
+        self._save(self._games[key])
+        return key
 
     def update(
-        self, game: int, choices: Sequence[int], outcomes: Sequence[float], score: float, marks: str
+        self, key: int, choices: Sequence[int], outcomes: Sequence[float], score: float, marks: str
     ) -> None:
-        if self._on_disk:
-            self.problem = None  # the whole game is written, so this makes up for any failure
-        self._run(
-            "UPDATE games SET choices = ?, outcomes = ?, score = ?, marks = ? WHERE id = ?",
-            "".join(str(choice + 1) for choice in choices),
-            json.dumps(
-                [int(each) if each in (0, 1) else each for each in outcomes], separators=(",", ":")
-            ),
-            *(score, marks, game),
-        )
+        short = [int(each) if each in (0, 1) else each for each in outcomes]
+        text = json.dumps(short, separators=(",", ":"))
+        self._change(key, choices=as_digits(choices), outcomes=text, score=score, marks=marks)
 
-    def grade(self, game: int, loss: float) -> None:
-        self._run("UPDATE games SET loss = ? WHERE id = ?", loss, game)
+    def grade(self, key: int, loss: float) -> None:
+        self._change(key, loss=loss)
+
+    def _change(self, key: int, **columns: object) -> None:
+        if game := self._games.get(key):  # unless someone has deleted its row
+            self._save(game._replace(**columns))  # type: ignore[arg-type]
+
+    def _save(self, game: Saved) -> None:
+        self._games[game.key] = game
+        self.database.write(SAVE_GAME, *game[1:], row=game.key)
 
     def games(self, limit: int = -1) -> list[Saved]:
-        """The newest first."""
-        query = "SELECT * FROM games WHERE choices != '' OR marks != '' ORDER BY id DESC LIMIT ?"
-        return list(map(Saved._make, self._run(query, limit)))
+        """The newest first. Damaged ones are left out, with a notice."""
+        self._catch_up()
+        begun = [game for game in reversed(self._games.values()) if game.choices or game.marks]
+        return self._sound_ones(begun if limit < 0 else begun[:limit])
 
-    def game(self, number: int) -> Saved | None:
-        return next(map(Saved._make, self._run("SELECT * FROM games WHERE id = ?", number)), None)
+    def game(self, key: int) -> Saved | None:
+        self._catch_up()
+        return next(iter(self._sound_ones([self._games[key]] if key in self._games else [])), None)
+
+    def _sound_ones(self, games: Sequence[Saved]) -> list[Saved]:
+        unchecked = [game for game in games if game.key not in self._sound]
+        self._sound |= {game.key: game.is_sound() for game in unchecked}
+        if damaged := [game.id for game in unchecked if not self._sound[game.key]]:
+            others = f" and {len(damaged) - 1} more are" if len(damaged) > 1 else " is"
+            self.notices.append(f"Game {damaged[0]}{others} damaged, and left out.")
+        return [game for game in games if self._sound[game.key]]
 
     def interrupted(self, mode: str | None = None) -> Saved | None:
-        """The latest game (of this mode), if it is unfinished and no other copy is playing it."""
-        latest = next((game for game in self.games(RECENT) if mode in (None, game.mode)), None)
-        return latest if latest and not latest.finished and not _busy(latest.owner) else None
+        """The latest game (of this mode), claimed, if it is unfinished and nobody is playing it."""
+        self._catch_up()
+        recent = list(self._games.values())[: -RECENT - 1 : -1]
+        begun = [g for g in recent if (g.choices or g.marks) and mode in (None, g.mode)]
+        for latest in self._sound_ones(begun[:1]):
+            if not latest.finished:
+                return self.claim(latest)
+        return None
 
     def claim(self, game: Saved) -> Saved | None:
         """Take over an unfinished game, as it now stands. None if another copy is playing it."""
-        if _busy(game.owner):
-            return None
-        rows = self._run(
-            "UPDATE games SET owner = ? WHERE id = ? AND owner IS ? RETURNING *",
-            *(os.getpid(), game.id, game.owner),
-        )
-        return Saved._make(rows[0]) if rows else None
+        if self._claims:
+            if not self._claims.take(game.key):
+                return None
+            self.database.flush()  # so as to catch up with that game's last player
+        return self.game(game.key)
 
     def recall(self, name: str, default: str = "") -> str:
-        rows = self._run("SELECT value FROM settings WHERE name = ?", name)
-        return str(rows[0][0]) if rows else default
+        self._catch_up()
+        return self._settings.get(name, default)
+
+    def recall_as(self, name: str, read: Callable[[str], Value]) -> Value | None:
+        """None if it isn't set. One that `read` raises an error on is forgotten, with a notice."""
+        try:
+            with reading(f"The saved {name} was damaged, and has been reset."):
+                return read(text) if (text := self.recall(name)) else None
+        except BanditError as error:
+            self.notices.append(str(error))
+            self.remember(name, "")
+            return None
 
     def remember(self, name: str, value: str) -> None:
-        self._run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
-
-
-def _busy(owner: int | None) -> bool:
-    if owner is None or owner == os.getpid():
-        return False
-    try:
-        os.kill(owner, 0)  # signal 0 only asks whether the process exists
-    except OSError:
-        return False
-    return True
+        self._settings[name] = value
+        self.database.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value, row=name)

@@ -1,0 +1,124 @@
+"""A saved game, and the tables of a history."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from math import isfinite
+from typing import NamedTuple
+
+from bandit_engine.errors import BanditError
+from bandit_engine.game import Deal
+from bandit_tui.store.instances import (
+    instance_from_json,
+    instance_from_version_1,
+    instance_to_json,
+    order_in_version_1,
+    reading,
+)
+
+GAMES = """CREATE TABLE games (
+    id INTEGER PRIMARY KEY,       -- the number that people see
+    key INTEGER NOT NULL UNIQUE,  -- random, so that a game has a name before the disk answers
+    started TEXT NOT NULL,
+    mode TEXT NOT NULL,           -- game, practice, versus or class
+    source TEXT NOT NULL,         -- the instance's name or file, if it has one
+    instance TEXT NOT NULL,       -- JSON; see instances.py
+    arms INTEGER NOT NULL,
+    horizon INTEGER NOT NULL,
+    seed INTEGER NOT NULL,
+    run INTEGER NOT NULL,
+    choices TEXT NOT NULL,        -- a digit a toss, from 1
+    outcomes TEXT NOT NULL,       -- JSON
+    score REAL NOT NULL,
+    marks TEXT NOT NULL,          -- why it is left out of the statistics
+    loss REAL                     -- expected heads lost, once graded
+)"""
+SCHEMA = [GAMES, "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)"]
+DIGITS = "123456789"
+
+
+class Saved(NamedTuple):
+    """A row of `games`. It is a tuple so that ten thousand load at once."""
+
+    id: int
+    key: int
+    started: str
+    mode: str
+    source: str
+    instance: str
+    arms: int
+    horizon: int
+    seed: int
+    run: int
+    choices: str = ""
+    outcomes: str = "[]"
+    score: float = 0.0
+    marks: str = ""
+    loss: float | None = None
+
+    @property
+    def finished(self) -> bool:
+        return len(self.choices) == self.horizon
+
+    @property
+    def counts(self) -> bool:
+        return self.finished and not self.marks
+
+    @property
+    def deal(self) -> Deal:
+        return Deal(instance_from_json(self.instance), self.horizon, self.seed, self.run)
+
+    @property
+    def tossed(self) -> list[int]:
+        return [int(digit) - 1 for digit in self.choices]
+
+    @property
+    def results(self) -> list[float]:
+        return list(json.loads(self.outcomes))
+
+    def is_sound(self) -> bool:
+        """Whether the row makes sense. Nothing above is safe to use on one that doesn't."""
+        with suppress(BanditError), reading("A game is damaged."):
+            datetime.fromisoformat(self.started).astimezone()
+            instance, results, tosses = self.deal.instance, self.results, len(self.choices)
+            return (
+                all(isinstance(text, str) for text in (self.mode, self.source, self.marks))
+                and self.arms == instance.arms <= len(DIGITS)
+                and not self.choices.strip(DIGITS[: self.arms])
+                and tosses * self.finished <= len(results) <= tosses <= self.horizon
+                and all(0 <= r <= 1 if any(instance.shapes) else r in (0, 1) for r in set(results))
+                and isfinite(self.score)
+                and (self.loss is None or isfinite(self.loss))
+            )
+        return False
+
+
+def as_digits(choices: Sequence[int]) -> str:
+    return "".join(DIGITS[choice] for choice in choices)
+
+
+def _to_version_2(connection: sqlite3.Connection) -> None:
+    """An old game's key is its number, by which the note of a match already names it."""
+    connection.execute("ALTER TABLE games RENAME TO old_games")
+    connection.execute(GAMES)
+    connection.execute(
+        "INSERT INTO games SELECT id, id, started, mode, source, instance, arms, horizon, seed, 0,"
+        " choices, outcomes, score, marks, loss FROM old_games"
+    )
+    connection.execute("DROP TABLE old_games")
+    for (old,) in connection.execute("SELECT DISTINCT instance FROM games").fetchall():
+        with suppress(BanditError), reading("A damaged row is kept as it is."):
+            new = instance_to_json(instance_from_version_1(old))
+            order = as_digits(order_in_version_1(old))
+            renumbered = str.maketrans(DIGITS[: len(order)], order)
+            query = "SELECT id, choices FROM games WHERE instance = ? AND typeof(choices) = 'text'"
+            games = connection.execute(query, [old]).fetchall()
+            connection.executemany(
+                "UPDATE games SET instance = ?, choices = ? WHERE id = ?",
+                [(new, choices.translate(renumbered), id) for id, choices in games],
+            )
+
+
+MIGRATIONS = [_to_version_2]
