@@ -5,7 +5,9 @@ Only `load_players` turns text into one, and the file runs only in a process of 
 
 import inspect
 import re
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from math import isnan
 from pathlib import Path
 from typing import Any
@@ -36,6 +38,10 @@ def objection(instance: Instance, horizon: int) -> str | None:
 @dataclass(frozen=True)
 class ClassPlayer(Player):
     path: Path
+
+    @property
+    def label(self) -> str:
+        return self.alias or f"{self.path.stem}.{self.name}"
 
     @property
     def algorithm(self) -> Algorithm:
@@ -76,6 +82,36 @@ def load_players(given: Entrant) -> list[Player]:
     if not is_file(path):
         raise BanditError(f"There is no file {file}.")
     return [ClassPlayer(given, name, {}, path.resolve())]
+
+
+def distinct(players: Iterable[Player]) -> list[Player]:
+    """Each player once, in order, and no two with the same text, label or title."""
+    once: dict[object, Player] = {}
+    for who in players:
+        once.setdefault((who.path, who.name) if isinstance(who, ClassPlayer) else who.text, who)
+    texts = Counter(who.text for who in once.values())
+    titles = Counter(who.title for who in once.values())
+    classes = [who for who in once.values() if isinstance(who, ClassPlayer)]
+
+    def set_apart(who: Player) -> Player:
+        if not isinstance(who, ClassPlayer):
+            return replace(who, alias=who.text) if titles[who.title] > 1 else who
+        others = [other.path for other in classes if other.name == who.name and other is not who]
+        if not others:
+            return who
+        file = _shortest_ending(who.path, others)
+        text = f"{file}:{who.name}" if texts[who.text] > 1 else who.text
+        return replace(who, text=text, alias=f"{file.removesuffix('.py')}.{who.name}")
+
+    return [set_apart(who) for who in once.values()]
+
+
+def _shortest_ending(path: Path, others: Sequence[Path]) -> str:
+    """The file's name, with as many of its folders as tell it from the others."""
+    depth = 1
+    while any(other.parts[-depth:] == path.parts[-depth:] for other in others):
+        depth += 1
+    return Path(*path.parts[-depth:]).as_posix()
 
 
 def _from_class(cls: type) -> ClassPlayer:

@@ -1,9 +1,12 @@
 """The one exception for mistakes that a caller can mend."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from difflib import get_close_matches
+from itertools import islice
 from numbers import Integral
+from typing import Any
 
 
 class BanditError(ValueError):
@@ -23,13 +26,34 @@ def check_whole(name: str, number: object, low: int, high: int) -> None:
     whole = isinstance(number, Integral) and not isinstance(number, bool)
     if not (whole and low <= int(number) <= high):  # type: ignore[call-overload]
         raise BanditError(
-            f"{name} must be a whole number from {low:,} to {high:,}, not {number!r}."
+            f"{name} must be a whole number from {low:,} to {high:,}, not {number!r:.60}."
         )
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> BanditError:
+def listed(name: str, items: Any, most: int) -> list[Any]:
+    """A list, an array or a generator as a list. It stops one past `most`, as it may be endless."""
+    try:
+        ordered = None if isinstance(items, str | bytes | Mapping | Set) else iter(items)
+    except TypeError:
+        ordered = None
+    if ordered is None:
+        raise BanditError(f"{name} must be a list of numbers, like [0, 1, 1], not {items!r:.40}.")
+    return list(islice(ordered, most + 1))
+
+
+def unknown(
+    kind: str, name: object, known: Iterable[str], synonyms: Mapping[str, str] | None = None
+) -> BanditError:
     """The error for a name that is not among `known`, with the nearest one as a suggestion."""
     known = list(known)
-    guess = "".join(f" Did you mean {near}?" for near in get_close_matches(name, known, 1))
+    meant = {bare(other): each for other, each in (synonyms or {}).items()}
+    meant |= {bare(each): each for each in known}
+    nearest = get_close_matches(bare(str(name)), meant, 1)
+    guess = "".join(f" Did you mean {meant[near]}?" for near in nearest)
     choices = f"Choose from: {', '.join(known)}." if known else "There are none."
-    return BanditError(f"Unknown {kind} {name!r}.{guess} {choices}")
+    return BanditError(f"Unknown {kind} {name!r:.80}.{guess} {choices}")
+
+
+def bare(name: str) -> str:
+    """Without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", name.lower())

@@ -4,14 +4,26 @@ import json
 import os.path
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
-from bandit_engine.errors import BanditError
+from bandit_engine.errors import BanditError, at
 
+FENCES = ("```", "~~~")
 SLIPS = {
     r"= *\d+,\d": " Use a point, not a decimal comma.",
     r"[=,[] *\.\d": " Write 0.5, not .5.",
+    r"= *[\d.]+ *%|\d%[ ,\]]": " Write 0.5, not 50%.",
+    r"\r(?!\n)": " Its lines end in a bare carriage return: save it with LF or CRLF.",
+}
+# What to type for a character, by a part of its name. The first that fits applies.
+PLAIN = {
+    "zero width": None,
+    "space": "a plain space",
+    "quotation": 'a straight quote (")',
+    "minus": "a hyphen",
+    "dash": "a hyphen",
 }
 
 
@@ -37,12 +49,46 @@ def read_text(path: Path, max_bytes: int) -> str:
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
+def check_decoded(text: str) -> None:
+    if "\ufffd" in text:
+        raise BanditError("This is not UTF-8 text. Save the file as UTF-8.")
+
+
+def check_unfenced(line: str) -> None:
+    """Text copied from a chat or a web page often comes with the fence round its code block."""
+    if line.lstrip().startswith(FENCES):
+        raise BanditError(
+            f"{line.strip()!r:.20} is a Markdown code fence. Keep only what is between the fences."
+        )
+
+
 def parse_toml(text: str) -> dict[str, Any]:
-    if (lost := text.find("\ufffd")) >= 0:
-        line = text.count("\n", 0, lost) + 1
-        raise BanditError(f"line {line}: This is not UTF-8 text. Save the file as UTF-8.")
+    lines = text.split("\n")
+    if "\ufffd" in text:
+        for number, line in enumerate(lines, 1):
+            with at(f"line {number}"):
+                check_decoded(line)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
+        if place := re.search(r"at line (\d+), column (\d+)", str(error)):
+            number, column = map(int, place.groups())
+            with at(f"line {number}"):
+                check_unfenced(lines[number - 1])
+                _check_typed(lines[number - 1], column)
         hints = "".join(hint for slip, hint in SLIPS.items() if re.search(slip, text))
         raise BanditError(f"{error}.{hints}") from None
+
+
+def _check_typed(line: str, column: int) -> None:
+    """Name the character that a word processor put where the parser stopped."""
+    if column >= len(line.rstrip("\r")) and (curly := re.search("[”’][^”’]*$", line)):
+        column = curly.start() + 1  # a string was left open
+    character = line[column - 1 : column]
+    if not character.isascii() and not character.isalnum():
+        name = unicodedata.name(character, "character").lower()
+        plain = next((PLAIN[kind] for kind in PLAIN if kind in name), None)
+        raise BanditError(
+            f"TOML can't take the {name} (U+{ord(character):04X}) in column {column}. "
+            + (f"Type {plain} instead." if plain else "Delete it.")
+        )

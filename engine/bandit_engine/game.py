@@ -1,11 +1,12 @@
 """A game played by a person, one toss at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from bandit_engine.chance import MAX_SEED
-from bandit_engine.errors import BanditError, check_whole
+from bandit_engine.errors import BanditError, check_whole, listed
 from bandit_engine.instance import Instance
 from bandit_engine.loop import advance, new_run, regret, start
 from bandit_engine.state import Arms, Turn, count
@@ -23,9 +24,15 @@ class Deal:
     run: int = 0
 
     def __post_init__(self) -> None:
+        if not isinstance(self.instance, Instance):
+            raise BanditError(
+                f"Give an instance, like Instance([0.2, 0.5]), not {self.instance!r:.40}."
+            )
         self.instance.check_horizon(self.horizon)
         check_whole("The seed", self.seed, 0, MAX_SEED)
         check_whole("The run", self.run, 0, MAX_RUNS)
+        for name in ("horizon", "seed", "run"):  # NumPy's integers would overflow in the hashes
+            object.__setattr__(self, name, int(getattr(self, name)))
 
     @property
     def coins(self) -> Instance:
@@ -45,6 +52,22 @@ class Reveal:
     pseudo_regret: float
 
 
+def check_deal(deal: object) -> None:
+    if not isinstance(deal, Deal):
+        raise BanditError(
+            f"Give a deal, like Deal(instance, horizon=20, seed=7), not {deal!r:.40}."
+        )
+
+
+def checked_arm(name: str, arm: Any, arms: int) -> int:
+    """An arm counted from 0. A whole float will do, as an array of choices often holds them."""
+    number: bool = isinstance(arm, Real) and not isinstance(arm, bool)
+    if not (number and 0 <= arm < arms and arm == int(arm)):
+        shown = str(arm) if number else repr(arm)
+        raise BanditError(f"{name} is {shown:.40}, but the arms are 0 to {arms - 1}.")
+    return int(arm)
+
+
 def seen_of(arm: int, choices: Sequence[int], outcomes: Sequence[float]) -> list[float]:
     """One arm's outcomes, of those that have been reported."""
     return [outcome for choice, outcome in zip(choices, outcomes, strict=False) if choice == arm]
@@ -58,7 +81,8 @@ def as_chosen(arms: Arms, turn: Turn, choices: Any) -> int:
 class Game:
     """Shows counts and outcomes. The means and the seed come out only through `reveal`."""
 
-    def __init__(self, deal: Deal, choices: Sequence[int] = ()) -> None:
+    def __init__(self, deal: Deal, choices: Iterable[int] = ()) -> None:
+        check_deal(deal)
         self._deal = deal
         self._run = new_run(deal.instance, deal.horizon, deal.seed)
         self._outcomes: list[float] = []
@@ -69,7 +93,7 @@ class Game:
         self.words, self.delay, self.batch = instance.words, instance.delay, instance.batch
         self.binary = not any(instance.shapes)
         self.choices: list[int] = []
-        for choice in choices:
+        for choice in listed("The choices", choices, self.horizon):
             self.toss(choice)
 
     @property
@@ -87,17 +111,16 @@ class Game:
         return sum(arm.value * arm.successes for arm in self._run.arms)
 
     def is_open(self, arm: int) -> bool:
-        span = self._deal.instance.spans[arm]
+        span = self._deal.instance.spans[checked_arm("The arm", arm, self.arms)]
         return span.arrives <= min(len(self.choices) + 1, self.horizon) < span.leaves
 
     def toss(self, arm: int) -> None:
         t = len(self.choices) + 1
         if self.over:
             raise BanditError(f"There are more choices than the game's {self.horizon} tosses.")
-        if not 0 <= arm < self.arms:
-            raise BanditError(f"Choice {t} is coin {arm + 1}, but the coins are 1 to {self.arms}.")
+        arm = checked_arm(f"Choice {t}", arm, self.arms)
         if not self.is_open(arm):
-            raise BanditError(f"Choice {t} is arm {arm + 1}, which isn't there at that pull.")
+            raise BanditError(f"The arm of choice {t} isn't there at that pull.")
         self.choices.append(arm)
         advance(as_chosen, count, self.choices, self._run, t)
         self._outcomes.append(self._run.ledger.outcome)

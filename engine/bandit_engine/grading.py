@@ -1,11 +1,14 @@
 """Grade each toss against optimal play, given only what the player had seen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Real
 
-from bandit_engine.errors import BanditError, check_whole
-from bandit_engine.game import Deal
-from bandit_engine.instance import MAX_HORIZON, Instance
+import numpy as np
+
+from bandit_engine.errors import BanditError, check_whole, listed
+from bandit_engine.game import Deal, checked_arm
+from bandit_engine.instance import MAX_ARMS, MAX_HORIZON, Instance
 from bandit_engine.solver import TIE, solve, toss_values
 from bandit_engine.state import Arm
 from bandit_engine.traces import trace
@@ -121,18 +124,23 @@ class Review:
 
 
 def review(
-    choices: Sequence[int], outcomes: Sequence[float], coins: int = 3, tosses: int = 20
+    choices: Iterable[int], outcomes: Iterable[float], coins: int = 3, tosses: int = 20
 ) -> Review:
     """Grade a game or its opening. It assumes that the coins were drawn uniformly."""
     check_whole("The number of tosses", tosses, 1, MAX_HORIZON)
+    check_whole("The number of coins", coins, 2, MAX_ARMS)
+    coins, tosses = int(coins), int(tosses)
+    solution = solve(coins, tosses)
+    choices = listed("The choices", choices, tosses)
+    outcomes = listed("The outcomes", outcomes, tosses)
+    if len(choices) > tosses:
+        raise BanditError(f"There are too many choices: the game has only {tosses} tosses.")
     if len(choices) != len(outcomes):
+        given = len(outcomes) if len(outcomes) <= tosses else f"over {tosses}"
         raise BanditError(
-            f"The choices number {len(choices)} and the outcomes {len(outcomes)}. "
+            f"The choices number {len(choices)} and the outcomes {given}. "
             "Give one outcome for each choice."
         )
-    if len(choices) > tosses:
-        raise BanditError(f"There are {len(choices)} choices, but only {tosses} tosses.")
-    solution = solve(coins, tosses)
     arms = [Arm() for _ in range(coins)]
 
     def position(left: int) -> Position:
@@ -144,16 +152,16 @@ def review(
     moves, just_lost = [], None
     before = first = position(tosses)
     for t, (choice, outcome) in enumerate(zip(choices, outcomes, strict=True), 1):
-        if not 0 <= choice < coins:
-            raise BanditError(f"Choice {t} is coin {choice + 1}, but the coins are 1 to {coins}.")
-        if outcome not in (0, 1):
-            raise BanditError(f"Outcome {t} must be 1 (heads) or 0 (tails), not {outcome!r}.")
+        choice = checked_arm(f"Choice {t}", choice, coins)
+        if not isinstance(outcome, Real | np.bool_) or outcome not in (0, 1):
+            raise BanditError(f"Outcome {t} must be 1 (heads) or 0 (tails), not {outcome!r:.40}.")
+        outcome = 1 if outcome else 0
         arms[choice].pulls += 1
         arms[choice].successes += outcome
         after = position(tosses - t)
         luck = outcome + max(after.values) - before.values[choice]
-        moves.append(Move(before, int(choice), int(outcome), float(luck), just_lost))
-        before, just_lost = after, None if outcome else int(choice)
+        moves.append(Move(before, choice, outcome, float(luck), just_lost))
+        before, just_lost = after, None if outcome else choice
     return Review(moves, max(first.values), before)
 
 

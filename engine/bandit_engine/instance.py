@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from bandit_engine.errors import BanditError, check_whole
 from bandit_engine.tape import drawn_mean
+from bandit_engine.text import is_showable
 
 MAX_ARMS = 10_000
 MAX_HORIZON = 1_000_000_000
@@ -108,7 +109,7 @@ class Words:
 
 
 def check_text(name: str, text: object, limit: int) -> None:
-    if not (isinstance(text, str) and text.strip() and text.isprintable() and len(text) <= limit):
+    if not (isinstance(text, str) and is_showable(text) and len(text) <= limit):
         raise BanditError(f"{name} must be 1 to {limit} printable characters, not {text!r:.60}.")
 
 

@@ -1,15 +1,26 @@
-"""Instances by name, from a file of means, or from TOML. No code is ever loaded from these."""
+"""Instances by name, from a table, or from TOML. No code is ever loaded from these."""
 
 import os.path
-import re
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from bandit_engine.errors import BanditError, at, unknown
+from bandit_engine.errors import BanditError, at, check_whole, unknown
 from bandit_engine.files import parse_toml, read_text, user_path
-from bandit_engine.instance import Beta, Change, Instance, Span, Table, Words, checked, hard, i1
+from bandit_engine.instance import (
+    MAX_HORIZON,
+    Beta,
+    Change,
+    Instance,
+    Span,
+    Table,
+    Words,
+    checked,
+    hard,
+    i1,
+)
+from bandit_engine.instance_tables import instance_from_table
 
 MAX_BYTES = 2_000_000
 HARD_HORIZON = 10_000
@@ -26,7 +37,9 @@ def named_instance(name: str, horizon: int | None = None) -> Instance:
     if name == "i1":
         return i1()
     if name == "hard":
-        return hard(HARD_HORIZON if horizon is None else horizon)
+        horizon = HARD_HORIZON if horizon is None else horizon
+        check_whole("The horizon", horizon, 1, MAX_HORIZON)
+        return hard(int(horizon))
     if name not in SCENARIOS:
         raise unknown("instance", name, NAMES)
     return read_instance(SCENARIOS[name])
@@ -34,6 +47,8 @@ def named_instance(name: str, horizon: int | None = None) -> Instance:
 
 def load_instance(name_or_file: str | Path, horizon: int | None = None) -> Instance:
     """A named instance, or else the one in a file."""
+    if not isinstance(name_or_file, str | os.PathLike):
+        raise BanditError(f"Give an instance's name or a file's path, not {name_or_file!r:.40}.")
     if isinstance(name_or_file, str) and name_or_file.lower() in NAMES:
         return named_instance(name_or_file.lower(), horizon)
     path = user_path(name_or_file)
@@ -45,30 +60,7 @@ def load_instance(name_or_file: str | Path, horizon: int | None = None) -> Insta
 def read_instance(path: Path) -> Instance:
     with at(path.name or str(path)):
         text = read_text(path, MAX_BYTES)
-        return _from_toml(text) if ".toml" in path.name.lower() else _from_lines(text)
-
-
-def _from_lines(text: str) -> Instance:
-    means = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if word := line.partition("#")[0].strip():
-            with at(f"line {number}"):
-                means.append(_mean(word))
-    if len(means) < 2:
-        raise BanditError(f"It needs at least two means, one a line, and has {len(means)}.")
-    return Instance(means)
-
-
-def _mean(word: str) -> float:
-    # With one mean a line, the comma in 0,25 can only be a decimal one.
-    plain = re.sub(r'^"?([01]),(\d+)"?$', r"\1.\2", word)
-    try:
-        return checked("A mean", float(plain))
-    except BanditError:
-        raise
-    except ValueError:
-        hint = " A TOML file's name must end in .toml." if "=" in word or "[" in word else ""
-        raise BanditError(f"{word!r:.40} is not a number. Write one mean a line.{hint}") from None
+        return _from_toml(text) if ".toml" in path.name.lower() else instance_from_table(text)
 
 
 def _from_toml(text: str) -> Instance:

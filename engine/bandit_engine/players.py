@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 from typing import Any
@@ -10,7 +10,7 @@ from zlib import crc32
 
 from bandit_engine.algorithms import ALGORITHMS
 from bandit_engine.algorithms.entry import Algorithm, Setting
-from bandit_engine.errors import BanditError, unknown
+from bandit_engine.errors import BanditError, bare, unknown
 from bandit_engine.instance import Instance
 
 MAX_SWEEP = 200
@@ -18,6 +18,30 @@ SHORT_GAME = 100
 LINE_UP = "ucb thompson greedy optimal eg3 kl-ucb softmax eg1 eg2 ucb-horizon etc random"
 FORGETFUL = ["sw-ucb", "discounted-thompson"]
 SHORT_GAME_CONSTANTS = {"eg1": ":epsilon=0.3", "eg2": ":epsilon=0.3", "softmax": ":alpha=10"}
+# What books and other libraries call each algorithm.
+USUAL_NAMES = {
+    "eg3": "epsilon-greedy eps-greedy e-greedy ε-greedy epsilon eps eg ε-greedy-3 epsilon-greedy-3",
+    "eg1": "epsilon-first eps-first ε-first ε-greedy-1 epsilon-greedy-1",
+    "eg2": "ε-greedy-2 epsilon-greedy-2",
+    "ucb": "ucb1 upper-confidence-bound",
+    "kl-ucb": "kl ucb-kl",
+    "thompson": "ts thompson-sampling beta-ts posterior-sampling",
+    "etc": "explore-then-commit explore-commit explore-first",
+    "softmax": "boltzmann boltzmann-exploration gibbs",
+    "greedy": "follow-the-leader ftl exploit",
+    "random": "uniform uniform-random",
+    "optimal": "bayes bayes-optimal dp dynamic-programming",
+    "wsls": "win-stay win-stay-lose-shift win-stay-lose-switch",
+    "sw-ucb": "sliding-window sliding-window-ucb sliding-ucb window-ucb",
+    "discounted-thompson": "dts discounted-ts discounted-thompson-sampling",
+    "exp3": "exponential-weights",
+}
+SYNONYMS = {bare(other): name for name, others in USUAL_NAMES.items() for other in others.split()}
+
+
+def written(setting: Setting) -> str:
+    """The shortest text that reads back as this very setting."""
+    return setting if isinstance(setting, str) else repr(float(setting)).removesuffix(".0")
 
 
 @dataclass(frozen=True)
@@ -25,6 +49,7 @@ class Player:
     text: str  # as it was given
     name: str
     settings: Mapping[str, Setting]
+    alias: str = field(default="", kw_only=True)  # sets it apart from a namesake; see `distinct`
 
     @property
     def algorithm(self) -> Algorithm:
@@ -32,13 +57,18 @@ class Player:
 
     @property
     def title(self) -> str:
-        """The algorithm's title, then any constants that are not its defaults."""
+        """The algorithm's title, then its changed constants. Numbers past the first are named."""
         changed = [
-            f"{setting:g}" if isinstance(setting, float) else setting
-            for parameter in self.algorithm.parameters
-            if (setting := self.settings[parameter.name]) != parameter.default
+            f"{each.name}={written(setting)}" if place and not each.options else written(setting)
+            for place, each in enumerate(self.algorithm.parameters)
+            if (setting := self.settings[each.name]) != each.default
         ]
-        return self.algorithm.title + (f" ({', '.join(changed)})" if changed else "")
+        return self.alias or self.algorithm.title + (f" ({', '.join(changed)})" if changed else "")
+
+    @property
+    def label(self) -> str:
+        """For a command's legend or table."""
+        return self.text
 
     @property
     def stream(self) -> int:
@@ -71,11 +101,14 @@ def only(players: list[Player], text: object) -> Player:
 
 def sweep(text: str) -> list[Player]:
     """Like `player`, with one for each combination of values such as `epsilon=0.01/0.1`."""
+    if not isinstance(text, str):
+        raise BanditError(f"An algorithm is a name, like 'ucb', not {text!r:.60}.")
+    text = text.strip()
     name, _, rest = (part.strip() for part in text.lower().partition(":"))
     if name not in ALGORITHMS:
-        if re.split("[,/ ]", name)[0] in ALGORITHMS:
+        if bare(name) not in SYNONYMS and re.split("[,/ ]", name)[0] in ALGORITHMS:
             raise BanditError(f"Give one algorithm at a time, like -a ucb -a thompson, not {text}.")
-        raise unknown("algorithm", name, ALGORITHMS)
+        raise unknown("algorithm", name, ALGORITHMS, SYNONYMS)
     parameters = {parameter.name: parameter for parameter in ALGORITHMS[name].parameters}
     given: dict[str, list[str]] = {}
     for pair in rest.split(",") if rest else []:

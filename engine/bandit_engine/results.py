@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.custom import ClassPlayer
 from bandit_engine.errors import unknown
 from bandit_engine.instance import Instance
 from bandit_engine.players import Player
@@ -14,7 +13,7 @@ MEASURES = ("reward", "regret", "pseudo_regret", "best_share")
 
 
 def _column(measure: str, known: tuple[str, ...]) -> int:
-    if (name := measure.replace("-", "_")) not in known:
+    if (name := str(measure).replace("-", "_")) not in known:
         raise unknown("measure", measure, known)
     return known.index(name)
 
@@ -72,9 +71,8 @@ class Result:
 
     @property
     def label(self) -> str:
-        """For a legend or a table: `algorithm`, without the folders of a class's file."""
-        who = self.player
-        return f"{who.path.stem}.{who.name}" if isinstance(who, ClassPlayer) else who.text
+        """For a legend or a table: `algorithm`, with a class's file cut short."""
+        return self.player.label
 
     @property
     def runs(self) -> int:

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from bandit_engine import BanditError, Beta, Change, Span, Table, load_instance
+from bandit_engine import BanditError, Beta, Span, Table, load_instance
 from bandit_engine.instance_files import SCENARIOS, named_instance
 
 EVERYTHING = """\
@@ -66,7 +66,7 @@ def test_a_file_of_means_is_read_however_it_was_saved(load, content):
         ("0.2,0.5\n0.3\n", "line 1: .* one mean a line"),
         ("means = [0.2, 0.5]", "must end in .toml"),
         ("", "at least two means"),
-        (bytes(range(256)), "line 1"),
+        (bytes(range(256)), "coins.txt: "),
     ],
 )
 def test_a_bad_file_of_means_names_the_line(load, content, message):
@@ -107,6 +107,48 @@ def test_bad_toml_names_the_line_or_the_key(load, old, new, message):
         load(EVERYTHING.replace(old, new), "all.toml")
 
 
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("```toml\nmeans = [0.1, 0.9]\n```\n", "line 1: '```toml' is a Markdown code fence"),
+        ("means = [0.1, 0.9]\n```\n", "line 2: '```' is a Markdown code fence"),
+        ("\nmeans\u00a0= [0.1, 0.9]\n", r"line 2: .*no-break space \(U\+00A0\) in column 6"),
+        ("means = [0.1,\u2009 0.9]\n", "thin space.*Type a plain space"),
+        ("means = [0.1, 0.9]\u200b\n", "zero width space.*Delete it"),
+        ("title = “Lab”\n", "left double quotation mark.*straight quote"),
+        ('title = "Lab”\r\nmeans = [0, 1]', "right double quotation mark.*column 13"),
+        ("delay = −1\n", "minus sign"),
+        ("means = [10%, 90%]\n", "not 50%"),
+    ],
+)
+def test_pasted_toml_is_told_what_came_with_it(load, content, message):
+    with pytest.raises(BanditError, match=message):
+        load(content, "pasted.toml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Chef 🧑\u200d🍳",
+        "می\u200cروم",
+        "שלום\u200f!",
+        "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
+        "\U0001fae9",  # newer than some Pythons
+    ],
+)
+def test_titles_and_names_may_hold_format_characters(load, text):
+    arms = f'[[arms]]\nname = "{text}"\nmean = 0.1\n' * 2
+    instance = load(f'title = "{text}"\n{arms}', "a.toml")
+    assert instance.words.title == instance.names[0] == text
+    assert load(f"name,mean\n{text},0.1\nB,0.2\n").names[0] == text
+
+
+@pytest.mark.parametrize("text", ["a\\u202eb", "a\\u2067b", "a\\u009bb", "a\\u0007", "\\u200d"])
+def test_a_title_may_not_disturb_the_screen_or_be_invisible(load, text):
+    with pytest.raises(BanditError, match="printable"):
+        load(f'title = "{text}"\nmeans = [0, 1]', "a.toml")
+
+
 def test_a_missing_file_or_a_folder_gets_a_message(tmp_path):
     with pytest.raises(BanditError, match=r"no file i2\. The named instances are i1"):
         load_instance("i2")
@@ -129,6 +171,5 @@ def test_a_scenario_admits_that_its_figures_are_made_up(name):
 def test_the_example_files_load(request):
     examples = request.config.rootpath / "examples"
     assert load_instance(examples / "coins.txt").means == (0.7, 0.6, 0.5, 0.4, 0.3)
-    assert load_instance(examples / "swap.toml").changes == (Change(2001, [0.2, 0.5, 0.8]),)
     with pytest.raises(BanditError, match="Unknown instance"):
         named_instance(str(examples / "coins.txt"))

@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from itertools import repeat
 
+import numpy as np
 import pytest
 from pytest import approx
 
-from bandit_engine import BanditError, Deal, Game, Instance, Span, trace
+from bandit_engine import BanditError, Deal, Game, Instance, Span, load_instance, review, trace
 from bandit_engine.traces import Trace
 
 COINS = Instance([0, 0.5, 1])
@@ -39,16 +41,60 @@ def test_a_person_who_copies_an_algorithm_gets_its_score():
         (lambda: Deal(COINS, 0, 0), "horizon"),
         (lambda: Deal(COINS, 10**9 + 1, 0), "1,000,000,000"),
         (lambda: Deal(COINS, 20, -1), "seed"),
-        (lambda: Game(Deal(COINS, 2, 0), [3]), "coins are 1 to 3"),
+        (lambda: Game(Deal(COINS, 2, 0), [3]), "is 3, but the arms are 0 to 2"),
         (lambda: Game(Deal(COINS, 2, 0), [0, 0, 0]), "more choices"),
         (lambda: Game(Deal(Instance([0, 1], spans=[Span(), Span(2)]), 2, 0), [1]), "isn't there"),
         (lambda: Deal(Instance([0, 1], spans=[Span(1, 3), Span(4)]), 9, 0), "at pull 3"),
         (lambda: trace(Deal(COINS, 10**6, 0), "ucb"), "simulate goes further"),
+        (lambda: Deal([0.2, 0.5], 20, 0), "Give an instance"),
+        (lambda: Deal(COINS, "20", 0), "horizon"),
+        (lambda: Deal(COINS, 20, None), "seed"),
+        (lambda: Game(COINS), "Give a deal"),
+        (lambda: Game(Deal(COINS, 2, 0), repeat(0)), "more choices"),
+        (lambda: Game(Deal(COINS, 2, 0)).is_open(-1), "arms are 0 to 2"),
+        (lambda: review(repeat(0), repeat(1)), "too many choices"),
+        (lambda: review([0], repeat(1)), "one outcome for each"),
+        (lambda: review([0], [1], coins=None), "number of coins"),
+        (lambda: load_instance(None), "name or a file"),
+        (lambda: load_instance("hard", "many"), "horizon"),
     ],
 )
 def test_an_impossible_game_gets_a_message(attempt, message):
     with pytest.raises(BanditError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize(
+    "form", [iter, np.array, np.uint8, np.float32, lambda numbers: [*map(float, numbers)]]
+)
+def test_choices_and_outcomes_may_come_in_any_sequence_of_whole_numbers(form):
+    game = Game(Deal(COINS, np.int8(3), np.int64(2**62)), form([2, 0, 2]))
+    assert (game.choices, game.outcomes) == ([2, 0, 2], [1, 0, 1])
+    assert {type(choice) for choice in game.choices} == {int}
+    graded = review(form([0, 1]), form([1, 0]), np.uint8(2), np.uint8(2))
+    assert graded.total_loss == approx(2 / 3 - 1 / 2)  # it left a head for an untried coin
+
+
+def test_outcomes_may_be_truth_values():
+    assert review([0, 0], np.array([True, False])).heads == 1
+
+
+@pytest.mark.parametrize("wrong", [0.5, -1, 3, "1", None, float("nan"), [0], np.zeros(2), 1j])
+def test_a_wrong_choice_or_outcome_gets_a_message_that_counts_arms_from_0(wrong):
+    game = Game(Deal(COINS, 2, 0))
+    for attempt in (lambda: game.toss(wrong), lambda: review([wrong], [1])):
+        with pytest.raises(BanditError, match=r"Choice 1 is .*, but the arms are 0 to 2"):
+            attempt()
+    assert game.choices == []
+    with pytest.raises(BanditError, match="Outcome 1 must be"):
+        review([0], [wrong])
+
+
+@pytest.mark.parametrize("wrong", [None, 1, "01", {0: 1}, {0, 1}, np.array(1)])
+def test_what_is_no_list_of_choices_gets_a_message(wrong):
+    for attempt in (lambda: Game(Deal(COINS, 2, 0), wrong), lambda: review([0], wrong)):
+        with pytest.raises(BanditError, match="must be a list"):
+            attempt()
 
 
 @pytest.mark.parametrize(

@@ -46,9 +46,15 @@ def with_waits(instance: Instance, delay: str, batch: str) -> Instance:
 def read_choices(text: str, arms: int) -> list[int]:
     """Coins counted from 1, to Python's from 0. With under ten coins, commas are optional."""
     words = words_in(text)
-    if not all(re.fullmatch(r"\d{1,5}" if arms > 9 else r"\d+", word) for word in words):
+    if arms < 10 and len(words) == 1:
+        words = list(words[0])
+    if not all(re.fullmatch(r"\d{1,5}", word) for word in words):
         raise BanditError(f"Choices must be coin numbers, like 1,2,2, not {text!r:.40}.")
-    return [int(word) - 1 for word in ("".join(words) if arms < 10 and len(words) == 1 else words)]
+    coins = [int(word) for word in words]
+    for t, coin in enumerate(coins, 1):
+        if not 1 <= coin <= arms:
+            raise BanditError(f"Choice {t} is coin {coin}, but the coins are 1 to {arms}.")
+    return [coin - 1 for coin in coins]
 
 
 def read_outcomes(text: str) -> list[int]:

@@ -5,6 +5,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bandit_engine import grading
+from bandit_engine.errors import check_whole
+from bandit_engine.instance import MAX_ARMS
 from bandit_tui.cli.options import HORIZON_NAMES, FormatFlag
 from bandit_tui.cli.output import console, print_csv, print_json, print_table
 from bandit_tui.grades import headline
@@ -26,6 +28,7 @@ def review(
 
     bandit-tui review --choices 1,1,2 --outcomes H,T,H
     """
+    check_whole("The number of coins", coins, 2, MAX_ARMS)
     graded = grading.review(read_choices(choices, coins), read_outcomes(outcomes), coins, tosses)
     moves = list(enumerate(graded.moves, 1))
     if format == "json":

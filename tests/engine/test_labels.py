@@ -1,0 +1,60 @@
+"""Two algorithms never go by one name."""
+
+import pytest
+
+from bandit_engine import BanditError
+from bandit_engine.custom import ClassPlayer, distinct, load_players
+from bandit_engine.players import player
+
+
+def lineup(*texts):
+    return distinct(who for text in texts for who in load_players(text))
+
+
+@pytest.mark.parametrize(
+    ("texts", "titles"),
+    [
+        (["sw-ucb:window=15", "sw-ucb:c=15"], ["Window UCB (15)", "Window UCB (c=15)"]),
+        (["ucb:c=1.0000001/1.0000002"], ["UCB (1.0000001)", "UCB (1.0000002)"]),
+        (["ucb", "thompson", "ucb "], ["UCB", "Thompson"]),
+        (["ucb", "ucb:c=2/3"], ["ucb", "ucb:c=2", "UCB (3)"]),
+    ],
+)
+def test_titles_tell_constants_apart_and_a_repeat_plays_once(texts, titles):
+    assert [who.title for who in lineup(*texts)] == titles
+
+
+def test_classes_of_one_name_are_told_apart_by_their_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = ["ada/src/bot.py", "bo/src/bot.py", "bo/other.py"]
+    for file in files:
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / file).touch()
+    players = lineup(*(f"{file}:A" for file in files), "./bo/other.py:A", "bo/other.py:B")
+    assert [who.label for who in players] == ["ada/src/bot.A", "bo/src/bot.A", "other.A", "other.B"]
+    assert [who.title for who in players] == ["ada/src/bot.A", "bo/src/bot.A", "other.A", "Your B"]
+    assert distinct(players) == players
+
+
+def test_classes_given_as_themselves_get_texts_of_their_own(tmp_path):
+    twins = [ClassPlayer("bot.py:A", "A", {}, tmp_path / owner / "bot.py") for owner in "xy"]
+    assert [who.text for who in distinct(twins)] == ["x/bot.py:A", "y/bot.py:A"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("epsilon-greedy", "eg3"),
+        ("EpsilonGreedy:epsilon=0.2", "eg3"),
+        ("epsilon_gredy", "eg3"),
+        ("UCB1", "ucb"),
+        ("klucb", "kl-ucb"),
+        ("ts", "thompson"),
+        ("thompson sampling", "thompson"),
+        ("explore-then-commit", "etc"),
+        ("boltzmann", "softmax"),
+    ],
+)
+def test_a_usual_name_gets_ours_as_a_suggestion(typed, meant):
+    with pytest.raises(BanditError, match=rf"Did you mean {meant}\?"):
+        player(typed)
