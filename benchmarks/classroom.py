@@ -1,12 +1,13 @@
 """A class on loopback, timed from the students' side. It reads /proc, so it needs Linux.
 
-uv run python benchmarks/classroom.py [class|nuisance|churn|baseline|capacity] [--students N]
+uv run python benchmarks/classroom.py [SCENARIO] [--students N]
 """
 
 import argparse
 import asyncio
 import os
 import pty
+import socket
 import subprocess
 import tempfile
 import termios
@@ -74,8 +75,9 @@ async def whole_class(count: int) -> None:
         with timed("A toss a second each", host):
             print(" ", spread(await each_second(students, TOSSES, toss)))
         with timed("The reveal reaches every screen", host):
-            await teacher.press("r", until="on average")
-            await asyncio.gather(*(client.see("Thompson") for client in students))
+            wait = await teacher.press("r", until="on average")
+            print(f"  The console has it after {wait:.1f} s")
+            await asyncio.gather(*(client.see("Thompson") for client in [teacher, *students]))
         with timed("Every replay opens", host):
             await asyncio.gather(*(client.press("\r", until="▶ 2 a second") for client in students))
         with timed("Every replay playing, and no keys", host):
@@ -115,6 +117,17 @@ async def nuisance(count: int) -> None:
         pests.cancel()
         with suppress(asyncio.CancelledError):
             await pests
+
+
+async def idle(count: int) -> None:
+    """A class and its teacher join a server whose places for logging in are all held."""
+    for held in (0, Limits().logins):
+        async with serving() as host:
+            with ExitStack() as stack:
+                for _ in range(held):
+                    stack.enter_context(socket.create_connection(("127.0.0.1", host.port)))
+                with timed(f"{count} join at once, past {held} idle sockets", host):
+                    await asyncio.gather(host.teacher(), host.students(count))
 
 
 async def churn(count: int) -> None:
@@ -171,6 +184,7 @@ async def baseline(count: int) -> None:
 SCENARIOS = {
     "class": whole_class,
     "nuisance": nuisance,
+    "idle": idle,
     "churn": churn,
     "capacity": capacity,
     "baseline": baseline,

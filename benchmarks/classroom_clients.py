@@ -76,7 +76,9 @@ class Host:
         return client
 
     async def student(self, name: str) -> Client:
-        return await self._connect(name, "personal code", password=JOIN_CODE)
+        client = await self._connect("join", "your name?", password=JOIN_CODE)
+        await client.press(f"{name}\r", until="personal code")
+        return client
 
     async def students(self, count: int, prefix: str = "student") -> list[Client]:
         return await asyncio.gather(*(self.student(f"{prefix}{n}") for n in range(count)))

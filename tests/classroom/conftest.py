@@ -13,6 +13,7 @@ import asyncssh
 import pyte
 import pytest
 
+from bandit_tui.classroom.admission import Admission
 from bandit_tui.classroom.hosting import Plan, venue
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.records import Records, class_folder
@@ -37,21 +38,26 @@ class Class:
     """A room, with short ways to fill it."""
 
     def __init__(self, stack):
-        self._stack = stack
+        self._stack, self._open = stack, stack.enter_context(ExitStack())
         self.reopen()
 
+    def close(self):
+        self._open.close()
+
     def reopen(self):
-        records = self._stack.enter_context(closing(Records(class_folder("default"))))
-        self.room = Room(records, CODE)
+        self.close()
+        self.room = Room(self._open.enter_context(closing(Records(class_folder("default")))), CODE)
         return self.room
 
     def join(self, name, code=CODE):
-        return self._stack.enter_context(self.room.visit(name, code, Seat()))
+        student = Admission(self.room.roster, BRISK).admit(name, code)
+        self._stack.enter_context(self.room.roster.visit(student, Seat()))
+        return student
 
     def play(self, name, choices, order=(0, 1, 2)):
         """A new student tosses these positions, from 1, with the coins in a known order."""
         student, round = self.join(name), self.room.round
-        round.entries[student] = Entry(round.deal, order)
+        round.entries[student] = Entry(round.deal_for(order, seed=student.id), order)
         for choice in choices:
             self.room.toss(round, student, int(choice) - 1)
         return student
@@ -165,7 +171,9 @@ class Served:
         return client
 
     def app_of(self, name):
-        return next(seat.app for student, seat in self.room.present.items() if student.name == name)
+        return next(
+            seat.app for student, seat in self.room.roster.present.items() if student.name == name
+        )
 
 
 @pytest.fixture
@@ -210,7 +218,7 @@ class Hall:
         options = f"""-F /dev/null -p {self.port} -o StrictHostKeyChecking=accept-new
             -o UserKnownHostsFile={self.folder}/known -o GlobalKnownHostsFile=/dev/null
             -o IdentityAgent=none -o IdentitiesOnly=yes -i {self.key}"""
-        command = ["ssh", *shlex.split(options), *flags, f"{name}@127.0.0.1"]
+        command = ["ssh", *shlex.split(options), *flags, "-l", name, "127.0.0.1"]
         return self.terminal(*command, SSH_ASKPASS_REQUIRE="never", **environ)
 
     def terminal(self, *command, **environ):

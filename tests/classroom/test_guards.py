@@ -3,15 +3,13 @@
 import asyncio
 import logging
 import re
+from contextlib import suppress
 
 import asyncssh
 import pytest
 
 from bandit_engine.game import Deal
 from bandit_engine.instance import Instance
-from bandit_tui.classroom import door
-from bandit_tui.classroom.door import Brake
-from bandit_tui.classroom.limits import Limits
 
 
 async def test_a_command_is_not_run_and_takes_no_name(served, tmp_path):
@@ -19,7 +17,7 @@ async def test_a_command_is_not_run_and_takes_no_name(served, tmp_path):
     assert done.exit_status == 1
     assert "runs no commands" in done.stdout
     assert not (tmp_path / "ran").exists()
-    assert served.room.students == []
+    assert served.room.roster.students == []
 
 
 @pytest.mark.parametrize("term_type", [None, "dumb"])
@@ -50,8 +48,8 @@ async def test_there_is_no_sftp_no_forwarding_and_no_second_session(served, tmp_
 async def test_only_a_listed_key_under_the_teachers_name_opens_the_console(served):
     stranger = asyncssh.generate_private_key("ssh-ed25519")
     for name, code, keys in [
-        ("teacher", served.room.join_code, None),
-        ("Teacher", served.room.join_code, [stranger]),
+        ("teacher", served.room.roster.join_code, None),
+        ("Teacher", served.room.roster.join_code, [stranger]),
         ("Ada", None, [served.teacher_key]),
     ]:
         with pytest.raises(asyncssh.PermissionDenied):
@@ -66,7 +64,11 @@ async def test_only_a_listed_key_under_the_teachers_name_opens_the_console(serve
 async def test_a_refusal_says_why_but_only_to_someone_with_the_join_code(served):
     await served.join("Ada")
     said = []
-    for name, code in [("Ada", "guess"), ("Nobody", "guess"), ("Ada", served.room.join_code)]:
+    for name, code in [
+        ("Ada", "guess"),
+        ("Nobody", "guess"),
+        ("Ada", served.room.roster.join_code),
+    ]:
         with pytest.raises(asyncssh.PermissionDenied):
             await served.connect(name, code)
         said.append(served.banners[-1])
@@ -80,23 +82,12 @@ async def test_of_two_who_race_for_a_name_only_one_gets_it(served):
     assert "name is taken" in await (await served.open(second)).farewell()
 
 
-def test_wrong_codes_slow_every_check_up_to_a_limit_and_are_forgotten(monkeypatch):
-    monkeypatch.setattr(door, "monotonic", lambda: 0)
-    brake, waits = Brake(Limits()), []
-    for _ in range(500):
-        waits.append(brake.seconds)
-        brake.note_wrong_code()
-    assert (waits[:3], waits[-1]) == ([0, 0.25, 0.5], 3)
-    monkeypatch.setattr(door, "monotonic", lambda: 61)
-    assert brake.seconds == 0
-
-
 async def test_wrong_codes_from_the_classs_own_address_slow_it_but_do_not_lock_it_out(unstarted):
     served = await unstarted.start(wrong_code_seconds=0.01, longest_check_seconds=0.1)
     tries = [served.connect(f"s{n}", "guess") for n in range(25)]
     refusals = await asyncio.gather(*tries, return_exceptions=True)
     assert {type(each) for each in refusals} == {asyncssh.PermissionDenied}
-    assert served.server.brake.seconds == 0.1
+    assert served.server.admission.delay == 0.1
     await served.join("Ada")
 
 
@@ -157,8 +148,11 @@ async def test_a_client_that_stops_reading_is_dropped_and_harms_no_other(unstart
     ada = await served.join("Ada")
     stalled = await served.join("Stan", window=8_192)
     stalled.channel.pause_reading()
-    stalled.send("d" * 30)  # each change of theme repaints the whole screen
-    await served.until(lambda: [student.name for student in served.room.present] == ["Ada"])
+    async with asyncio.timeout(30):
+        while [student.name for student in served.room.roster.present] != ["Ada"]:
+            with suppress(BrokenPipeError):
+                stalled.send("d")  # each change of theme repaints the whole screen
+            await asyncio.sleep(0.02)
     await ada.press("p", "Toss 1 of 20")
 
 
@@ -169,7 +163,7 @@ async def test_clients_that_vanish_at_any_moment_leave_nothing_behind(served, ca
         for _ in range(turns):
             await asyncio.sleep(0)
         connection.abort()
-    await served.until(lambda: not (served.server.doors or served.room.present))
+    await served.until(lambda: not (served.server.doors or served.room.roster.present))
     await served.until(lambda: not served.room.watchers)
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
 
@@ -191,7 +185,7 @@ async def test_a_name_with_an_escape_code_never_gets_in(served, caplog, monkeypa
     with pytest.raises(asyncssh.PermissionDenied):
         await served.connect("a\x1b[2J\nforged")
     assert r"'a\x1b[2J\nforged'" in caplog.text
-    assert served.room.students == []
+    assert served.room.roster.students == []
 
 
 async def test_nothing_that_a_student_can_open_before_the_reveal_shows_a_secret(served):
@@ -241,3 +235,4 @@ async def test_trouble_with_a_students_file_names_no_path(served, home):
     (home / "classes/default/students/1.sqlite3").write_text("not a database" * 100)
     ada = await served.join("Ada", see="can't save your practice")
     assert b"sqlite" not in ada.received
+    assert "1.sqlite3: it is damaged" in served.server.histories.problem

@@ -109,17 +109,34 @@ def test_after_kill_9_no_shown_toss_is_lost_and_stopping_restores_every_terminal
     assert "Traceback" not in hall.log.read_text()
 
 
+def test_ctrl_s_in_a_headless_servers_terminal_stops_only_its_log(hall):
+    server = hall.terminal(BANDIT_TUI, "serve", "--headless", "--port", "0")
+    server.see("Host key")
+    hall.read_notice(server.text)
+    server.send("\x13")
+    ada = hall.student("Ada", hall.code)
+    server.read()
+    assert "joined" not in server.text
+    server.send("\x11")
+    server.see("'Ada' joined")
+    server.send("\x13")
+    server.process.terminate()
+    assert (ada.wait(), server.wait()) == (0, 0)
+
+
 def test_the_console_appears_where_serve_ran_and_asks_before_it_ends_the_class(hall):
     console = hall.terminal(BANDIT_TUI, "serve", "--port", "0")
     console.see("? help")
     hall.read_notice(console.text)
     assert "Only this computer can connect" in console.text
 
-    student = hall.student("李明", "wrong", see="Wrong code")
+    student = hall.student("join", "wrong", see="Wrong code")
     student.see("Permission denied")
     while student.text.count("password:") < 2:
         student.read()
     student.send(f"{hall.code}\r")
+    student.see("What is your name?")
+    student.send("李明\r")
     student.see("Welcome")
     console.see("1 here")
 

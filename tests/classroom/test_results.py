@@ -2,8 +2,11 @@
 
 import csv
 import json
+import re
 import socket
 import stat
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +15,8 @@ from bandit_engine.instance import Change, Instance
 from bandit_tui.classroom.address import reachable_host
 from bandit_tui.classroom.export import write_tables
 from bandit_tui.classroom.hosting import Plan, venue
-from bandit_tui.cli import main
+from bandit_tui.classroom.rivals import rivals_on
+from bandit_tui.cli import main, serve
 
 # With two tosses left on fresh coins: stay after a head (2/3 against 1/2), leave after a tail
 # (1/2 against 1/3). Either mistake costs 1/6.
@@ -27,6 +31,7 @@ def room(lesson):
     lesson.play("李明", "13")  # T T, perfect but unlucky
     lesson.play("Ada, Countess", "3", order=(2, 0, 1))  # H, and stopped
     lesson.join("Absent")
+    lesson.room.records.database.flush()
     return lesson.room
 
 
@@ -61,11 +66,12 @@ async def test_in_a_game_that_cannot_be_solved_skill_is_pseudo_regret(lesson):
     results = await lesson.room.results(lesson.room.round)
     assert results.standings[0].cost == pytest.approx(0.9 - 0.2)
     assert results.best_share().tolist() == [1, 1, 0, 1]
-    assert "optimal" not in [rival.name for rival in results.rivals]
+    assert "Optimal" not in [rival.title for rival in rivals_on(results.deals)]
 
 
 def test_the_export_has_every_toss_and_a_summary_with_names_as_plain_text(room, capsys):
     room.reveal()
+    room.records.database.flush()
     assert printed(capsys).splitlines() == [
         "round,student,tosses,finished,reward,loss,regret,pseudo_regret,best_share",
         "1,'=1+1,2,1,2,0,0,0,1",
@@ -103,6 +109,17 @@ def refusal(capsys, *words):
     return capsys.readouterr().err
 
 
+def test_serve_says_that_it_cannot_run_on_windows(capsys, monkeypatch):
+    monkeypatch.setattr(serve, "sys", SimpleNamespace(platform="win32"))
+    assert "from WSL, Linux or macOS" in refusal(capsys, "serve", "--headless")
+
+
+def test_the_systemd_recipe_exports_from_the_folder_that_it_serves_from():
+    recipe = (Path(__file__).parents[2] / "docs/teaching.md").read_text()
+    (served,) = re.findall(r"Environment=BANDIT_TUI_HOME=(\S+)", recipe)
+    assert re.findall(r"BANDIT_TUI_HOME=(\S+) \S+ export", recipe) == [served]
+
+
 def test_exporting_a_class_that_was_never_served_says_so(capsys):
     assert "No class has been served" in refusal(capsys, "export")
     with venue(Plan("monday", "127.0.0.1", 0)):
@@ -138,7 +155,7 @@ def test_a_mistake_in_serve_gets_one_message(capsys, flags, message):
 
 def test_each_class_gets_a_random_code_and_all_share_one_private_host_key(home):
     with venue(Plan("a", "127.0.0.1", 0)) as first, venue(Plan("b", "127.0.0.1", 0)) as second:
-        assert first.server.room.join_code != second.server.room.join_code
+        assert first.server.room.roster.join_code != second.server.room.roster.join_code
         assert first.key.get_fingerprint() == second.key.get_fingerprint()
     assert stat.S_IMODE((home / "classes/host.key").stat().st_mode) == 0o600
     assert stat.S_IMODE((home / "classes/a").stat().st_mode) == 0o700

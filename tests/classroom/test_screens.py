@@ -10,6 +10,7 @@ from bandit_engine.instance import Instance
 from bandit_engine.instance_files import SCENARIOS
 from bandit_engine.traces import trace
 from bandit_tui.classroom import room as rooms
+from bandit_tui.classroom import roster
 from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.console.app import ConsoleApp
 from bandit_tui.classroom.console.start import read_round
@@ -35,7 +36,9 @@ GAMES = {
 
 @pytest.fixture(autouse=True)
 def known_secrets(monkeypatch):
-    monkeypatch.setattr(rooms, "new_code", lambda: "K7MPX2")
+    codes = (f"K7MP{a}{b}" for a in "XCDFHJKLMN" for b in "234679CDFHJKLMNP")
+    monkeypatch.setattr(roster, "new_code", lambda: next(codes))
+    monkeypatch.setattr(rooms, "secret_seed", lambda: 11)
     monkeypatch.setattr(rooms, "secret_order", lambda arms: list(range(arms))[::-1])
 
 
@@ -53,8 +56,8 @@ async def desk_of(room, student, size=(80, 24)):
             yield driver
 
 
-def play_round(lesson):
-    lesson.room.start(DEAL)
+def play_round(lesson, same_luck=False):
+    lesson.room.start(DEAL, same_luck=same_luck)
     return [lesson.play(name, choices) for name, choices in GAMES.items()]
 
 
@@ -97,7 +100,7 @@ async def test_the_console_after_the_reveal(lesson, size):
 
 
 async def test_each_algorithm_is_marked_under_its_own_score(lesson):
-    play_round(lesson)
+    play_round(lesson, same_luck=True)
     async with console(lesson.room) as teacher:
         await teacher.press("c", "y", "r")
         axis = teacher.lines[next(y for y, line in enumerate(teacher.lines) if "▲" in line) - 1]
@@ -109,10 +112,14 @@ async def test_each_algorithm_is_marked_under_its_own_score(lesson):
 async def test_the_teacher_locks_resets_removes_and_exports(lesson, home):
     ada, _, alan, *_ = play_round(lesson)
     async with console(lesson.room) as teacher:
-        await teacher.press("l", "s", "down", "p", "y", "down", "x", "y")
-        assert (lesson.room.locked, ada.code, alan.removed) == (True, "", True)
-        assert "Alan" not in teacher.text
-        await teacher.press("escape", "e")
+        await teacher.press("l", "s", "down", "p", "y")
+        teacher.check_snapshot("classroom-reset")
+        await teacher.press("escape", "down", "x", "y")
+        assert (lesson.room.roster.locked, ada.reset, alan.removed) == (True, True, True)
+        assert re.search(r"▶ Alan +× removed", teacher.text)
+        await teacher.press("u")
+        assert not alan.removed
+        await teacher.press("x", "y", "escape", "e")
         assert "Saved summary.csv" in teacher.prose
     assert len((home / "classes/default/summary.csv").read_text().splitlines()) == len(GAMES)
 
@@ -202,9 +209,11 @@ async def test_a_scenario_is_a_round_in_its_own_words(lesson, name):
         await student.press("1", "2", "3")
         room.reveal()
         await student.see(f"1st of 1 by {words.score}")
+        assert f"numbers: 1 {deal.instance.names[-1]}, 2" in student.prose  # her order is reversed
     async with console(room, SIZES[1]) as teacher:
         await teacher.press("enter")
         assert f"on the best {words.arm}" in teacher.text
+        assert not any(name in teacher.text for name in deal.instance.names)
 
 
 def test_large_letters_are_all_different_and_give_way_to_plain_ones():
@@ -226,6 +235,44 @@ async def test_closing_asks_first_and_the_results_lead_on_to_the_next_round(less
         assert lesson.room.round.state == "open"
         await teacher.press("r", "y", "n")
         assert "Round 2" in teacher.text
+
+
+@pytest.mark.parametrize("key", "cr")
+async def test_ending_a_round_asks_first_for_a_student_who_has_dropped_off(lesson, key):
+    lesson.room.start(DEAL)
+    del lesson.room.roster.present[lesson.play("Ada", "12")]
+    async with console(lesson.room) as teacher:
+        await teacher.press(key)
+        assert "1 student can't finish" in teacher.prose
+        assert lesson.room.round.state == "open"
+
+
+async def test_the_form_gives_each_their_own_luck_unless_asked_for_the_same(lesson):
+    async with console(lesson.room) as teacher:
+        await teacher.press("n", "enter", "r", "n")
+        await teacher.fill(*[None] * 6, "mine")
+        assert "For Luck, give own" in teacher.prose
+        await teacher.fill(*[None] * 6, "Same")
+    assert [round.same_luck for round in lesson.room.rounds] == [False, True]
+
+
+async def test_after_the_reveal_a_coin_has_one_number_on_every_screen(lesson):
+    room = lesson.room
+    room.start(Deal(Instance([0, 1, 0]), 3, seed=1))
+    ada = lesson.play("Ada", "33", order=(2, 0, 1))
+    async with desk_of(room, ada) as student:
+        assert re.search(r"coin +3  3  ·", student.text)
+        await student.press("3")
+        assert re.search(r"Coin 3 +3 of 3", student.text)
+        room.reveal()
+        await student.see("by skill")
+        assert re.search(r"Coin 2 ★ best +3 of 3", student.text)
+        assert "Your coins 1 2 3 are the class's 3 1 2" in student.prose
+    async with console(room, SIZES[1]) as teacher:
+        await teacher.press("enter")
+        assert "Coin 2 1.00★" in teacher.text
+        await teacher.press("enter")
+        assert teacher.page.playback.traces[0].extend().choices.tolist() == [1, 1, 1]
 
 
 async def test_results_that_a_delay_held_back_are_shown_at_the_reveal(lesson):

@@ -5,6 +5,8 @@ import re
 import sys
 import weakref
 import webbrowser
+from queue import Queue
+from threading import Event
 
 import pyte
 import pytest
@@ -12,7 +14,7 @@ from rich.color import ColorSystem
 from textual import events
 from textual.drivers.headless_driver import HeadlessDriver
 
-from bandit_tui.classroom import frames, keys, server
+from bandit_tui.classroom import frames, keys, log, server
 from bandit_tui.classroom.console.desk import DeskPage
 from bandit_tui.classroom.frames import FrameBudget
 from bandit_tui.classroom.hosting import keep_console
@@ -120,6 +122,21 @@ async def test_a_console_that_crashes_is_reopened_and_the_class_goes_on(
     assert len(set(opened)) == 2
     assert "a slip" in caplog.text
     await ada.press("p", "Toss 1 of 20")
+
+
+def test_a_log_that_is_stuck_keeps_a_bounded_backlog_and_says_what_it_left_out(monkeypatch):
+    monkeypatch.setattr(log, "WAITING_LINES", 2)
+    reached, reading, written = Event(), Event(), Queue()
+    outlet = log.Outlet(lambda text: (reached.set(), reading.wait(), written.put(text)))
+    outlet.write("a")
+    reached.wait()
+    for text in "bcde":
+        outlet.write(text)
+    reading.set()
+    assert [written.get() for _ in range(3)] == ["a", "b", "c"]
+    outlet.write("f")
+    outlet.close()
+    assert written.get() == "(2 lines were left out here.)\nf"
 
 
 async def heard(*chunks, until):

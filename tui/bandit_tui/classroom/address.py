@@ -2,7 +2,6 @@
 
 import errno
 import fcntl
-import shlex
 import socket
 import sys
 from contextlib import suppress
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 
 from bandit_engine.errors import BanditError, check_whole
+from bandit_tui.classroom.codes import JOIN
 
 GET_INTERFACE_ADDRESS = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR
 VIRTUAL = ("lo", "docker", "br", "veth", "virbr", "vmnet", "vboxnet")
@@ -26,8 +26,8 @@ class Address:
     def ssh(self) -> str:
         return "ssh" if self.port == 22 else f"ssh -p {self.port}"
 
-    def command(self, name: str = "NAME") -> str:
-        return f"{self.ssh} {shlex.quote(name)}@{self.host}"
+    def command(self, user: str = JOIN) -> str:
+        return f"{self.ssh} {user}@{self.host}"
 
     @property
     def advice(self) -> str:

@@ -8,14 +8,17 @@ from rich.cells import cell_len
 from bandit_engine.errors import BanditError
 
 TEACHER = "teacher"
+JOIN = "join"  # in place of a name, it has the app ask for one
 LONGEST_NAME = 24
 CODE_LENGTH = 6
 CODE_LETTERS = "CDFHJKLMNPRTVWXY234679"  # they spell no word, and none looks like another
+# Joiners and variation selectors: invisible, but part of Persian, Indic scripts and emoji.
+INVISIBLE = dict.fromkeys([0x200C, 0x200D, *range(0xFE00, 0xFE10)])
 
 
 def folded(text: str) -> str:
     """The same for two names or codes that differ only in letter case or spacing."""
-    return " ".join(normalize("NFKC", text).casefold().split())
+    return " ".join(normalize("NFKC", text.translate(INVISIBLE)).casefold().split())
 
 
 def new_code() -> str:
@@ -23,13 +26,17 @@ def new_code() -> str:
 
 
 def same_code(typed: str, code: str) -> bool:
-    return secrets.compare_digest(folded(typed).encode(), folded(code).encode())
+    return bool(code) and secrets.compare_digest(folded(typed).encode(), folded(code).encode())
+
+
+def is_placeholder(name: str) -> bool:
+    """Whether it only stands for a name, as when `ssh NAME@HOST` is typed to the letter."""
+    return folded(name) in (JOIN, "name")
 
 
 def check_name(name: str) -> None:
-    if not (name.isprintable() and cell_len(name.strip()) and len(name) <= LONGEST_NAME):
-        raise BanditError(
-            f"A name is 1 to {LONGEST_NAME} printable characters. Connect again with another."
-        )
-    if folded(name) == TEACHER:
-        raise BanditError("That name is kept for the teacher. Connect again with another.")
+    visible = name.translate(INVISIBLE)
+    if not (visible.isprintable() and cell_len(visible.strip()) and len(name) <= LONGEST_NAME):
+        raise BanditError(f"A name is 1 to {LONGEST_NAME} printable characters. Give another.")
+    if folded(name) == TEACHER or is_placeholder(name):
+        raise BanditError("That name is kept for the server's own use. Give another.")

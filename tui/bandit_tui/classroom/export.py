@@ -1,7 +1,9 @@
 """A class as two tables. What would give a round's coins away is empty until it is revealed."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bandit_engine.errors import BanditError
@@ -33,12 +35,13 @@ def _summary(round: Round, standing: Standing) -> Iterator[Row]:
 
 def _tosses(round: Round, standing: Standing) -> Iterator[Row]:
     entry, coins = standing.entry, standing.entry.deal.coins
-    for t, position in enumerate(entry.game.choices[: len(standing.outcomes)]):
+    for t, position in enumerate(entry.positions[: len(standing.outcomes)]):
+        coin = entry.order[position]
         yield [
-            *(round.number, standing.student.name, t + 1, position + 1, entry.order[position] + 1),
+            *(round.number, standing.student.name, t + 1, position + 1, coin + 1),
             *(_tidy(standing.outcomes[t]), _tidy(standing.rewards[t])),
             None if standing.losses is None else _tidy(standing.losses[t]),
-            *_if_revealed(round, _tidy(coins.means_at(t + 1)[position]), int(standing.on_best[t])),
+            *_if_revealed(round, _tidy(coins.means_at(t + 1)[coin]), int(standing.on_best[t])),
         ]
 
 
@@ -65,11 +68,20 @@ TABLES = {
 
 
 def write_tables(rounds: Sequence[Round], folder: Path) -> None:
-    """With a byte-order mark, without which Excel garbles names in other scripts."""
-    for name, table in TABLES.items():
-        path = folder / f"{name}.csv"
-        try:
-            with path.open("w", encoding="utf-8-sig", newline="") as file:
-                write_csv(file, table.header, table.rows(rounds))
-        except OSError as error:
-            raise BanditError(f"Can't write {path}: {error.strerror}.") from None
+    """The files are replaced only once all the new ones are on disk.
+
+    They have a byte-order mark, without which Excel garbles names in other scripts.
+    """
+    try:
+        with TemporaryDirectory(dir=folder) as drafts:
+            for name, table in TABLES.items():
+                with Path(drafts, f"{name}.csv").open(
+                    "w", encoding="utf-8-sig", newline=""
+                ) as file:
+                    write_csv(file, table.header, table.rows(rounds))
+                    file.flush()
+                    os.fsync(file.fileno())
+            for draft in list(Path(drafts).iterdir()):
+                draft.replace(folder / draft.name)
+    except OSError as error:
+        raise BanditError(f"Can't export to {folder}: {error.strerror}.") from None

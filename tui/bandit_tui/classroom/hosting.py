@@ -14,7 +14,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib import import_module
 from ipaddress import ip_address
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from pkgutil import walk_packages
 
@@ -28,16 +27,16 @@ from bandit_tui.classroom import credentials
 from bandit_tui.classroom.address import Address, listen, reachable_host
 from bandit_tui.classroom.codes import TEACHER
 from bandit_tui.classroom.limits import Limits
+from bandit_tui.classroom.log import logging_to, outlet_to
 from bandit_tui.classroom.records import Records, class_folder
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.server import Server
 from bandit_tui.internals import TerminalDriver, run_among_others
 from bandit_tui.look import Look
 
-FILES_A_STUDENT = 5  # a socket, a database with its two journals, and one to spare
+FILES_A_STUDENT = 5  # a socket, a database, its journal and its folder, and one to spare
 CONSOLE_LIVES = 10
 LOG = "server.log"
-LOG_BYTES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -102,9 +101,13 @@ def host(plan: Plan, console: Look | None) -> None:
     """Serve until the console is quit or, with no console, until a signal comes."""
     with venue(plan) as opened:
         server = opened.server
-        _log_to(server.room.records.folder / LOG if console else None)
-        _prepare_process(plan.limits)
-        asyncio.run(_serve(opened, console))
+        with logging_to(server.room.records.folder / LOG if console else None):
+            for sentence in server.room.records.damage:
+                logging.getLogger(__name__).warning(sentence)
+            _prepare_process(plan.limits)
+            asyncio.run(_serve(opened, console))
+    if problem := server.room.records.database.problem:
+        raise BanditError(f"The class's latest changes are not saved. {problem}")
     if console:
         flag = f" --class {plan.name}" * (plan.name != "default")
         print(f"The class is saved. For its results, run: bandit-tui export{flag}")
@@ -122,15 +125,16 @@ async def _serve(opened: Venue, console: Look | None) -> None:
             for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
                 if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
                     loop.add_signal_handler(number, stop.set)
-            print(_announcement(server), flush=True)
-            await stop.wait()
+            with closing(outlet_to(sys.stdout)) as output:
+                output.write(f"{_announcement(server)}\n")
+                await stop.wait()
 
 
 async def keep_console(server: Server, look: Look, driver: type[Driver]) -> None:
     """Returns when the teacher quits. A console that crashes is reopened, and the class goes on."""
     for _ in range(CONSOLE_LIVES):
         try:
-            with server.console(look, driver, owns_server=True) as app:
+            async with server.console(look, driver, owns_server=True) as app:
                 return await run_among_others(app)
         except Exception:
             logging.getLogger(__name__).exception("The console failed:")
@@ -143,7 +147,7 @@ def _announcement(server: Server) -> str:
     no_teacher = "none: to run rounds, give --teacher-keys FILE"
     lines = [
         f"Students:  {address.command()}",
-        f"Join code: {server.room.join_code}",
+        f"Join code: {server.room.roster.join_code}",
         f"Teacher:   {address.command(TEACHER) if server.teacher_keys else no_teacher}",
         f"Host key:  {address.fingerprint}",
         address.advice,
@@ -151,23 +155,12 @@ def _announcement(server: Server) -> str:
     return "\n".join(lines).strip()
 
 
-def _log_to(path: Path | None) -> None:
-    """With no path, to standard error."""
-    handler = (
-        RotatingFileHandler(path, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
-        if path
-        else logging.StreamHandler()
-    )
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%F %T", handlers=[handler])
-    logging.getLogger("bandit_tui").setLevel(logging.INFO)
-
-
 def _prepare_process(limits: Limits) -> None:
     """Do now what would otherwise stall a class in mid-lesson."""
     for module in walk_packages(screens.__path__, f"{screens.__name__}."):
         import_module(module.name)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = FILES_A_STUDENT * limits.connections + limits.logins
+    wanted = FILES_A_STUDENT * limits.connections + 3 * limits.logins  # a backlog is taken whole
     if soft < wanted:
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard), hard))

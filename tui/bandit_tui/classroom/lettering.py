@@ -2,7 +2,7 @@
 
 from bandit_tui.widgets.canvas import Canvas
 
-# Five rows of dots, and a sixth for p's tail. Only `ssh -p` needs small letters.
+# Five rows of dots, and a sixth for tails. Only `ssh -p` and `join` need small letters.
 GLYPHS = {
     line[0]: line[2:].split()
     for line in """\
@@ -43,6 +43,10 @@ Z #### ...# .##. #... ####
 8 ### #.# ### #.# ###
 9 ### #.# ### ..# ###
 h #.. #.. ##. #.# #.#
+i # . # # #
+j .# .. .# .# .# #.
+n ... ##. #.# #.# #.#
+o ... .#. #.# #.# .#.
 p ... ##. #.# #.# ##. #..
 s ... .## ##. ..# ##.
 @ .###. #...# #.### #.##. .#... ..###

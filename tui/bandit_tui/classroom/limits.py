@@ -6,10 +6,12 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Limits:
     connections: int = 300  # of students; a teacher always gets in
+    names: int = 2_000
     logins: int = 400  # connections that have yet to give a code
     login_seconds: float = 120
     wrong_code_seconds: float = 0.25  # what each recent wrong code adds to every check of a code
     longest_check_seconds: float = 3
+    guesses: int = 60  # after so many recent wrong codes, a personal code needs its name too
     columns: int = 250
     rows: int = 80
     keys_a_second: float = 40

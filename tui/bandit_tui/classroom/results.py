@@ -1,4 +1,4 @@
-"""What a round adds up to: each student's score and skill, beside the algorithms'."""
+"""What a round adds up to: each student's score and skill."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from bandit_engine import solver
+from bandit_engine.game import Deal
 from bandit_engine.grading import review
-from bandit_engine.players import line_up
-from bandit_engine.traces import Floats, Trace, trace
+from bandit_engine.traces import Floats, Trace
 from bandit_tui.classroom.rounds import Entry, Round, Student
 
 DIGITS = 9  # scores that agree this far are a tie
@@ -47,19 +47,9 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Rival:
-    """An algorithm on the class's deal."""
-
-    name: str
-    title: str
-    score: float
-
-
-@dataclass(frozen=True)
 class Results:
     round: Round
     standings: Sequence[Standing]
-    rivals: Sequence[Rival]
 
     @property
     def solved(self) -> bool:
@@ -70,6 +60,11 @@ class Results:
     def scores(self) -> list[float]:
         """Of those who finished."""
         return [standing.score for standing in self.standings if standing.finished]
+
+    @property
+    def deals(self) -> list[Deal]:
+        """The games behind `scores`: one for each, or just one if their luck was the same."""
+        return list(dict.fromkeys(each.entry.deal for each in self.standings if each.finished))
 
     def ranked(self, by_skill: bool) -> list[Standing]:
         return sorted(self.standings, key=lambda each: (each.key(by_skill), each.key(not by_skill)))
@@ -112,8 +107,4 @@ def standing_of(student: Student, entry: Entry) -> Standing:
 
 
 def results_of(round: Round, students: Sequence[Student]) -> Results:
-    deal, rivals = round.deal, []
-    for who in line_up(deal.instance, deal.horizon)[0]:
-        score = float(trace(deal, who).total_reward[-1])
-        rivals.append(Rival(who.name, who.algorithm.title, score))
-    return Results(round, [standing_of(each, round.entries[each]) for each in students], rivals)
+    return Results(round, [standing_of(each, round.entries[each]) for each in students])

@@ -1,4 +1,4 @@
-"""A round: one deal for the whole class, with the coins in another order for each student."""
+"""A round: one set of coins for the whole class, and each student's game on them."""
 
 import secrets
 from collections.abc import Sequence
@@ -19,17 +19,27 @@ _chance = secrets.SystemRandom()
 class Student:
     id: int
     name: str
-    code: str  # empty after a reset, until the name is taken again
+    code: str = ""
     removed: bool = False
+    reset: bool = False  # the code works once, and is then replaced
 
 
 class Entry:
-    """One student's game in one round. Their coin i is the class's coin `order[i]`."""
+    """One student's game, in the class's coin numbers.
 
-    def __init__(self, shared: Deal, order: Sequence[int], choices: Sequence[int] = ()) -> None:
-        self.order = order
-        self.deal = replace(shared, instance=shared.instance.shuffled(order))
-        self.game = Game(self.deal, choices)
+    Until the reveal they see the class's coin `order[i]` at position i.
+    """
+
+    def __init__(self, deal: Deal, order: Sequence[int], positions: Sequence[int] = ()) -> None:
+        self.deal, self.order = deal, order
+        self.game = Game(deal)
+        self.positions: list[int] = []  # one a toss
+        for position in positions:
+            self.toss(position)
+
+    def toss(self, position: int) -> None:
+        self.game.toss(self.order[position])
+        self.positions.append(position)
 
 
 @dataclass(eq=False)
@@ -37,11 +47,18 @@ class Round:
     number: int
     deal: Deal
     scenario: str = ""
+    same_luck: bool = False
     state: State = "open"
     entries: dict[Student, Entry] = field(default_factory=dict)
 
+    def deal_for(self, order: Sequence[int], seed: int) -> Deal:
+        """The game of a student with this order and, unless luck is shared, this seed."""
+        if self.same_luck:
+            return self.deal
+        return Deal(dealt_to_names(self.deal.coins, order), self.deal.horizon, seed)
+
     def tosses_of(self, student: Student) -> int:
-        return len(self.entries[student].game.choices) if student in self.entries else 0
+        return len(self.entries[student].positions) if student in self.entries else 0
 
     def finished(self, student: Student) -> bool:
         return self.tosses_of(student) == self.deal.horizon
@@ -62,11 +79,38 @@ def secret_order(arms: int) -> list[int]:
     return _chance.sample(range(arms), arms)
 
 
+def dealt_to_names(coins: Instance, order: Sequence[int]) -> Instance:
+    """The same coins, with coin `order[i]` under the i-th name and paying the i-th value.
+
+    So nothing that a student can see marks out a good one. A coin's mean makes up for its value,
+    and it is worth as much a toss to one student as to another.
+    """
+    positions = [order.index(coin) for coin in range(coins.arms)]
+    values = [coins.values[position] for position in positions]
+
+    def of_equal_worth(means: Sequence[float]) -> list[float]:
+        return [m * old / new for m, old, new in zip(means, coins.values, values, strict=True)]
+
+    return replace(
+        coins,
+        names=[coins.names[position] for position in positions] if coins.names else (),
+        values=values,
+        means=of_equal_worth(coins.means),
+        changes=[Change(change.at, of_equal_worth(change.means)) for change in coins.changes],
+    )
+
+
 def with_new_figures(scenario: Instance) -> Instance:
-    """A scenario's story with new means, since anyone can look up its own by playing it."""
+    """A scenario's story with new means, since anyone can look up its own by playing it.
+
+    It is each arm's worth, value × mean, that is drawn: any arm is as likely as another to be the
+    best, and could have any other's worth.
+    """
+    least = min(scenario.values)
 
     def draw() -> list[float]:
-        return [percent / 100 for percent in _chance.sample(range(10, 81, 5), scenario.arms)]
+        percents = _chance.sample(range(10, 81, 5), scenario.arms)
+        return [p / 100 * least / value for p, value in zip(percents, scenario.values, strict=True)]
 
     means = draw()
     shapes = [

@@ -3,22 +3,26 @@
 import asyncio
 import gc
 import socket
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from contextvars import Context
 
 import asyncssh
 from textual.driver import Driver
 
 from bandit_tui.classroom.address import Address
+from bandit_tui.classroom.admission import Admission
+from bandit_tui.classroom.connections import Connections
 from bandit_tui.classroom.console.app import ConsoleApp
-from bandit_tui.classroom.door import Brake, Door
+from bandit_tui.classroom.door import Door
 from bandit_tui.classroom.frames import FrameBudget
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.room import Room
+from bandit_tui.classroom.rounds import Student
 from bandit_tui.classroom.session import PARTING_SECONDS, Session
 from bandit_tui.classroom.student.app import StudentApp
-from bandit_tui.classroom.student.history import StudentHistory
+from bandit_tui.classroom.student.history import Histories, opened
+from bandit_tui.classroom.student.name import NameApp
 from bandit_tui.internals import share_process
 from bandit_tui.look import Look
 from bandit_tui.store.history import History
@@ -26,7 +30,8 @@ from bandit_tui.store.history import History
 KEEPALIVE_SECONDS = 15  # a client that misses three in a row has gone, or has stopped reading
 FEWEST_TO_SWEEP = 20
 SWEEP_SECONDS = 0.5  # by when the session that asked has ended too
-STOPPED = "The server has been stopped. All games are saved."
+SAVING_CHECK_SECONDS = 1
+STOPPED = "The server has been stopped."
 
 
 class Server:
@@ -39,7 +44,8 @@ class Server:
     ) -> None:
         self.room, self.address = room, address
         self.teacher_keys, self.limits = teacher_keys, limits
-        self.brake, self.frames = Brake(limits), FrameBudget()
+        self.admission, self.connections = Admission(room.roster, limits), Connections(limits)
+        self.frames, self.histories = FrameBudget(), Histories(room.records.folder / "students")
         self.doors: set[Door] = set()
         self._departed = 0
 
@@ -52,8 +58,7 @@ class Server:
             backlog=self.limits.logins,
             server_factory=lambda: Door(self),
             server_host_keys=[key],
-            # A class arrives all at once and from one address, so neither may count against it.
-            max_startups=self.limits.logins,
+            max_startups=None,  # AsyncSSH would refuse the newcomer; `connections` makes room
             per_source_max_startups=None,
             login_timeout=self.limits.login_seconds,
             keepalive_interval=KEEPALIVE_SECONDS,
@@ -66,11 +71,21 @@ class Server:
             line_editor=False,
             encoding=None,
         )
+        watching = asyncio.create_task(self._watch_saving())
         try:
             yield
         finally:
+            watching.cancel()
             listener.close()
             await self._send_everyone_home()
+
+    async def _watch_saving(self) -> None:
+        database = self.room.records.database
+        while True:
+            self.room.report(database.problem or self.histories.problem)
+            database.retry()
+            self.histories.retry()
+            await asyncio.sleep(SAVING_CHECK_SECONDS)
 
     async def _send_everyone_home(self) -> None:
         sessions = [door.session for door in self.doors if door.session]
@@ -79,26 +94,38 @@ class Server:
         if tasks := [session.task for session in sessions if session.task]:
             await asyncio.wait(tasks, timeout=10 * PARTING_SECONDS)
         for door in list(self.doors):
-            door.connection.abort()
+            door.drop()
 
     def student_session(
-        self, connection: asyncssh.SSHServerConnection, name: str, code: str
+        self, connection: asyncssh.SSHServerConnection, name: str | None, code: str
     ) -> Session:
-        @contextmanager
-        def opener(session: Session) -> Iterator[StudentApp]:
-            with self.room.visit(name, code, session) as student:
-                folder = self.room.records.folder / "students"
-                with closing(StudentHistory(folder / f"{student.id}.sqlite3")) as history:
-                    app = StudentApp(self.room, student, history, session.look, session.driver())
-                    app.frames, app.charge = self.frames, session.inbox.charge
-                    yield app
-                    self._note_departure()
-                    session.farewell = session.farewell or (
-                        f"To come back: {self.address.command(student.name)}, "
-                        f"with your personal code {student.code}."
-                    )
+        """For a name and code that have passed the check. With no name, it is asked for."""
 
-        return Session(connection, opener, self.limits, self.limits.idle_seconds)
+        async def program(session: Session) -> None:
+            answer = (name, code) if name else await self._ask_name(session, code)
+            if answer and not session.dismissed:
+                await self._attend(session, self.admission.admit(*answer))
+
+        return Session(connection, program, self.limits, self.limits.idle_seconds)
+
+    async def _ask_name(self, session: Session, join_code: str) -> tuple[str, str] | None:
+        with closing(History(None)) as history:
+            app = NameApp(self.admission, join_code, history, session.look, session.driver())
+            await session.show(app)
+        self._note_departure()
+        return app.answer
+
+    async def _attend(self, session: Session, student: Student) -> None:
+        room = self.room
+        with room.roster.visit(student, session):
+            async with self.histories.of(student.id) as history:
+                app = StudentApp(room, student, history, session.look, session.driver())
+                app.frames, app.charge = self.frames, session.inbox.charge
+                await session.show(app)
+        self._note_departure()
+        if not (session.farewell or student.reset):
+            command = self.address.command()
+            session.farewell = f"To come back: {command}, with your personal code {student.code}."
 
     def _note_departure(self) -> None:
         """An app is all cycles, and Python seldom looks for old ones.
@@ -106,18 +133,21 @@ class Server:
         Looking takes longer the more apps are alive, so it waits until enough have gone.
         """
         self._departed += 1
-        if self._departed >= max(FEWEST_TO_SWEEP, len(self.room.present) // 2):
+        if self._departed >= max(FEWEST_TO_SWEEP, len(self.room.roster.present) // 2):
             self._departed = 0
             # Without the session's context, which would keep its app alive.
             asyncio.get_running_loop().call_later(SWEEP_SECONDS, gc.collect, context=Context())
 
     def teacher_session(self, connection: asyncssh.SSHServerConnection) -> Session:
-        def opener(session: Session) -> AbstractContextManager[ConsoleApp]:
-            return self.console(session.look, session.driver(), owns_server=False)
+        async def program(session: Session) -> None:
+            async with self.console(session.look, session.driver(), owns_server=False) as app:
+                await session.show(app)
 
-        return Session(connection, opener, self.limits, idle_seconds=None)
+        return Session(connection, program, self.limits, idle_seconds=None)
 
-    @contextmanager
-    def console(self, look: Look, driver: type[Driver], owns_server: bool) -> Iterator[ConsoleApp]:
-        with closing(History(self.room.records.folder / "teacher.sqlite3")) as history:
+    @asynccontextmanager
+    async def console(
+        self, look: Look, driver: type[Driver], owns_server: bool
+    ) -> AsyncIterator[ConsoleApp]:
+        async with opened(History, self.room.records.folder / "teacher.sqlite3") as history:
             yield ConsoleApp(self.room, self.address, history, look, driver, owns_server)

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from traceback import format_exception
 from typing import Any
 
@@ -26,25 +26,25 @@ CRASHED = "Sorry: bandit-tui failed, and the server has a note of it. Connect ag
 
 log = logging.getLogger(__name__)
 
-Opener = Callable[["Session"], AbstractContextManager[BanditApp]]
+Program = Callable[["Session"], Awaitable[None]]  # it runs its apps through `Session.show`
 
 
 class Session(asyncssh.SSHServerSession[bytes]):
     def __init__(
         self,
         connection: asyncssh.SSHServerConnection,
-        opener: Opener,
+        program: Program,
         limits: Limits,
         idle_seconds: float | None,
     ) -> None:
-        self._connection, self._opener = connection, opener
+        self._connection, self._program = connection, program
         self._limits, self._idle_seconds = limits, idle_seconds
         self.inbox = Inbox(limits)
         self.look = Look()
         self.app: BanditApp | None = None
         self.task: asyncio.Task[None] | None = None
         self.farewell = ""
-        self._dismissed = False
+        self.dismissed = False
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel = chan
@@ -80,8 +80,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self.dismiss("")
 
     def dismiss(self, reason: str) -> None:
-        if not self._dismissed:
-            self._dismissed, self.farewell = True, reason
+        if not self.dismissed:
+            self.dismissed, self.farewell = True, reason
             if self.app:
                 self.app.exit()
 
@@ -99,14 +99,13 @@ class Session(asyncssh.SSHServerSession[bytes]):
     async def _run(self) -> None:
         status = 0
         try:
-            await self._show()
+            await self._take_over()
         except BanditError as error:
             self.farewell, status = str(error), 1
         except Exception as error:
             name = self._connection.get_extra_info("username")
             log.error("The app of %r failed:\n%s", name, "".join(format_exception(error)).strip())
             self.farewell, status = CRASHED, 1
-        self.app = None
         if self.farewell:
             self.write(f"{self.farewell}\r\n")
         self._channel.exit(status)
@@ -114,31 +113,39 @@ class Session(asyncssh.SSHServerSession[bytes]):
             await asyncio.wait_for(self._connection.wait_closed(), PARTING_SECONDS)
         self._connection.abort()
 
-    async def _show(self) -> None:
+    async def _take_over(self) -> None:
         channel = self._channel
         if channel.get_command() is not None:
-            raise BanditError("This server runs no commands. Connect with: ssh -p PORT NAME@HOST")
+            raise BanditError("This server runs no commands. Connect with: ssh -p PORT join@HOST")
         term = channel.get_terminal_type()
         if term in (None, "dumb"):
             raise BanditError("This needs a terminal. Run ssh in one, with -t.")
-        if self._dismissed:
+        if self.dismissed:
             return
         environ = {
             name.decode(): value.decode(errors="replace")
             for name, value in channel.get_environment_bytes().items()
         }
         self.look = Look.of({**environ, "TERM": term or ""})
-        with self._opener(self) as app:
-            self.app = app
-            listening = asyncio.create_task(self._listen(app))
-            self.write(TAKE_OVER)
-            try:
-                await run_among_others(app, self._limits.clamp(*channel.get_terminal_size()[:2]))
-            finally:
-                listening.cancel()
-                self.write(GIVE_BACK)
-            if app.failure:
-                raise app.failure
+        self.write(TAKE_OVER)
+        try:
+            await self._program(self)
+        finally:
+            self.write(GIVE_BACK)
+
+    async def show(self, app: BanditApp) -> None:
+        """Returns when the app is quit or the session is dismissed."""
+        if self.dismissed:
+            return
+        self.app = app
+        listening = asyncio.create_task(self._listen(app))
+        try:
+            await run_among_others(app, self._limits.clamp(*self._channel.get_terminal_size()[:2]))
+        finally:
+            listening.cancel()
+            self.app = None
+        if app.failure:
+            raise app.failure
 
     async def _listen(self, app: BanditApp) -> None:
         await self.inbox.deliver(app.post_message, self._idle_seconds)

@@ -7,8 +7,9 @@ from cyclopts import Parameter
 
 from bandit_engine.errors import BanditError, unknown
 from bandit_tui.cli.options import FormatFlag
-from bandit_tui.cli.output import print_csv, print_json, print_long_table
+from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
 from bandit_tui.cli.serve import ClassFlag
+from bandit_tui.store import data_folder
 
 
 def export(
@@ -29,11 +30,16 @@ def export(
 
     served = sorted(path.parent.name for path in classes_folder().glob(f"*/{FILE}"))
     if not served:
-        raise BanditError("No class has been served from here. Start one with bandit-tui serve.")
+        raise BanditError(
+            f"No class has been served from {data_folder()}. Start one with bandit-tui serve, or "
+            "set BANDIT_TUI_HOME to the folder that your server uses."
+        )
     if name not in served:
         raise unknown("class", name, served)
     with closing(Records(class_folder(name))) as records:
         _, rounds = records.load()
+    for sentence in records.damage:
+        note(sentence)
     header, rows = TABLES[table].header, TABLES[table].rows(rounds)
     if format == "json":
         print_json({table: [dict(zip(header, row, strict=True)) for row in rows]})

@@ -1,5 +1,6 @@
 """`bandit-tui serve`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -39,6 +40,11 @@ def serve(
 
     bandit-tui serve --host 0.0.0.0
     """
+    if sys.platform == "win32":
+        raise BanditError(
+            "A class can't be served from Windows itself. Serve it from WSL, Linux or macOS; "
+            "students can still join from Windows."
+        )
     if not headless and not has_terminal():
         raise BanditError("The teacher's console needs a terminal. Without one, add --headless.")
     from bandit_tui.classroom import hosting

@@ -1,5 +1,7 @@
 """The teacher's console."""
 
+from concurrent.futures import Future
+
 from textual.driver import Driver
 
 from bandit_tui.classroom.address import Address
@@ -32,6 +34,7 @@ class ConsoleApp(BanditApp):
         super().__init__(history, look, lambda app: app.home(), (), driver_class)
         self.room, self.address, self.owns_server = room, address, owns_server
         self._changes_shown = room.changes
+        self._trouble_told: str | None = None
 
     def home(self) -> Page:
         return DeskPage()
@@ -39,18 +42,25 @@ class ConsoleApp(BanditApp):
     def on_mount(self) -> None:
         self.set_interval(REFRESH_SECONDS, self._keep_up)
 
+    def hold_frame(self, commit: Future[None]) -> None:
+        """Every frame here shows the class, so it waits for the class's commits too."""
+        super().hold_frame(commit)
+        super().hold_frame(self.room.records.synced())
+
     def _keep_up(self) -> None:
         """A hundred tosses a second cost four redraws."""
-        if self._changes_shown != self.room.changes:
+        page, trouble = self.screen_stack[-1] if self.screen_stack else None, self.room.trouble
+        if isinstance(page, Page) and trouble != self._trouble_told:
+            self._trouble_told = trouble
+            page.say(f"Saving has failed. {trouble}" if trouble else "Saving works again.")
+        if isinstance(page, ConsolePage) and self._changes_shown != self.room.changes:
             self._changes_shown = self.room.changes
-            for page in self.screen_stack[-1:]:
-                if isinstance(page, ConsolePage):
-                    page.redraw()
+            page.redraw()
 
     async def action_quit(self) -> None:
         asked = isinstance(self.screen, ConfirmPage) and self.screen.question == STOP
-        if self.owns_server and self.room.present and not asked:
-            here = counted(len(self.room.present), "student")
+        if self.owns_server and self.room.roster.present and not asked:
+            here = counted(len(self.room.roster.present), "student")
             detail = f"{here} will be disconnected. Serving again carries on where you left off."
             self.push_screen(ConfirmPage(STOP, detail, self.exit))
         else:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bandit_tui.classroom.room import Room
+from bandit_tui.classroom.roster import Roster
 from bandit_tui.screens.page import Page, key, keymap
 from bandit_tui.widgets.canvas import Canvas
 
@@ -20,9 +21,13 @@ class ConsolePage(Page):
     def room(self) -> Room:
         return self.app.room
 
+    @property
+    def roster(self) -> Roster:
+        return self.app.room.roster
+
 
 class ConfirmPage(Page):
-    ABOUT = "This can't be undone, so it asks first."
+    ABOUT = "Students would notice this at once, so it asks first."
     BINDINGS = keymap(
         key("y", "agree", "yes", "Go ahead"),
         key("n", "back", "no", "Leave things as they are"),

@@ -1,35 +1,39 @@
 """The pictures of a revealed round."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bandit_tui.classroom.results import Results
+from bandit_tui.classroom.rivals import Rival
 from bandit_tui.widgets.canvas import Canvas, width_of
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.histogram import Bins
 from bandit_tui.widgets.marks import amount, counted, sentence, short
 
-MARKED = ("optimal", "thompson", "ucb", "greedy", "eg3", "random")
 
-
-def draw_scores(canvas: Canvas, results: Results) -> None:
-    """A histogram of the class, with algorithms marked under it at their own scores."""
+def draw_scores(canvas: Canvas, results: Results, rivals: Sequence[Rival]) -> None:
+    """A histogram of the class, with the algorithms marked under it once they have played."""
     scores, words = results.scores, results.round.deal.instance.words
     short_of = len(results.standings) - len(scores)
     corner = f"{counted(len(scores), 'student')}" + f" · {short_of} unfinished" * bool(short_of)
     mean = f": {short(float(np.mean(scores)), 1)} on average" if scores else ""
     inside = canvas.box(f"{sentence(words.score)}{mean}", (corner, "muted"))
-    rivals = [rival for rival in results.rivals if rival.name in MARKED]
+    if not scores:
+        inside.centre(inside.height // 2, ("Nobody finished this round.", "muted"))
+        return
     every = [*scores, *(rival.score for rival in rivals)]
     bins = Bins.covering(max(min(every) - 1, 0), max(every) + 1, inside.width)
     left = (inside.width - bins.width) // 2
 
     names: dict[int, list[str]] = {}
     for rival in sorted(rivals, key=lambda rival: rival.score):
-        label = rival.title + f" {amount(rival.score)}" * (bins.step > 1)
+        score = amount(rival.score) if results.round.same_luck else short(rival.score, 1)
+        label = f"{rival.title} {score}"
         names.setdefault(left + bins.middle(rival.score), []).append(label)
     flags = _lay_out(names, inside.width)
-    depth = max(row for _, row, _ in flags) + 1
-    height = inside.height - depth - 2
+    depth = max((row for _, row, _ in flags), default=2) + 1
+    height = inside.height - depth - 3
 
     bins.draw(inside.part(left, 1, bins.width, height - 1), scores, "good")
     counts = bins.tally(scores)
@@ -38,8 +42,13 @@ def draw_scores(canvas: Canvas, results: Results) -> None:
             top = height - 1 - int(np.ceil(round(8 * (height - 1) * count / max(counts)) / 8))
             x = left + bins.middle(bins.low + number * bins.step) - (len(str(count)) - 1) // 2
             inside.write(x, min(top, height - 2), (str(count), "bold"))
-    if not scores:
-        inside.centre(height // 2, ("Nobody finished this round.", "muted"))
+    if not rivals:
+        caption = "The algorithms are playing…"
+    elif results.round.same_luck:
+        caption = "▲ an algorithm, on the luck that everyone had"
+    else:
+        caption = "▲ an algorithm's average, playing once on each student's luck"
+    inside.centre(inside.height - 1, (caption, "muted"))
     bins.draw_axis(inside.part(left, height))
     for column, row, _ in flags:
         for y in range(row + 1):

@@ -5,6 +5,7 @@ from math import ceil
 
 from bandit_engine.errors import BanditError
 from bandit_tui.background import in_thread
+from bandit_tui.classroom.codes import JOIN
 from bandit_tui.classroom.console.base import ConfirmPage, ConsolePage
 from bandit_tui.classroom.console.results import ResultsPage
 from bandit_tui.classroom.console.roster import RosterPage
@@ -22,7 +23,7 @@ CELL_WIDTHS = (50, 38, 25, 19, 15)  # for a name and its bar: the widest in whic
 class DeskPage(ConsolePage):
     ABOUT = (
         "This screen is safe to project: until you reveal a round, it shows no probability, seed "
-        "or result. Everyone gets the same coins and luck, each in another order. Lock the door "
+        "or result. Everyone gets the same coins, each in another order. Lock the door "
         "before a round, or a student could play it again under a new name."
     )
     BINDINGS = keymap(
@@ -31,13 +32,18 @@ class DeskPage(ConsolePage):
         key("r", "reveal", "reveal", "Reveal the round to everyone"),
         key("enter", "results", "results", "Show the results"),
         key("j", "joining", "join code", "Show or hide how to join"),
-        key("s", "roster", "students", "Remove one, or reset a code"),
+        key("s", "roster", "students", "Reset a code; remove; undo"),
         key("l", "lock", "lock", "Lock or unlock the door"),
         key("e", "export", "export", "Save the class as CSV"),
         key("h", "hide", "names", "Hide or show names"),
         key("d", "app.next_theme", "theme", "Change to the next theme"),
     )
     joining = False  # how to join stays in view though a round is under way
+
+    def on_mount(self) -> None:
+        if damage := self.room.records.damage:
+            others = f" The log names {len(damage) - 1} more." if len(damage) > 1 else ""
+            self.say(damage[0] + others)
 
     @property
     def live(self) -> Round | None:
@@ -65,13 +71,15 @@ class DeskPage(ConsolePage):
             self._draw_joining(canvas)
 
     def _corner(self) -> list[Span]:
-        door: Span = ("door locked", "bad bold") if self.room.locked else ("door open", "muted")
-        return [(f"{len(self.room.present)} here", "accent bold"), (" · ", "muted"), door]
+        door: Span = ("door locked", "bad bold") if self.roster.locked else ("door open", "muted")
+        unsaved: list[Span] = [("not saving", "bad bold"), " · "] if self.room.trouble else []
+        here = f"{len(self.roster.present)} here", "accent bold"
+        return [*unsaved, here, (" · ", "muted"), door]
 
     def _draw_joining(self, canvas: Canvas) -> None:
-        address, code = self.app.address, self.room.join_code
-        draw_title(canvas, "Join the class", "NAME is your name, as one word", *self._corner())
-        lines = [address.ssh, f"NAME@{address.host.upper()}"]
+        address, code = self.app.address, self.roster.join_code
+        draw_title(canvas, "Join the class", "it will ask for your name", *self._corner())
+        lines = [address.ssh, f"{JOIN}@{address.host.upper()}"]
         scale = 2 if canvas.height >= 40 and large_width(lines[1], 2) <= canvas.width else 1
         code_scale = 3 if canvas.height >= 40 else 2
         gap = canvas.height // 30
@@ -96,7 +104,7 @@ class DeskPage(ConsolePage):
 
     def _draw_names(self, canvas: Canvas) -> None:
         """The latest arrivals first, since it is they who are looking for their names."""
-        names = [self.room.shown_name(student) for student in reversed(self.room.present)]
+        names = [self.roster.shown_name(student) for student in reversed(self.roster.present)]
         inside = canvas.box("Here") if canvas.height >= 3 else canvas
         if not names:
             inside.centre((inside.height - 1) // 2, ("Nobody has joined yet.", "muted"))
@@ -118,7 +126,7 @@ class DeskPage(ConsolePage):
         title = f"Round {round.number}" + " is closed" * (round.state == "closed")
         draw_title(canvas, title, words.title or size, *self._corner())
 
-        students = [each for each in room.students if each in room.present or round.tosses_of(each)]
+        students = room.playing(round)
         done = sum(map(round.finished, students))
         scale = 1 + (canvas.height >= 40)
         draw_large(canvas, 2, f"{done} OF {len(students)} DONE", scale, "accent")
@@ -131,7 +139,7 @@ class DeskPage(ConsolePage):
         canvas.centre(
             canvas.height - 1,
             *((self.app.address.command(), "bold"), ("   password ", "muted")),
-            (room.join_code, "accent bold"),
+            (self.roster.join_code, "accent bold"),
         )
 
     def _draw_board(self, canvas: Canvas, round: Round, students: Sequence[Student]) -> None:
@@ -152,12 +160,12 @@ class DeskPage(ConsolePage):
 
     def _draw_student(self, cell: Canvas, round: Round, student: Student) -> None:
         tosses, done = round.tosses_of(student), round.finished(student)
-        away = student not in self.room.present and not done
+        away = student not in self.roster.present and not done
         digits = len(str(round.deal.horizon))
         track = (cell.width - digits) // 2 - 1 if cell.width >= 16 else 0
         room = cell.width - digits - 1 - (track + 1) * bool(track)
-        name = self.room.shown_name(student)
-        name = f"#{student.id}" if self.room.anonymous and len(name) > room else name
+        name = self.roster.shown_name(student)
+        name = f"#{student.id}" if self.roster.anonymous and len(name) > room else name
         cell.write(0, 0, (fit(f"({name})" if away else name, room), "muted" if away else ""))
         ink = "good" if done else "accent"
         _draw_track(cell.part(room + 1, 0, track), tosses / round.deal.horizon, ink)
@@ -178,11 +186,13 @@ class DeskPage(ConsolePage):
         self._end_play("Reveal", "revealed", reveal)
 
     def _end_play(self, verb: str, state: str, then: Callable[[], object]) -> None:
-        """Asks first, if anyone who is here is still playing."""
+        """Asks first, if that would cut anyone off."""
         round = self.live
-        playing = self.room.present if round and round.state == "open" else {}
-        if round and (left := sum(not round.finished(student) for student in playing)):
-            detail = f"{counted(left, 'student')} can't finish once the round is {state}."
+        playing = self.room.playing(round) if round and round.state == "open" else []
+        if round and (left := [each for each in playing if not round.finished(each)]):
+            detail = f"{counted(len(left), 'student')} can't finish once the round is {state}."
+            if away := sum(each not in self.roster.present for each in left):
+                detail += f" That includes {away} who began it and may be trying to reconnect."
             self.app.push_screen(ConfirmPage(f"{verb} the round now?", detail, then))
         else:
             then()
@@ -195,15 +205,15 @@ class DeskPage(ConsolePage):
         self.joining = not self.joining
 
     def action_roster(self) -> None:
-        if not self.room.students:
+        if not self.roster.everyone:
             raise BanditError("Nobody has joined yet.")
         self.app.push_screen(RosterPage())
 
     def action_lock(self) -> None:
-        self.room.lock(not self.room.locked)
+        self.roster.lock(not self.roster.locked)
 
     def action_hide(self) -> None:
-        self.room.hide_names(not self.room.anonymous)
+        self.roster.hide_names(not self.roster.anonymous)
 
     def action_export(self) -> None:
         folder, rounds = self.room.records.folder, list(self.room.rounds)

@@ -1,9 +1,11 @@
 """A revealed round: the class's scores, the leaderboard, and how the class found the best coin."""
 
 from bandit_engine.errors import BanditError
+from bandit_tui.background import in_process
 from bandit_tui.classroom.console.base import ConsolePage
 from bandit_tui.classroom.console.charts import draw_best_share, draw_scores
 from bandit_tui.classroom.results import Results, Standing
+from bandit_tui.classroom.rivals import Rival, rivals_on
 from bandit_tui.classroom.rounds import Round
 from bandit_tui.screens.page import ListPage, draw_title, key, keymap
 from bandit_tui.screens.replay import ReplayPage, Seat
@@ -18,9 +20,10 @@ ALL_AT_ONCE = 130, 36  # the least size for the three views together
 
 class ResultsPage(ConsolePage, ListPage):
     ABOUT = (
-        "Everyone, and each algorithm marked ▲, had the same coins and the same luck. Skill is the "
-        "expected heads lost against perfect play, knowing only what had been seen; in a game that "
-        "can't be solved it is pseudo-regret. By skill, those who didn't finish come last."
+        "Everyone had the same coins, and each algorithm marked ▲ played every finisher's game, on "
+        "that student's luck. Skill is the expected heads lost against perfect play, knowing only "
+        "what had been seen; in a game that can't be solved it is pseudo-regret. By skill, those "
+        "who didn't finish come last."
     )
     BINDINGS = keymap(
         key("right,tab", "turn(1)", "view", "Previous or next view", "←→"),
@@ -39,14 +42,22 @@ class ResultsPage(ConsolePage, ListPage):
         self.round = round
         self.results: Results | None = None
         self.ranked: list[Standing] = []
+        self.rivals: list[Rival] = []
         self.view, self.by_skill = SCORES, False
 
     def on_mount(self) -> None:
         self.later(lambda: self.room.results(self.round), self._show)
 
     def _show(self, results: Results) -> None:
-        self.round, self.results = results.round, results
+        self.round, self.results, self.rivals = results.round, results, []
+        self._rank(results)
+        self.later(lambda: in_process(rivals_on, results.deals), self._mark, group="rivals")
+
+    def _rank(self, results: Results) -> None:
         self.ranked, self.cursor = results.ranked(self.by_skill), 0
+
+    def _mark(self, rivals: list[Rival]) -> None:
+        self.rivals = rivals
 
     @property
     def count(self) -> int:
@@ -73,7 +84,7 @@ class ResultsPage(ConsolePage, ListPage):
         if self.all_at_once:
             left = body.part(0, 0, body.width - 57)
             split = body.height - (24 if body.height >= 52 else 14)  # heights that end at 100%
-            draw_scores(left.part(0, 0, None, split), results)
+            draw_scores(left.part(0, 0, None, split), results, self.rivals)
             draw_best_share(left.part(0, split), results)
             self._draw_board(body.part(left.width + 1, 0), results)
             return
@@ -83,22 +94,30 @@ class ResultsPage(ConsolePage, ListPage):
             x -= len(tab)
             canvas.write(x, 0, (tab, "accent bold reverse" if view == self.view else "muted"))
             canvas.part(x, 0, len(tab), 1).link(f"turn({view - self.view})")
-        (draw_scores, self._draw_board, draw_best_share)[self.view](body, results)
+        if self.view == SCORES:
+            draw_scores(body, results, self.rivals)
+        elif self.view == BOARD:
+            self._draw_board(body, results)
+        else:
+            draw_best_share(body, results)
 
     def _draw_coins(self, canvas: Canvas) -> None:
         coins, end = self.round.deal.coins, self.round.deal.horizon
         means, best = coins.means_at(end), coins.best_at(end)
 
+        # With luck of their own, each student had other names and values on these coins.
+        names = coins.names if self.round.same_luck else ()
+        words = coins.words
+
         def listed(named: bool) -> list[Span]:
-            spans: list[Span] = [] if named else [(f"{coins.words.arm}s ", "muted")]
+            spans: list[Span] = [] if named else [(f"{words.arm}s ", "muted")]
             for arm, mean in enumerate(means):
                 spans += [
-                    (f"{arm_name(coins.words, coins.names, arm)} " * named, hue(arm)),
-                    (short(mean) if mean >= 0 else "gone", f"{hue(arm)} bold"),
-                    (f" × {coins.values[arm]:g}" * coins.valued, "muted"),
+                    (f"{arm_name(words, names, arm)} " * named, hue(arm)),
+                    (short(mean * coins.values[arm]) if mean >= 0 else "gone", f"{hue(arm)} bold"),
                     (("★" * (arm in best)).ljust(2 + named), "accent"),
                 ]
-            return spans
+            return [*spans, (f"{words.score} a {words.pull}" if coins.valued else "", "muted")]
 
         canvas.write(0, 0, *listed(named=width_of(*listed(True)) <= canvas.width + 2))
 
@@ -114,6 +133,10 @@ class ResultsPage(ConsolePage, ListPage):
             return
         header = f"{fit(score, 10):>10} {'rank':>4}  {cost:>7} {'rank':>4}"
         inside.right(0, (header, "muted"), margin=2)
+        if not (self.by_skill or self.round.same_luck):
+            caution = "Each had their own luck. Press s to rank by skill."
+            inside.centre(inside.height - 1, (caution, "muted"))
+            inside = inside.part(0, 0, None, inside.height - 1)
         self.draw_items(inside.part(0, 1))
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
@@ -127,7 +150,7 @@ class ResultsPage(ConsolePage, ListPage):
             *((f"  {short(standing.cost):>7}", inks[1]), (f" {by_skill:>4}", "muted")),
         )
         stopped = "" if standing.finished else f" left at {len(standing.outcomes)}"
-        name = fit(self.room.shown_name(standing.student), end - len(stopped))
+        name = fit(self.roster.shown_name(standing.student), end - len(stopped))
         canvas.write(0, 0, (name, "bold" * (item == self.cursor)), (stopped, "muted"))
 
     def action_turn(self, by: int) -> None:
@@ -140,18 +163,19 @@ class ResultsPage(ConsolePage, ListPage):
     def action_sort(self) -> None:
         self.by_skill = not self.by_skill
         if self.results:
-            self._show(self.results)
+            self._rank(self.results)
 
     def action_hide(self) -> None:
-        self.room.hide_names(not self.room.anonymous)
+        self.roster.hide_names(not self.roster.anonymous)
 
     def action_other(self, by: int) -> None:
-        number = self.round.number + by
-        if not 1 <= number <= len(self.room.rounds):
+        rounds = self.room.rounds
+        place = rounds.index(self.round) + by
+        if not 0 <= place < len(rounds):
             raise BanditError(f"This is the {'first' if by < 0 else 'latest'} round.")
-        self.later(lambda: self.room.results(self.room.rounds[number - 1]), self._show)
+        self.later(lambda: self.room.results(rounds[place]), self._show)
 
     def action_open(self) -> None:
         standing = self.ranked[self.cursor]
-        seat = Seat(tuple(standing.entry.game.choices), self.room.shown_name(standing.student))
+        seat = Seat(tuple(standing.entry.game.choices), self.roster.shown_name(standing.student))
         self.app.push_screen(ReplayPage(standing.entry.deal, (), seat))

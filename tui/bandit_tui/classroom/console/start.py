@@ -46,10 +46,19 @@ def read_round(coins: str, tosses: str, means: str, scenario: str, delay: str, b
     return Deal(with_waits(instance, delay, batch), horizon, secret_seed())
 
 
+def _shares_luck(luck: str) -> bool:
+    if luck.lower() not in ("", "own", "same"):
+        raise BanditError("For Luck, give own (each student's own) or same (the same for all).")
+    return luck.lower() == "same"
+
+
 def round_form(room: Room, then: Callable[[], object]) -> FormPage:
-    def start(coins: str, tosses: str, means: str, scenario: str, delay: str, batch: str) -> None:
+    def start(
+        coins: str, tosses: str, means: str, scenario: str, delay: str, batch: str, luck: str
+    ) -> None:
         scenario = scenario.lower()
-        room.start(read_round(coins, tosses, means, scenario, delay, batch), scenario)
+        deal = read_round(coins, tosses, means, scenario, delay, batch)
+        room.start(deal, scenario, _shares_luck(luck))
         then()
 
     fields = [
@@ -59,7 +68,8 @@ def round_form(room: Room, then: Callable[[], object]) -> FormPage:
         Field("Scenario", "", ", ".join(SCENARIOS)),
         Field("Delay", "", "results come this many tosses late"),
         Field("Batch", "", "results come this many at a time"),
+        Field("Luck", "own", "own, or same: the same luck for all"),
     ]
-    form = FormPage(f"Round {len(room.rounds) + 1}", fields, start, ABOUT)
+    form = FormPage(f"Round {room.records.next_round}", fields, start, ABOUT)
     form.entries[2].password = True
     return form

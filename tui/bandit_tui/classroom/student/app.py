@@ -41,6 +41,7 @@ class StudentApp(RemoteApp):
         return LobbyPage(self.room, self.student)
 
     def _first_page(self) -> Page:
+        self.hold_frame(self.room.records.synced())  # for a new personal code
         self.room.watchers.add(self._round_changed)
         round = self.room.round
         if round and round.state != "revealed" and self._takes_part(round):
@@ -55,6 +56,7 @@ class StudentApp(RemoteApp):
         return round.state == "open" or round.tosses_of(self.student) > 0
 
     def _round_page(self) -> Page:
+        self.hold_frame(self.room.records.synced())  # a reveal mustn't be undone by a power cut
         if self.room.round is None:
             raise BanditError("No round has started. When one does, it opens here by itself.")
         self._file_rounds()
@@ -63,8 +65,9 @@ class StudentApp(RemoteApp):
     def _file_rounds(self) -> None:
         """A finished game goes into the student's own history once its coins are no secret."""
         history = self.history
-        for round in self.room.rounds[int(history.recall("rounds filed", "0")) :]:
-            if round.state == "revealed":
+        filed = int(history.recall("rounds filed", "0"))
+        for round in self.room.rounds:
+            if round.number > filed and round.state == "revealed":
                 if round.finished(self.student):
                     entry = round.entries[self.student]
                     source, marks = round.scenario, ["class round"]

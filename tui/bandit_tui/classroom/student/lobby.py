@@ -6,12 +6,15 @@ from bandit_tui.classroom.rounds import Student
 from bandit_tui.screens.menu import MenuPage
 from bandit_tui.widgets.canvas import Canvas, Span
 
+DROPPED = "If a dropped connection garbles your terminal, type reset."
+
 
 class LobbyPage(MenuPage):
     ABOUT = (
         "When your teacher starts a round, it opens here by itself, whatever you are doing. Until "
         "then, play or take a lesson. Note your personal code: it is now the password for your "
-        "name, and brings you back to the same toss if your connection drops."
+        "name, and brings you back to the same toss if your connection drops. A drop can leave "
+        "your terminal garbled: type reset and press Enter, or open a new window."
     )
 
     def __init__(self, room: Room, student: Student) -> None:
@@ -33,6 +36,8 @@ class LobbyPage(MenuPage):
         return f"Round {round.number} {news[round.state]}", "accent"
 
     def draw(self, canvas: Canvas) -> None:
+        canvas.centre(canvas.height - 1, (DROPPED, "muted"))
+        canvas = canvas.part(0, 0, None, canvas.height - 1)
         large = canvas.height >= 2 * self.count + 18
         scale, pitch = (2, 2) if large else (1, 1)
         spare = canvas.height >= 3 * scale + pitch * self.count + 9

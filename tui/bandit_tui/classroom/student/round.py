@@ -31,7 +31,7 @@ def round_page(sitting: RoundSitting) -> Page:
 
 class RoundPage(PlayPage):
     ABOUT = (
-        "The whole class has these coins and this luck, but each has them in another order, so a "
+        "The whole class has these coins, but each has them in another order, so a "
         "neighbour's coin 1 may not be yours. You get one try. If your connection drops, come back "
         "with your personal code and you are at the same toss."
     )
@@ -89,7 +89,7 @@ class TallyPage(Page):
     def __init__(self, sitting: RoundSitting) -> None:
         super().__init__()
         self.sitting, self.game = sitting, sitting.game
-        self.revealed = sitting.round.state == "revealed"
+        self.revealed = sitting.revealed
 
     @cached_property
     def _played(self) -> Trace:
@@ -143,13 +143,15 @@ class RoundRevealPage(RevealPage):
             if standing.student is self.sitting.student:
                 score, skill = (ordinal(results.place(standing, by)) for by in (False, True))
                 mean = short(sum(results.scores) / len(results.scores), 1)
+                luck = "" if results.round.same_luck else " (partly luck)"
                 self._rank = (
-                    f"Round {results.round.number}: you are {score} of {count} by {words.score}, "
-                    f"{skill} by skill. Class mean: {mean}."
+                    f"Round {results.round.number}: {score} of {count} by {words.score}"
+                    f"{luck}, {skill} by skill. Class mean {mean}."
                 )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "new_game" and bool(super().check_action(action, parameters))
 
     def footnote(self) -> str:
-        return self._rank or f"Round {self.sitting.round.number}"
+        rank = self._rank or f"Round {self.sitting.round.number}."
+        return f"{rank}  {self.sitting.renumbering}".strip()

@@ -41,8 +41,7 @@ def draw_tally(
     draw_ribbon(canvas.part(0, canvas.height - 4), game.choices, symbols, game.horizon, words)
     due = len(game.choices) - len(symbols)
     waiting = f"{counted(due, 'result')} to come. " * bool(due)
-    if not revealed:
-        waiting += "Waiting for your teacher to reveal the round."
+    waiting += sitting.renumbering if revealed else "Waiting for your teacher to reveal the round."
     canvas.centre(canvas.height - 1, (waiting, "accent"))
 
 
