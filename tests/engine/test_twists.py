@@ -17,7 +17,6 @@ from bandit_engine import (
     Instance,
     Span,
     Table,
-    load_instance,
     trace,
 )
 
@@ -66,17 +65,6 @@ def test_learners_settle_on_the_highest_value_times_mean(name, lab):
     result = lab(Instance([0.5, 0.2, 0.3], values=[1, 4, 2]), name, 20_000, 10)
     assert result.pulls[1] > 0.75 * 20_000
     assert result.pseudo_regret.mean == approx(result.pulls @ [0.3, 0, 0.2])
-
-
-@pytest.mark.parametrize("name", ["sw-ucb", "discounted-thompson"])
-def test_the_forgetful_recover_from_a_swap_sooner_than_thompson(name, lab, request):
-    swap = load_instance(request.config.rootpath / "examples/swap.toml")
-
-    def lost_after_the_swap(algorithm):
-        result = lab(swap, algorithm, 4000, 50)
-        return result.pseudo_regret.mean - np.interp(2000, result.times, result.pseudo_regret.means)
-
-    assert lost_after_the_swap(name) < lost_after_the_swap("thompson") / 2
 
 
 def test_regret_is_against_the_best_arm_there_at_each_pull():

@@ -1,5 +1,7 @@
 """The lessons' claims: at every knob setting, and against figures from outside the project."""
 
+from collections import Counter
+from dataclasses import replace
 from math import log, sqrt
 
 import pytest
@@ -17,7 +19,7 @@ from bandit_tui.widgets.palette import ASCII
 COURSE = {each.name: each for each in map(read_lesson, sorted(shelf.COURSE.glob("*.toml")))}
 # What the subject says should happen, for each step after the learner's own game.
 RIGHT = {
-    "explore": [None, "A mix", "In more than one game of ten"],
+    "explore": [None, "The mix", "In more than one game of ten"],
     "epsilon": ["Rule 2, which explores and then follows", "Nearly as much again", "α = 100"],
     "confidence": ["A few in 100", "From exploring", "About 9 times"],
     "optimism": [
@@ -26,9 +28,9 @@ RIGHT = {
         "Less than a third as much",
     ],
     "beliefs": ["80%", "About one time in five", "Only the best coin's is narrow"],
-    "limits": ["It doubles", "Well under it", "About 4 times"],
+    "limits": ["It doubles", "Under half of the floor", "About 4 times"],
     "race": ["Thompson", "Greedy", "It beats Thompson"],
-    "assumptions": ["KL-UCB's", "Less than twice as much", "Thompson, which remembers"],
+    "assumptions": ["KL-UCB's", "Less than twice as much", "Thompson"],
 }
 
 
@@ -75,6 +77,45 @@ def test_every_claim_holds_and_every_word_shows_at_every_setting(name):
         assert right in (None, step.choices[view.attempt.right].text)
 
 
+def test_no_position_gives_the_right_answers_away():
+    positions = [
+        [
+            [choice.text for choice in step.choices].index(right)
+            for step, right in zip(COURSE[name].steps, RIGHT[name], strict=True)
+            if right
+        ]
+        for name in COURSE
+    ]
+    assert all(len(set(lesson)) > 1 for lesson in positions)
+    counts = Counter(position for lesson in positions for position in lesson)
+    assert all(0.25 < counts[position] / counts.total() < 0.4 for position in range(3))
+
+
+def reseeded(experiment, seed):
+    if hasattr(experiment, "deals"):
+        return replace(experiment, deals=[replace(deal, seed=seed) for deal in experiment.deals])
+    if hasattr(experiment, "deal"):
+        return replace(experiment, deal=replace(experiment.deal, seed=seed))
+    return replace(experiment, seed=seed)
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_no_marked_prediction_hangs_on_luck(name):
+    for step, right in zip(COURSE[name].steps, RIGHT[name], strict=True):
+        assert step.guess == (right is None)
+        if not step.guess:
+            facts = step.facts(step.start, reseeded(step.experiments[step.start], 1).run())
+            assert step.choices[step.right_choice(facts)].text == right
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_the_floor_is_drawn_where_it_is_spoken_of(number):
+    step = COURSE["limits"].steps[number - 1]
+    findings = step.experiments[step.start].run()
+    (floor,) = (each for each in findings.figure.series if each.dashed)
+    assert floor.ys[-1] == pytest.approx(findings.facts["lai_robbins"] * log(floor.xs[-1]))
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_learners_regret_is_the_best_coins_expectation_less_their_heads(seed):
     game = Game(Deal(Instance.uniform(3), 20, seed), [1] * 20)
@@ -87,7 +128,7 @@ def test_the_learners_regret_is_the_best_coins_expectation_less_their_heads(seed
 
 def test_random_loses_the_mean_gap_at_every_toss():
     facts = at_start("explore", 2)
-    assert facts["random.regret"] == pytest.approx(200, abs=4 * facts["random.error"])
+    assert facts["explorer.regret"] == pytest.approx(200, abs=4 * facts["explorer.error"])
 
 
 def test_a_fixed_epsilon_pays_for_its_random_tosses_in_the_second_half():

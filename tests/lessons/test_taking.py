@@ -13,8 +13,8 @@ from bandit_tui.screens.replay import ReplayPage
 from driving import SIZES, running
 
 TOSSES = "123" + "2" * 17
-# The keys of the right predictions. With seed 7, those tosses stick with the worst coin.
-RIGHT = ["333", "232", "212", "113", "222", "332", "513", "111"]
+# The keys of the right predictions. The very first is a guess, which is not marked.
+RIGHT = ["131", "213", "213", "313", "231", "312", "521", "234"]
 
 
 @pytest.fixture(autouse=True)
@@ -31,9 +31,10 @@ async def test_a_lesson_can_be_completed_with_every_prediction_right(number):
             await app.press(choice, *TOSSES * ((number, step) == (1, 1)))
             assert "press enter for the answer" in app.prose
             await app.press("enter")
-            assert "✓ Right" in app.text
+            assert ("✓ Right" in app.text) == ((number, step) != (1, 1))
             await app.press("enter")
-        assert "Lesson done, with 3 of 3 predictions right." in app.prose
+        marked = 2 if number == 1 else 3
+        assert f"Lesson done, with {marked} of {marked} predictions right." in app.prose
         assert "1 of 8 done" in app.text
 
 
@@ -46,6 +47,27 @@ async def test_progress_is_remembered_and_a_lesson_opens_where_it_was_left():
         assert "Beliefs ● ○ ○ predicted 0 of 1" in app.prose
         await app.press("5")
         assert "step 2 of 3" in app.text
+
+
+@pytest.mark.parametrize("guess", "13")
+async def test_a_guess_about_your_own_game_is_neither_right_nor_wrong(guess):
+    async with running(open_lessons) as app:
+        await app.press("1", guess, *TOSSES)  # with seed 7, these stick with the worst coin
+        await app.press("enter")
+        assert "your guess isn't marked. This time: More than four fewer" in app.prose
+        await app.press("escape")
+        assert "Explore or exploit ● ○ ○ 2 Exploring" in app.prose
+
+
+async def test_progress_saved_by_the_first_release_means_the_same():
+    async with running(open_lessons) as app:
+        app.app.history.remember("lesson explore", "01")
+        app.app.history.remember("lesson assumptions", "101")
+        await app.press("down")
+        assert "Explore or exploit ● ● ○ predicted 1 of 2" in app.prose
+        assert "When the assumptions fail ● ● ● predicted 2 of 3" in app.prose
+        await app.press("1")
+        assert "step 3 of 3" in app.text
 
 
 async def test_the_answer_follows_the_knobs_and_the_verdict_stays():
@@ -73,7 +95,7 @@ async def test_a_prediction_comes_first_and_cannot_be_changed_afterwards():
 async def test_the_first_lesson_is_the_real_game_and_leads_to_the_real_replay():
     async with running(open_lessons) as app:
         await app.press("1", "1", "2", "escape")
-        assert "Predict, then play." in app.prose
+        assert "Guess, then play." in app.prose
         await app.press("enter", "n", *TOSSES)
         played = app.app.history.games()[0]
         assert played.choices == TOSSES

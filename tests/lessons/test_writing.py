@@ -47,6 +47,31 @@ async def test_a_broken_lesson_is_listed_with_its_mistake_and_without_its_folder
         assert "/" not in app.text
 
 
+async def test_a_lecturers_notation_reaches_the_screen(tmp_path):
+    path = written(tmp_path, "They get 50", r"For a in {1, ..., n}, p* − p_{{a}} < p* \\*1\\*. 50")
+    async with running(lambda app: LearnPage(read_lesson(path))) as app:
+        assert "For a in {1, ..., n}, p* − p_{a} < p* *1*." in app.prose
+
+
+async def test_japanese_is_shown_whole(tmp_path):
+    text, question = "表が出る確率は、コインごとに違います。" * 10, "どちらの損が少ないですか。" * 5
+    path = written(tmp_path, "They get 50", text)
+    path.write_text(path.read_text("utf-8").replace("Who loses less", question), "utf-8")
+    async with running(lambda app: LearnPage(read_lesson(path))) as app:
+        assert text in (shown := "".join(app.text.split()))
+        assert question in shown
+
+
+async def test_a_lecturer_can_leave_a_guess_unmarked(tmp_path):
+    path = written(tmp_path, "look =", "guess = true\nlook =")
+    async with running(lambda app: LearnPage(read_lesson(path))) as app:
+        await app.press("2")
+        await app.press("enter")
+        assert "your guess isn't marked" in app.prose
+        await app.press("enter")
+        assert "Lesson done. Press enter" in app.prose
+
+
 def test_a_lesson_is_found_by_number_or_by_name():
     assert shelf.find("4", shelf.shelf()).title == shelf.find("OPTIMISM", shelf.shelf()).title
     with pytest.raises(BanditError, match=r"Did you mean optimism\?.*from 1 to 8"):
@@ -79,6 +104,9 @@ def test_a_file_saved_on_windows_is_read(tmp_path):
         ("algorithms.greedy", "algorithms.a-b", "step 1: experiment: algorithms: 'a-b' can't be"),
         ("{winner}", "{winer}", r"step 1: answer: Unknown name 'winer'. Did you mean winner\?"),
         ("{winner}", "{winner", "step 1: answer: A brace has no partner"),
+        ("{winner}", "{a b}", "step 1: answer: .* not a formula.* To show a brace, double it"),
+        ("{winner}", "語" * 240, "step 1: answer: It may have 480 .* wide character counts as two"),
+        ("look =", "guess = 1\nlook =", "step 1: guess: It must be true or false, not 1."),
         ("among {coins}", "among {winner}", "step 1: question: Unknown name 'winner'"),
         ("greedy.rank == 1", "greedy.rank = 1", "step 1: choice 1: when: .* is not a formula"),
     ],

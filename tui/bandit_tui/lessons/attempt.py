@@ -44,6 +44,11 @@ class Attempt:
         return self.step.start if self.right is None else self.setting
 
     @property
+    def mark(self) -> bool | None:
+        """Whether the prediction was right, once that is known. A guess gets no mark."""
+        return None if self.step.guess else self.prediction == self.right
+
+    @property
     def replay(self) -> Replay | None:
         replay = self.experiment(self.setting).replay
         return replay if replay and replay.affordable else None

@@ -17,7 +17,16 @@ Facts = Mapping[str, Value]
 Reckoning = Callable[[Facts], Any]
 
 LONGEST = 200
-BLANK = re.compile(r"\{([^{}]+?)(?::(\.\d[f%]))?\}")  # {formula}, {formula:.1f} or {formula:.0%}
+BRACES = re.compile(
+    r"""
+    (?P<doubled> \{\{ | \}\} )                              # stands for one brace
+    | (?P<set> \{ [^{}()'":,]* , [^{}()'":]* \} )           # {1, ..., n} stands for itself
+    | \{ (?P<formula> [^{}]+? ) (: (?P<form> \.\d[f%] ))? \}  # {a}, {a:.1f} or {a:.0%}
+    | [{}]
+    """,
+    re.VERBOSE,
+)
+PLAIN_BRACES = "To show a brace, double it: {{ or }}."
 FUNCTIONS: Mapping[str, Callable[..., float]] = {
     "abs": abs,
     "floor": lambda number: math.floor(round(number, 9)),  # or 1000 ** (2 / 3) would give 99
@@ -99,11 +108,30 @@ def check_formula(formula: str, known: Collection[str]) -> None:
         raise unknown("name", min(strangers), known)
 
 
+def replace_blanks(template: str, filler: Callable[[str, str | None], str]) -> str:
+    """The text, with `filler(formula, format)` in place of each formula in braces."""
+
+    def replacement(found: re.Match[str]) -> str:
+        if found["formula"]:
+            return filler(found["formula"], found["form"])
+        if found["doubled"]:
+            return found["doubled"][0]
+        if found["set"]:
+            return found["set"]
+        raise BanditError(f"A brace has no partner, or nothing in it. {PLAIN_BRACES}")
+
+    return BRACES.sub(replacement, template)
+
+
 def check_template(template: str, known: Collection[str]) -> None:
-    for formula, _ in BLANK.findall(template):
-        check_formula(formula, known)
-    if re.search("[{}]", BLANK.sub("", template)):
-        raise BanditError("A brace has no partner, or nothing in it.")
+    def check(formula: str, form: str | None) -> str:
+        try:
+            check_formula(formula, known)
+        except BanditError as error:
+            raise BanditError(f"{error} {PLAIN_BRACES}") from None
+        return ""
+
+    replace_blanks(template, check)
 
 
 def evaluate(formula: str, facts: Facts) -> Value:
@@ -125,14 +153,14 @@ def written(value: Value, form: str | None = None) -> str:
 
 def fill(template: str, facts: Facts) -> str:
     """The text with each formula in braces worked out, for a person to read."""
-    return BLANK.sub(lambda blank: written(evaluate(blank[1], facts), blank[2]), template)
+    return replace_blanks(template, lambda formula, form: written(evaluate(formula, facts), form))
 
 
 def substitute(data: Any, facts: Facts) -> Any:
     """TOML data with its formulas worked out. A formula on its own may give a number."""
 
-    def exact(blank: re.Match[str]) -> Value:
-        value = evaluate(blank[1], facts)
+    def exact(formula: str) -> Value:
+        value = evaluate(formula, facts)
         if isinstance(value, str):
             return value
         rounded = round(float(value), 12)
@@ -145,5 +173,6 @@ def substitute(data: Any, facts: Facts) -> Any:
     if not isinstance(data, str):
         return data
     check_template(data, facts)
-    alone = BLANK.fullmatch(data)
-    return exact(alone) if alone else BLANK.sub(lambda blank: str(exact(blank)), data)
+    if (alone := BRACES.fullmatch(data)) and alone["formula"]:
+        return exact(alone["formula"])
+    return replace_blanks(data, lambda formula, form: str(exact(formula)))

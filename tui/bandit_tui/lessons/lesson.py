@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+from rich.cells import cell_len
+
 from bandit_engine.errors import BanditError, at
 from bandit_engine.files import parse_toml, read_text
 from bandit_tui.lessons import formulas
 from bandit_tui.lessons.formulas import Facts, Value
 from bandit_tui.lessons.kinds import KINDS
+from bandit_tui.lessons.kinds.game import OwnGame
 from bandit_tui.lessons.kinds.kind import Findings, Kind
-from bandit_tui.lessons.section import Section, check_name, prose
+from bandit_tui.lessons.section import Section, check_name, flag, prose
 
 MAX_BYTES = 100_000
 MAX_STEPS = 8
-STEP_KEYS = "title text question choices look answer claims knobs experiment".split()  # noqa: SIM905
+STEP_KEYS = "title text question choices guess look answer claims knobs experiment".split()  # noqa: SIM905
 
 Setting = tuple[int, ...]  # each knob's position among its values
 
@@ -42,6 +45,7 @@ class Step:
     text: str
     question: str
     choices: Sequence[Choice]
+    guess: bool  # luck settles the question, so the learner's choice is not marked
     look: str  # how to read the experiment; a template, like the answer
     answer: str
     claims: Sequence[str]  # what the answer's words rest on, as formulas
@@ -145,6 +149,7 @@ def _step(table: object, place: str) -> Step:
         step.read("text", opening(700)),
         step.read("question", opening(160)),
         step.each("choices", choice, 2, 5),
+        step.read("guess", flag, isinstance(first, OwnGame)),
         step.read("look", lambda text: _template(text, 480, names)),
         step.read("answer", lambda text: _template(text, 480, names)),
         step.each("claims", formula, 0, 20),
@@ -157,7 +162,10 @@ def _template(value: object, limit: int, names: Collection[str]) -> str:
     """The limit is on what will be shown, so a formula counts as a short number."""
     template = prose(value, MAX_BYTES)
     formulas.check_template(template, names)
-    prose(formulas.BLANK.sub("1234", template), limit)
+    shown = formulas.replace_blanks(template, lambda formula, form: "1234")
+    if (width := cell_len(shown.replace("\n", " "))) > limit:
+        wide = " A wide character counts as two." if width > len(shown) else ""
+        raise BanditError(f"It may have {limit:,} characters, and has {width:,}.{wide}")
     return template
 
 

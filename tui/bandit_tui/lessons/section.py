@@ -5,18 +5,29 @@ from collections.abc import Callable, Collection
 from keyword import iskeyword
 from typing import Any, TypeVar
 
+from rich.cells import cell_len
+
 from bandit_engine.errors import BanditError, at, check_whole, unknown
 from bandit_engine.instance import checked
 
 Item = TypeVar("Item")
 
 
+def _joined(paragraph: str) -> str:
+    """A line break is a space, except between wide characters: Japanese has no spaces."""
+    first, *others = (" ".join(line.split()) for line in paragraph.split("\n"))
+    for line in others:
+        unspaced = cell_len(first.rstrip("*")[-1:] + line.lstrip("*")[:1]) == 4
+        first += line if unspaced else f" {line}"
+    return first
+
+
 def prose(value: object, limit: int) -> str:
     """Text in which only a blank line ends a paragraph. Paragraphs come back a line each."""
     if not isinstance(value, str) or not value.strip():
         raise BanditError(f"It must be some text in quotes, not {value!r:.40}.")
-    text = "\n".join(" ".join(each.split()) for each in re.split(r"\n\s*\n", value.strip()))
-    if not text.replace("\n", "").isprintable():
+    text = "\n".join(map(_joined, re.split(r"\n\s*\n", value.strip())))
+    if not re.sub("[\n\u200c\u200d]", "", text).isprintable():  # Persian and emoji need joiners
         raise BanditError("It has a character that can't be shown.")
     if len(text) > limit:
         raise BanditError(f"It may have {limit:,} characters, and has {len(text):,}.")
@@ -25,6 +36,12 @@ def prose(value: object, limit: int) -> str:
 
 def whole(value: int, low: int, high: int) -> int:
     check_whole("It", value, low, high)
+    return value
+
+
+def flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise BanditError(f"It must be true or false, not {value!r:.40}.")
     return value
 
 

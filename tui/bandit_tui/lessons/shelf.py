@@ -12,6 +12,7 @@ from bandit_tui.store import data_folder
 from bandit_tui.store.history import History
 
 COURSE = Path(__file__).parent / "course"
+MARKS = {True: "1", False: "0", None: "-"}  # as stored, a character for each step done
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,19 @@ def find(wanted: str, entries: Sequence[Lesson | Broken]) -> Lesson:
     raise BanditError(f"{error} Or give a number from 1 to {len(entries)}, or a .toml file.")
 
 
-def predictions(history: History, lesson: Lesson) -> list[bool]:
-    """For each step done, whether the learner's latest prediction was right."""
-    return [mark == "1" for mark in history.recall(f"lesson {lesson.name}")][: len(lesson.steps)]
+def predictions(history: History, lesson: Lesson) -> list[bool | None]:
+    """For each step done, whether the latest prediction was right; None for an unmarked guess."""
+    stored = history.recall(f"lesson {lesson.name}")[: len(lesson.steps)]
+    return [None if mark == MARKS[None] else mark == MARKS[True] for mark in stored]
 
 
-def record(history: History, lesson: Lesson, step: int, right: bool) -> None:
+def score(history: History, lesson: Lesson) -> tuple[int, int]:
+    """How many predictions were right, and how many were marked."""
+    marks = predictions(history, lesson)
+    return marks.count(True), len(marks) - marks.count(None)
+
+
+def record(history: History, lesson: Lesson, step: int, right: bool | None) -> None:
     marks = predictions(history, lesson)
     marks[step : step + 1] = [right]
-    history.remember(f"lesson {lesson.name}", "".join(str(int(mark)) for mark in marks))
+    history.remember(f"lesson {lesson.name}", "".join(MARKS[mark] for mark in marks))

@@ -6,7 +6,7 @@ from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.lesson import LessonPage
 from bandit_tui.screens.page import ListPage, Page, digit_keys, draw_title, key, keymap
 from bandit_tui.widgets.canvas import Canvas, fit
-from bandit_tui.widgets.lesson_text import dots
+from bandit_tui.widgets.lesson_text import dots, draw_lines, wrapped
 from bandit_tui.widgets.marks import counted
 
 
@@ -54,9 +54,9 @@ class LearnPage(ListPage):
         if isinstance(entry, shelf.Broken):
             inside.paragraph(0, entry.problem, "bad")
             return
-        top = inside.paragraph(0, entry.about) + 1
+        top = draw_lines(inside, 0, wrapped(entry.about, inside.width, spaced=False)) + 1
         done_steps = len(shelf.predictions(self.app.history, entry))
-        rows = inside.height - top
+        rows = max(inside.height - top, 1)
         for number, step in enumerate(entry.steps):
             mark = dots(number < done_steps, 1)
             x, y = number // rows * inside.width // 2, top + number % rows
@@ -71,8 +71,9 @@ class LearnPage(ListPage):
             return
         marks = shelf.predictions(self.app.history, entry)
         canvas.write(35, 0, *dots(len(marks), len(entry.steps)))
-        if marks:
-            canvas.right(0, (f"predicted {sum(marks)} of {len(marks)}", "muted"))
+        right, marked = shelf.score(self.app.history, entry)
+        if marked:
+            canvas.right(0, (f"predicted {right} of {marked}", "muted"))
 
     def action_pick(self, item: int) -> None:
         if item < self.count:
@@ -83,13 +84,14 @@ class LearnPage(ListPage):
         self.app.push_screen(LessonPage(lesson, lambda: self._finished(lesson)))
 
     def _finished(self, lesson: Lesson) -> None:
-        marks, left = shelf.predictions(self.app.history, lesson), self._unfinished()
+        left = self._unfinished()
         self.cursor = next((item for item in left if item > self.cursor), (left or [0])[0])
         onward = "That was the last. Press m for the menu, and try the game again."
         if left:
             onward = f"Press enter for the next: {self.entries[self.cursor].title}."
-        score = f"{sum(marks)} of {counted(len(marks), 'prediction')} right"
-        self.call_later(self.say, f"Lesson done, with {score}. {onward}")
+        right, marked = shelf.score(self.app.history, lesson)
+        score = f", with {right} of {counted(marked, 'prediction')} right" if marked else ""
+        self.call_later(self.say, f"Lesson done{score}. {onward}")
 
 
 def open_lessons(app: BanditApp) -> Page:

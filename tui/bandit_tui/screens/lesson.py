@@ -149,8 +149,7 @@ class LessonPage(Page):
         elif view.phase is Phase.EXPERIMENT:
             if attempt.right is not None:
                 view.phase = Phase.ANSWER
-                right = attempt.prediction == attempt.right
-                shelf.record(self.app.history, self.lesson, self.number, right)
+                shelf.record(self.app.history, self.lesson, self.number, attempt.mark)
         elif self.number + 1 < len(self.views):
             self._open(self.number + 1)
         else:

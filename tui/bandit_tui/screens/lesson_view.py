@@ -5,12 +5,19 @@ from enum import Enum
 
 from bandit_tui.lessons.attempt import Attempt
 from bandit_tui.screens.page import COMPILING
-from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.coin import disc
-from bandit_tui.widgets.lesson_text import draw_knob, draw_lines, wrapped
+from bandit_tui.widgets.lesson_text import draw_knob, draw_lines, spans, wrapped
 
 WIDE, TALL = 136, 36  # from this size, the words stand beside the experiment
 LINE = 88  # longer lines are hard to read
+
+
+VERDICTS: dict[bool | None, Span] = {
+    True: ("✓ Right", "good bold"),
+    False: ("× Not so", "bad bold"),
+    None: ("Luck has a say, so your guess isn't marked", "accent bold"),
+}
 
 
 class Phase(Enum):
@@ -52,19 +59,20 @@ class StepView:
     def _draw_question(self, canvas: Canvas, room: int = 1_000) -> int:
         """Returns the row after it. If room is short, the text gives way to the choices."""
         step, attempt = self.attempt.step, self.attempt
-        asked = rows_for(step.question, canvas.width)
-        room -= asked + len(step.choices) + 1
+        asked = wrapped(step.question, canvas.width, spaced=False, ink="accent bold")
+        room -= len(asked) + len(step.choices) + 1
         text = wrapped(step.text, canvas.width)
         if len(text) > room:
             text = wrapped(step.text, canvas.width, spaced=False)[: max(room, 0)]
         y = draw_lines(canvas, 0, text)
-        y = canvas.paragraph(y + 1, step.question, "accent bold") + (len(text) < room)
+        y = draw_lines(canvas, y + 1, asked) + (len(text) < room)
         for number, choice in enumerate(step.choices):
             row = canvas.part(0, y + number, None, 1)
             chosen, settled = number == self.cursor, attempt.prediction is not None
             ink = "bold" if chosen else "muted" * settled
             label = (f"{number + 1}  ", "muted" if settled else "accent bold")
-            row.write(0, 0, ("▶ " if chosen else "  ", "accent bold"), label, (choice.text, ink))
+            pointer = ("▶ " if chosen else "  ", "accent bold")
+            row.write(0, 0, pointer, label, *spans(choice.text, ink))
             row.link(f"predict({number})")
         return y + len(step.choices)
 
@@ -75,13 +83,13 @@ class StepView:
         if phase is Phase.EXPERIMENT:
             prompt: list[Span] = [("Then press ", "muted"), ("enter", "accent bold")]
             return [*wrapped(attempt.outcome.look, width), [*prompt, (" for the answer.", "muted")]]
-        right = attempt.prediction == attempt.right
-        verdict: list[Span] = [("✓ Right", "good bold") if right else ("× Not so", "bad bold")]
-        moved = attempt.outcome.setting != attempt.step.start
-        verdict.append((". As the knobs first stood: " if moved else ". The answer: ", "muted"))
-        choice = (attempt.step.choices[attempt.right].text, "bold")
-        head: list[list[Span]]
-        head = [[*verdict, choice]] if width_of(*verdict, choice) <= width else [verdict, [choice]]
+        if attempt.outcome.setting != attempt.step.start:
+            lead = "As the knobs first stood"
+        else:
+            lead = "This time" if attempt.step.guess else "The answer"
+        verdict = [VERDICTS[attempt.mark], (f". {lead}: ", "muted")]
+        choice = spans(attempt.step.choices[attempt.right].text, "bold")
+        head = [verdict + choice] if width_of(*verdict, *choice) <= width else [verdict, choice]
         return [*head, *wrapped(attempt.outcome.answer, width)]
 
     def _draw_experiment(self, canvas: Canvas) -> None:
@@ -97,7 +105,8 @@ class StepView:
         indent = max((width_of(knob.label) for knob in knobs), default=0) + 1
         for number, knob in enumerate(knobs):
             row, at = canvas.part(1, frame.height + number), attempt.setting[number]
-            draw_knob(row, number, knob.label.ljust(indent), knob.shown, at, number == self.knob)
+            label = knob.label + " " * (indent - width_of(knob.label))
+            draw_knob(row, number, label, knob.shown, at, number == self.knob)
 
     def _draw_findings(self, frame: Canvas) -> None:
         outcome, waiting = self.attempt.outcome, self.attempt.wanted is not None
@@ -112,7 +121,9 @@ class StepView:
         else:
             findings = outcome.findings
             setting, room = findings.setting, frame.width - width_of(findings.title) - 8
-            setting = fit(setting if len(setting) <= room else setting.partition(" · ")[0], room)
+            setting = fit(
+                setting if width_of(setting) <= room else setting.partition(" · ")[0], room
+            )
             corner = ("running…", "accent") if waiting else (setting, "muted")
             inside = frame.box(findings.title, corner)
             margin = int(inside.height > 16)
