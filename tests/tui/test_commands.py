@@ -1,6 +1,10 @@
 import csv
 import json
+import os
+import shutil
 import subprocess
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from io import BytesIO, TextIOWrapper
 from math import log, sqrt
 from pathlib import Path
 
@@ -8,6 +12,20 @@ import pytest
 
 from bandit_tui.cli import main
 from terminal import BANDIT_TUI
+
+LESSON = """
+title = "Dashes"
+about = "Pasted from a word processor."
+
+[[steps]]
+title = "Luck — or “skill”"
+text = "Two coins."
+question = "Who wins?"
+choices = [{ text = "UCB", when = "ucb.rank == 1" }, { text = "Nobody" }]
+look = "Watch."
+answer = "{winner} does."
+experiment = { kind = "race", coins = 2, algorithms.ucb = "ucb", horizon = 5, runs = 2 }
+"""
 
 
 @pytest.fixture
@@ -129,6 +147,70 @@ def test_a_full_disk_under_the_output_is_named():
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([BANDIT_TUI, "algorithms"], stdout=full, stderr=subprocess.PIPE)
     assert done.stderr == b"bandit-tui: No space left on device.\n"
+
+
+def shell(line, folder, **environ):
+    """A line of shell, in which "$0" is the command."""
+    return subprocess.run(
+        ["sh", "-c", line, BANDIT_TUI], cwd=folder, env=os.environ | environ, capture_output=True
+    )
+
+
+def test_closed_standard_output_is_named(tmp_path):
+    done = shell('"$0" algorithms >&- <&-', tmp_path)
+    assert done.returncode == 2
+    assert done.stderr.startswith(b"bandit-tui: Standard output is closed.")
+
+
+@pytest.mark.parametrize("errors", ["2>&-", "2>/dev/full"])
+def test_lost_standard_error_costs_neither_the_result_nor_the_status(errors, tmp_path):
+    flags = "--coins 9 -a optimal -a ucb --format json"  # a note says that optimal is left out
+    done = shell(f'"$0" replay {flags} {errors} && "$0" replya {errors}', tmp_path)
+    assert [run["algorithm"] for run in strict(done.stdout)["runs"]] == ["ucb"]
+    assert done.returncode == 2
+
+
+def test_csv_has_a_byte_order_mark_only_where_excel_needs_one(tmp_path):
+    listing, review = '"$0" algorithms --format csv', "review --choices 1 --outcomes H"
+    line = f'{listing} > a.csv; {listing} >> a.csv; "$0" {review} --format csv > b.csv; {listing}'
+    piped = shell(line, tmp_path, PYTHONIOENCODING="latin-1").stdout
+    assert piped.startswith(b"name,")
+    assert "ε-greedy" in piped.decode()
+    assert (tmp_path / "a.csv").read_bytes() == b"\xef\xbb\xbf" + 2 * piped
+    assert (tmp_path / "b.csv").read_bytes().startswith(b"toss,")
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("algorithms", "sqrt(c ln t / pulls)"),
+        ("--help", "Host a class"),
+        ("simulate --help", "--horizon"),
+        ("learn dash.toml --check", 'Luck - or "skill"'),
+        ("replay --instance arms.csv -a ucb --format table", "Means: Senor 0.0004, Zoe 0.5"),
+        ("replay -a ε-grēdy", "Unknown algorithm 'e-gredy'"),
+    ],
+)
+def test_a_latin_1_locale_gets_ascii(command, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("arms.csv").write_text("Señor,0.04%\nZoë,50%\n")
+    Path("dash.toml").write_text(LESSON)
+    stream = TextIOWrapper(BytesIO(), encoding="latin-1", write_through=True)
+    with redirect_stdout(stream), redirect_stderr(stream), suppress(SystemExit):
+        main(command.split())
+    assert expected in stream.buffer.getvalue().decode("ascii")
+
+
+def test_two_classes_of_one_name_are_told_apart_and_a_repeat_plays_once(
+    run, request, monkeypatch, tmp_path
+):
+    monkeypatch.chdir(tmp_path)
+    for owner in ("ada", "bo"):
+        shutil.copytree(request.config.rootpath / "examples", owner)
+    flags = "--tosses 3 -a ada/my_ucb.py:MyUCB -a bo/my_ucb.py:MyUCB -a ./bo/my_ucb.py:MyUCB"
+    table = run(f"simulate --runs 2 {flags}")
+    assert table.count("ada/my_ucb.MyUCB") == table.count("bo/my_ucb.MyUCB") == 3
+    assert len(strict(run("replay -a ucb -a ucb --format json"))["runs"]) == 1
 
 
 def test_shell_completion_offers_commands_and_flags():

@@ -1,15 +1,19 @@
 import re
 
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from bandit_engine import Instance, simulate
 from bandit_engine.players import player
 from bandit_tui.screens.lab import LabPage, Plan
+from bandit_tui.widgets.labels import fit_apart
 from driving import running
 
 COINS = Instance([0.2, 0.5, 0.7])
 
 
-def lab(horizon=20, runs=50):
-    plan = Plan("0.2,0.5,0.7", COINS, [player("ucb"), player("thompson")], horizon, runs)
+def lab(horizon=20, runs=50, players=("ucb", "thompson")):
+    plan = Plan("0.2,0.5,0.7", COINS, [*map(player, players)], horizon, runs)
     return lambda app: LabPage(plan)
 
 
@@ -56,6 +60,31 @@ async def test_set_up_explains_a_mistake_and_a_bound_that_does_not_apply_says_so
         assert "±" not in app.text
         await app.press("b")
         assert "No bound applies" in app.prose
+
+
+async def test_a_files_means_are_shown_as_they_were_read(tmp_path):
+    (tmp_path / "ads.csv").write_text("Tea;20 %\nJam;0,5\n")
+    async with running(lab()) as app:
+        await app.press("s")
+        await app.fill(str(tmp_path / "ads.csv"))
+        assert "Means: Tea 0.2, Jam 0.5" in app.text
+
+
+async def test_editing_constants_never_lists_one_algorithm_twice():
+    async with running(lab(players=["ucb:c=1", "ucb"])) as app:
+        await app.press("a", "e")
+        await app.fill("2/3/3.0")
+        assert re.findall(r"\[x\] UCB +ucb +c = (\d)", app.text) == ["2", "3"]
+        await app.press("enter")
+        assert app.text.count("UCB (3)") == 2  # on the chart and in the table
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(st.sets(st.text("ab=", min_size=1, max_size=8), max_size=9), st.integers(6, 20))
+def test_labels_that_are_cut_short_still_differ(endings, width):
+    cuts = fit_apart([f"Softmax ({ending})" for ending in sorted(endings)], width)
+    assert len(set(cuts)) == len(endings)
+    assert all(len(cut) <= width for cut in cuts)
 
 
 async def test_a_run_opened_in_the_replay_is_the_run_that_the_lab_played():

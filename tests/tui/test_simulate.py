@@ -50,6 +50,37 @@ def test_the_table_gives_means_spread_pulls_and_a_chart(run):
     assert any(re.search(r"([⠁-⣿])\1{50} etc$", line) for line in lines)  # level once committed
 
 
+@pytest.mark.parametrize(
+    ("table", "heading"),
+    [
+        ("ad,clicks,views\nTea,1,8\nJam,2,3\n", "ads.csv: Tea 0.125, Jam 0.6667 · 2 runs"),
+        ("0.5\n" * 29 + "0.75", "ads.csv: " + "0.5, " * 8 + "…, 0.75 (30 arms) · 2 runs"),
+    ],
+)
+def test_the_heading_shows_the_means_that_were_read(run, tmp_path, table, heading):
+    (tmp_path / "ads.csv").write_text(table)
+    assert run("--instance ads.csv --runs 2 --tosses 5 -a ucb").out.startswith(heading)
+
+
+def test_long_labels_still_differ_on_the_chart(run):
+    sweep = "softmax:alpha=100.000000000000000000,schedule=cooling/warming"
+    chart = run(f"--means 0,1 --runs 2 -a {sweep}").out.partition("algorithm")[0]
+    assert "…cooling" in chart
+    assert "…warming" in chart
+
+
+def test_simulate_needs_nothing_that_only_posix_has(tmp_path):
+    script = (
+        "import os, signal, sys\n"
+        "sys.modules.update(dict.fromkeys('fcntl termios tty pty pwd grp resource'.split()))\n"
+        "del os.fork, os.nice, os.killpg, os.sched_getaffinity, os.getuid, os.fchmod\n"
+        "del signal.SIGHUP, signal.SIGKILL, signal.SIGPIPE, signal.SIGWINCH, signal.SIGTSTP\n"
+        "from bandit_tui.cli import main; main()"
+    )
+    flags = split(f"simulate {SURE} --runs 2")
+    assert "90.0%" in subprocess.check_output([sys.executable, "-c", script, *flags], text=True)
+
+
 def test_json_has_the_figures_and_how_they_were_made(run):
     record = json.loads(run(f"{SURE} --runs 3 --seed 9 --delay 2 --format json").out)
     (result,) = record["results"]
@@ -201,7 +232,7 @@ def write_class(folder, body):
 
 def test_a_classs_prints_do_not_spoil_the_json(tmp_path):
     write_class(tmp_path, "print('thinking'); os.write(1, b'aloud')")
-    flags = split("--means 0,1 --horizon 5 --runs 2 -a mine.py:Mine --format json")
+    flags = split("--means 1,1 --horizon 5 --runs 2 -a mine.py:Mine --format json")
     done = subprocess.run([*COMMAND, *flags], cwd=tmp_path, capture_output=True, text=True)
     (result,) = json.loads(done.stdout)["results"]
     assert (result["algorithm"], result["reward"]) == ("mine.py:Mine", 5)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from bandit_engine.custom import distinct
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Deal
 from bandit_engine.players import Player, able, line_up
@@ -14,6 +15,7 @@ MAX_REPLAY_CELLS = 12_000_000  # algorithms × arms × horizon: about 300 MB
 def field_for(deal: Deal, chosen: Sequence[Player] = ()) -> tuple[list[Player], list[str]]:
     """The chosen players or else the usual ones, and sentences on whatever is left out."""
     instance, horizon = deal.instance, deal.horizon
+    chosen = distinct(chosen)
     players, notes = able(chosen, instance, horizon) if chosen else line_up(instance, horizon)
     return players, [*notes, *filter(None, [instance.unreached(horizon)])]
 

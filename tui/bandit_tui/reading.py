@@ -7,6 +7,7 @@ from bandit_engine.errors import BanditError
 from bandit_engine.instance import Instance
 
 OUTCOMES = {"h": 1, "t": 0, "1": 1, "0": 0}
+MEANS_SHOWN = 10
 
 
 def words_in(text: str) -> list[str]:
@@ -32,6 +33,16 @@ def read_means(text: str) -> list[float]:
         return [float(word) for word in words_in(text)]
     except ValueError:
         raise BanditError(f"Means must be numbers, like 0.2,0.5,0.7, not {text!r:.40}.") from None
+
+
+def means_read(instance: Instance) -> str:
+    """For a heading, so that a person can see how their file was understood."""
+    means = [f"{mean:.4g}" for mean in instance.means]
+    if instance.names:
+        means = [f"{name} {mean}" for name, mean in zip(instance.names, means, strict=True)]
+    if len(means) > MEANS_SHOWN:
+        means[MEANS_SHOWN - 2 :] = ["…", f"{means[-1]} ({instance.arms:,} arms)"]
+    return ", ".join(means)
 
 
 def with_waits(instance: Instance, delay: str, batch: str) -> Instance:

@@ -2,12 +2,12 @@
 
 import csv
 from collections.abc import Iterable, Sequence
-from typing import TextIO
+from typing import IO
 
 FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
 
-def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_csv(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """None is an empty cell. Text that would be read as a formula gets a leading apostrophe."""
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(header)

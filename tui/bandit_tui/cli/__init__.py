@@ -3,8 +3,10 @@
 import gc
 import os
 import sys
+from typing import NoReturn
 
 from bandit_engine.errors import BanditError
+from bandit_tui.cli.streams import discard, prepare_streams
 
 
 def main(words: list[str] | None = None) -> None:
@@ -12,7 +14,11 @@ def main(words: list[str] | None = None) -> None:
     words = sys.argv[1:] if words is None else words
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses it; its threads spin
     gc.set_threshold(50_000)  # imports make no garbage, and collecting it is a tenth of a launch
+    unread = sys.stdout is None
+    prepare_streams()
     try:
+        if unread and words[:1] != ["serve"]:  # a server has more to do than print
+            raise BanditError(f"Standard output is closed. To discard it, send it to {os.devnull}.")
         if words:
             from bandit_tui.cli.commands import dispatch
 
@@ -23,15 +29,20 @@ def main(words: list[str] | None = None) -> None:
             launch(lambda app: app.resume_or_deal())
         sys.stdout.flush()
     except BanditError as error:
-        message = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(error))
-        print(f"bandit-tui: {message}", file=sys.stderr)
-        sys.exit(2)
+        _stop(2, f"bandit-tui: {error}")
     except KeyboardInterrupt:
-        print("Stopped.", file=sys.stderr)
-        sys.exit(130)
+        _stop(130, "Stopped.")
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit writes again
+        discard(sys.stdout)
         if isinstance(error, BrokenPipeError):  # as under `| head`
             sys.exit(141)
         where = f": {error.filename}" if error.filename else ""
-        sys.exit(f"bandit-tui: {error.strerror or error}{where}.")
+        _stop(1, f"bandit-tui: {error.strerror or error}{where}.")
+
+
+def _stop(status: int, message: str) -> NoReturn:
+    from bandit_engine.text import escaped
+    from bandit_tui.cli.output import note
+
+    note(escaped(message))
+    sys.exit(status)

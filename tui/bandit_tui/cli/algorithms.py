@@ -6,6 +6,7 @@ from rich.text import Text
 from bandit_engine.algorithms import ALGORITHMS
 from bandit_tui.cli.options import FormatFlag
 from bandit_tui.cli.output import console, print_csv, print_json
+from bandit_tui.cli.streams import spelled
 
 FIELDS = ("name", "title", "formula", "summary", "source")
 
@@ -36,4 +37,8 @@ def algorithms(*, format: FormatFlag = "table") -> None:
                 + f" ({', '.join(p.options)})" * bool(p.options)
                 for p in parameters
             ]
-            out.print(Padding("\n".join([*lines, f"Source: {source}"]), (0, 0, 1, 4), expand=False))
+            out.print(
+                Padding(
+                    spelled("\n".join([*lines, f"Source: {source}"])), (0, 0, 1, 4), expand=False
+                )
+            )

@@ -50,7 +50,7 @@ class Coins:
         Parameter(help="Each coin's chance of heads, like 0.2,0.5,0.7.", allow_leading_hyphen=True),
     ] = None
     instance: Annotated[
-        str | None, Parameter(help=f"A file of means, a TOML file, or one of {', '.join(NAMES)}.")
+        str | None, Parameter(help=f"A file of means, CSV or TOML, or one of {', '.join(NAMES)}.")
     ] = None
     delay: Annotated[int | None, Parameter(help="Report each reward this many pulls late.")] = None
     batch: Annotated[int | None, Parameter(help="Report rewards only every so many pulls.")] = None
@@ -94,6 +94,6 @@ def players_in(texts: Sequence[str]) -> "list[Player]":
     """The algorithms given with -a. With none, NumPy is not loaded."""
     if not texts:
         return []
-    from bandit_engine.custom import load_players
+    from bandit_engine.custom import distinct, load_players
 
-    return [who for text in texts for who in load_players(text)]
+    return distinct(who for text in texts for who in load_players(text))

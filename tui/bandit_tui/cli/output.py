@@ -1,16 +1,24 @@
 """Printing results. Results go to standard output; notes and progress to standard error."""
 
 import json
+import os
+import stat
 import sys
 from collections.abc import Iterable, Sequence
+from shutil import copyfileobj
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bandit_tui.cli.streams import discard, encode_as
 from bandit_tui.spreadsheet import write_csv
+
+SPOOLED_BYTES = 16_000_000
 
 
 def console(stderr: bool = False) -> Console:
@@ -21,7 +29,11 @@ def console(stderr: bool = False) -> Console:
 
 
 def note(text: str) -> None:
-    print(text, file=sys.stderr)
+    """A line on standard error. Losing it is no reason to lose the results."""
+    try:
+        print(text, file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
 
 
 def print_json(value: Any) -> None:
@@ -29,7 +41,33 @@ def print_json(value: Any) -> None:
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_csv(sys.stdout, header, rows)
+    """Data is UTF-8 in any locale, unless a terminal is to show it.
+
+    Excel reads a file as UTF-8 only after a byte-order mark, which trips some programs. So a pipe
+    never gets one, and a file only if it has more than ASCII.
+    """
+    if not sys.stdout.isatty():
+        encode_as(sys.stdout, "utf-8")
+    if not _starts_a_file():
+        write_csv(sys.stdout, header, rows)
+        return
+    with SpooledTemporaryFile(
+        SPOOLED_BYTES, "w+", encoding="utf-8", errors="replace", newline=""
+    ) as draft:
+        write_csv(draft, header, rows)
+        draft.seek(0)
+        if not all(map(str.isascii, draft)):
+            sys.stdout.write("\ufeff")
+        draft.seek(0)
+        copyfileobj(draft, sys.stdout)
+
+
+def _starts_a_file() -> bool:
+    try:
+        status = os.fstat(sys.stdout.fileno())
+    except OSError:  # a stream in memory has no descriptor
+        return False
+    return stat.S_ISREG(status.st_mode) and not status.st_size
 
 
 def print_table(
@@ -46,6 +84,7 @@ def print_table(
 
 def print_long_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """For thousands of rows, over which Rich would take many seconds."""
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
     for row in (header, *rows):
-        print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))
+        cells = zip(row, widths, strict=True)
+        print("  ".join(" " * (width - cell_len(cell)) + cell for cell, width in cells))

@@ -4,10 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, HorizonFlag, players_in
-from bandit_tui.sitting import Sitting
-from bandit_tui.store.history import History
 
 if TYPE_CHECKING:
     from bandit_tui.screens.app import BanditApp
@@ -23,6 +20,11 @@ def play(
     coins: Coins = Coins(),
     display: Display = Display(),
 ) -> None:
+    # Every command loads this module, and most have no use for the history.
+    from bandit_tui.cli.launch import launch
+    from bandit_tui.sitting import Sitting
+    from bandit_tui.store.history import History
+
     instance, players = coins.build(horizon), players_in(algorithm)
     mode = "practice" if practice else "game"
 

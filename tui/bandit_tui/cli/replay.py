@@ -66,7 +66,11 @@ def replay(
     elif format == "csv":
         print_csv(header, _rows(traces))
     else:
-        print(f"Seed {deal.seed}. Means: {', '.join(f'{mean:.3f}' for mean in deal.coins.means)}")
+        names = instance.names or [""] * instance.arms
+        means = (
+            f"{n} {mean:.4g}".lstrip() for n, mean in zip(names, deal.coins.means, strict=True)
+        )
+        print(f"Seed {deal.seed}. Means: {', '.join(means)}")
         cells = [
             [short(c) if isinstance(c, float) else str(c) for c in row] for row in _rows(traces)
         ]

@@ -8,21 +8,22 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from bandit_engine.bounds import objection
-from bandit_engine.custom import load_players
 from bandit_engine.errors import BanditError
 from bandit_engine.files import user_path
 from bandit_engine.instance import Instance
+from bandit_engine.instance_files import NAMES
 from bandit_engine.lab import KEPT_RUNS, Experiment
 from bandit_engine.players import lab_line_up
+from bandit_engine.text import escaped
 from bandit_tui.cli.lab import records
 from bandit_tui.cli.lab.curves import chart_of
 from bandit_tui.cli.lab.figure import check_destination, save_figure
 from bandit_tui.cli.lab.report import print_report
 from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, WorkersFlag, run_all
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
-from bandit_tui.cli.options import AlgorithmFlag, Coins, FormatFlag
+from bandit_tui.cli.options import AlgorithmFlag, Coins, FormatFlag, players_in
 from bandit_tui.cli.output import note
-from bandit_tui.reading import read_whole
+from bandit_tui.reading import means_read, read_whole
 from bandit_tui.widgets.marks import counted
 
 USUAL_HORIZON = 1_000
@@ -137,7 +138,7 @@ def _plan(
     instance = coins.build(max(horizons, default=None))
     horizons = horizons or [instance.horizon or USUAL_HORIZON]
     algorithms = algorithms or lab_line_up(instance)
-    players = {who.text: who for text in algorithms for who in load_players(text)}
+    players = players_in(algorithms)
     if runs is None:
         fitting = (runs for runs in (10_000, 1_000, 100) if runs * horizons[-1] <= USUAL_PULLS)
         count = next(fitting, 10)
@@ -149,7 +150,7 @@ def _plan(
     # A file is read only once, as it may be a pipe.
     problem = coins.build if (coins.instance or "").lower() == "hard" else instance
     keep = room if per_run else min(room, KEPT_RUNS)
-    return Experiment(problem, players.values(), horizons, count, seed, keep=keep)
+    return Experiment(problem, players, horizons, count, seed, keep=keep)
 
 
 def _heading(coins: Coins, experiment: Experiment) -> str:
@@ -164,7 +165,9 @@ def _heading(coins: Coins, experiment: Experiment) -> str:
 
 def _describe(coins: Coins, instance: Instance) -> str:
     if coins.instance:
-        return f"{instance.words.title or Path(coins.instance).name} ({instance.arms:,} arms)"
+        name = instance.words.title or escaped(Path(coins.instance).name)
+        named = coins.instance.lower() in NAMES
+        return f"{name} ({instance.arms:,} arms)" if named else f"{name}: {means_read(instance)}"
     if instance.fresh:
         return f"{instance.arms:,} fresh coins a run"
     if instance.arms > 6:

@@ -10,21 +10,22 @@ from bandit_engine import bounds
 from bandit_engine.errors import BanditError, check_whole
 from bandit_engine.game import Deal
 from bandit_engine.instance import Instance, i1
-from bandit_engine.instance_files import load_instance
+from bandit_engine.instance_files import NAMES, load_instance
 from bandit_engine.isolation import Halt
 from bandit_engine.lab import Experiment, Progress
 from bandit_engine.players import Player, lab_line_up, player
 from bandit_engine.results import Curve
 from bandit_tui.background import in_thread
 from bandit_tui.field import field_for
-from bandit_tui.reading import read_means, read_whole, with_waits
+from bandit_tui.reading import means_read, read_means, read_whole, with_waits
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.form import Field, FormPage
 from bandit_tui.screens.page import COMPILING, Page, draw_title, key, keymap
 from bandit_tui.screens.picker import PickerPage
 from bandit_tui.screens.replay import ReplayPage
-from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for
+from bandit_tui.widgets.canvas import Canvas, Span, rows_for
 from bandit_tui.widgets.chart import Series, draw_chart
+from bandit_tui.widgets.labels import fit_apart
 from bandit_tui.widgets.marks import counted, short
 from bandit_tui.widgets.palette import hue
 from bandit_tui.widgets.tables import draw_table
@@ -50,12 +51,20 @@ class Plan:
     def deal(self) -> Deal:
         return Deal(self.instance, self.horizon, self.seed)
 
+    @property
+    def from_file(self) -> bool:
+        return not is_numbers(self.name) and self.name.lower() not in NAMES
+
+
+def is_numbers(text: str) -> bool:
+    return not text.strip("0123456789.,; ")
+
 
 def read_instance(text: str, horizon: int) -> Instance:
     """A number of uniform coins, a list of means, a name or a file."""
     if text.isdecimal():
         return Instance.uniform(read_whole("Coins", text))
-    if not text.strip("0123456789.,; "):
+    if is_numbers(text):
         return Instance(read_means(text))
     return load_instance(text, horizon)
 
@@ -151,19 +160,22 @@ class LabPage(Page):
             f"{each.label}{'' if each in near else ', off the chart'}: {each.meaning}"
             for each in overlays
         ]
+        if plan.from_file:
+            notes.append(f"Means: {means_read(plan.instance)}")
         notes = notes if canvas.height > 30 else notes[:1]
         foot = sum(rows_for(note, canvas.width) for note in notes)
         rows = min(len(results) + 1, canvas.height // 3)
         chart = canvas.part(0, 1, None, canvas.height - rows - foot - 1)
         series = [Series(o.label, o.times, o.values, "muted", dashed=True) for o in near]
+        titles = fit_apart([r.player.title for r in results], min((canvas.width - 4) // 3, 40))
         series += [
-            Series(result.player.title, result.times, result.curve(self.measure).means, hue(row))
+            Series(titles[row], result.times, result.curve(self.measure).means, hue(row))
             for row, result in enumerate(results)
         ]
         corner = ("pulls, log scale" if self.log_time else "pulls", "muted")
         inside = chart.box(f"Mean {MEASURES[self.measure]}", corner)
         draw_chart(inside, series, (0, plan.horizon), log_x=self.log_time)
-        self._draw_table(canvas.part(2, 1 + chart.height, canvas.width - 4, rows))
+        self._draw_table(canvas.part(2, 1 + chart.height, canvas.width - 4, rows), titles)
         y = canvas.height - foot
         for note in notes:
             y = canvas.paragraph(y, note, "muted")
@@ -184,13 +196,13 @@ class LabPage(Page):
         names = [result.player.name for result in results]
         return bounds.overlays(plan.instance, plan.horizon, names, results[0].times)
 
-    def _draw_table(self, canvas: Canvas) -> None:
+    def _draw_table(self, canvas: Canvas, titles: Sequence[str]) -> None:
         ranked = sorted(
             enumerate(self.progress.results), key=lambda pair: pair[1].pseudo_regret.mean
         )
         rows: list[list[Span]] = [
             [
-                (fit(result.player.title, 28), f"{hue(row)} bold"),
+                (titles[row], f"{hue(row)} bold"),
                 with_error(result.pseudo_regret),
                 with_error(result.regret),
                 f"{result.best_share.mean:.0%}",

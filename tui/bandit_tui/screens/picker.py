@@ -3,18 +3,27 @@
 from collections.abc import Callable, Sequence
 
 from bandit_engine.algorithms import ALGORITHMS
+from bandit_engine.custom import ClassPlayer
 from bandit_engine.errors import BanditError
 from bandit_engine.game import Deal
-from bandit_engine.players import Player, player, sweep
+from bandit_engine.players import Player, player, sweep, written
 from bandit_tui.field import MAX_PANES
 from bandit_tui.screens.form import Field, FormPage
 from bandit_tui.screens.page import ListPage, draw_title, key, keymap
 from bandit_tui.widgets.canvas import Canvas, fit
+from bandit_tui.widgets.labels import fit_apart
 from bandit_tui.widgets.marks import sentence
 
 
-def written(setting: float | str) -> str:
-    return setting if isinstance(setting, str) else f"{setting:.12g}"
+def is_repeat(who: Player, others: Sequence[Player]) -> bool:
+    """Whether a built-in algorithm is among the others, with the same constants."""
+    return not isinstance(who, ClassPlayer) and any(
+        (other.name, other.settings) == (who.name, who.settings) for other in others
+    )
+
+
+def unrepeated(players: Sequence[Player]) -> list[Player]:
+    return [who for place, who in enumerate(players) if not is_repeat(who, players[:place])]
 
 
 def draw_about(canvas: Canvas, who: Player) -> None:
@@ -40,7 +49,8 @@ class PickerPage(ListPage):
     ) -> None:
         super().__init__()
         self.deal, self.done, self.before = deal, done, list(chosen)
-        names = {who.name for who in chosen}
+        names = {who.name for who in chosen if not isinstance(who, ClassPlayer)}
+        chosen = unrepeated(chosen)
         self.players = [*chosen, *(player(name) for name in ALGORITHMS if name not in names)]
         self.ticked = [item < len(chosen) for item in range(len(self.players))]
 
@@ -61,11 +71,17 @@ class PickerPage(ListPage):
         who, ticked = self.players[item], self.ticked[item]
         ink = "bold" if item == self.cursor else "" if ticked else "muted"
         canvas.write(0, 0, ("[x] " if ticked else "[ ] ", "accent" if ticked else "muted"))
-        canvas.write(4, 0, (fit(who.algorithm.title, 17), ink))
+        if isinstance(who, ClassPlayer):
+            classes = [each for each in self.players if isinstance(each, ClassPlayer)]
+            titles = fit_apart([each.title for each in classes], 38)
+            canvas.write(4, 0, (titles[classes.index(who)], ink))
+        else:
+            canvas.write(4, 0, (fit(who.algorithm.title, 17), ink))
+            canvas.write(22, 0, (fit(who.name, 20), "muted"))
         detail = ", ".join(f"{name} = {written(value)}" for name, value in who.settings.items())
         if who.objection(self.deal.instance, self.deal.horizon):
             detail = "can't play here"
-        canvas.write(22, 0, (fit(who.name, 20).ljust(21), "muted"), detail)
+        canvas.write(43, 0, detail)
 
     def action_open(self) -> None:
         self.players[self.cursor].check(self.deal.instance, self.deal.horizon)
@@ -83,11 +99,18 @@ class PickerPage(ListPage):
 
         def accept(*values: str) -> None:
             pairs = (f"{each.name}={value}" for each, value in zip(parameters, values, strict=True))
-            edited = sweep(f"{who.name}:{','.join(pairs)}")
-            if sum(self.ticked) - self.ticked[item] + len(edited) > MAX_PANES:
+            edited = unrepeated(sweep(f"{who.name}:{','.join(pairs)}"))
+            rows = list(zip(self.players, self.ticked, strict=True))
+            above, below = (
+                [row for row in part if not is_repeat(row[0], edited)]
+                for part in (rows[:item], rows[item + 1 :])
+            )
+            rows = [*above, *((each, True) for each in edited), *below]
+            if sum(ticked for _, ticked in rows) > MAX_PANES:
                 raise BanditError(f"That would make more than {MAX_PANES} algorithms.")
-            self.players[item : item + 1] = edited
-            self.ticked[item : item + 1] = [True] * len(edited)
+            self.players = [each for each, _ in rows]
+            self.ticked = [ticked for _, ticked in rows]
+            self.cursor = len(above)
             self.app.pop_screen()
 
         fields = [

@@ -6,10 +6,12 @@ import numpy as np
 
 from bandit_engine.results import Result
 from bandit_tui.cli.lab.curves import Chart
-from bandit_tui.cli.lab.text import estimates, figure, say, spelled
+from bandit_tui.cli.lab.text import estimates, figure, say
 from bandit_tui.cli.output import console, print_table
+from bandit_tui.cli.streams import spelled
 from bandit_tui.widgets.canvas import Canvas
 from bandit_tui.widgets.chart import Series, draw_chart
+from bandit_tui.widgets.labels import fit_apart
 from bandit_tui.widgets.palette import as_text, hue
 
 SHORTEST_CHART, TALLEST_CHART = 10, 24
@@ -98,8 +100,9 @@ def _print_chart(chart: Chart, height: int) -> None:
         for bound in chart.bounds
         if chart.in_reach(bound)
     ]
+    labels = fit_apart([line.label for line in chart.lines], out.width // 3)
     series += [
-        Series(line.label, line.times, line.curve.means, hue(number))
+        Series(labels[number], line.times, line.curve.means, hue(number))
         for number, line in enumerate(chart.lines)
     ]
     canvas = Canvas(out.width, height)

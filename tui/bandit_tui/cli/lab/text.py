@@ -1,7 +1,5 @@
 """Numbers and sentences for a terminal, or for one that has only ASCII."""
 
-import codecs
-import io
 import sys
 from math import floor, log10
 from textwrap import fill
@@ -11,35 +9,17 @@ from cyclopts import Parameter
 
 from bandit_tui.cli.lab.running import OUTPUT
 from bandit_tui.cli.output import console
-from bandit_tui.widgets.palette import ASCII
+from bandit_tui.cli.streams import encode_as, spelled
 
 AsciiFlag = Annotated[
     bool, Parameter(group=OUTPUT, help="Print with ASCII only.", show_default=False)
 ]
 WIDEST_PROSE = 100
-SPELLED_OUT = str.maketrans({"±": "+-", "√": "sqrt", "→": "->", "∞": "inf", "½": "1/2", "²": "^2"})
-
-
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    plain = error.object[error.start : error.end].translate(ASCII)
-    return plain.encode("ascii", "replace").decode(), error.end
 
 
 def choose_alphabet(ascii: bool) -> None:
-    """Print stand-ins for everything but ASCII, on request or if the output isn't Unicode."""
-    if isinstance(sys.stdout, io.TextIOWrapper) and (ascii or not _is_unicode()):
-        codecs.register_error("stand-in", _stand_in)
-        sys.stdout.reconfigure(encoding="ascii", errors="stand-in")
-
-
-def _is_unicode() -> bool:
-    return (sys.stdout.encoding or "utf").lower().startswith("utf")
-
-
-def spelled(text: str) -> str:
-    """Signs that need several ASCII characters are replaced here, before anything is laid out."""
-    return text if _is_unicode() else text.translate(SPELLED_OUT)
+    if ascii:
+        encode_as(sys.stdout, "ascii")
 
 
 def say(text: str, style: str = "") -> None:
