@@ -1,6 +1,7 @@
 """A record of every pull in one run, with the numbers on which it was chosen."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,10 @@ from numpy.typing import NDArray
 
 from bandit_engine import loop
 from bandit_engine.algorithms.entry import Algorithm, Moment
+from bandit_engine.algorithms.greedy import explain_mean
 from bandit_engine.class_host import class_rule
 from bandit_engine.custom import ClassPlayer, Entrant, load_players
-from bandit_engine.errors import BanditError
+from bandit_engine.errors import BanditError, check_whole
 from bandit_engine.game import Deal, Game, as_chosen
 from bandit_engine.isolation import Halt, isolated
 from bandit_engine.players import Player, only, player
@@ -26,8 +28,10 @@ def explain_person(moment: Moment) -> str:
         return "it had no result yet."
     best = max(range(len(moment.pulls)), key=lambda arm: moment.indices[arm])
     if moment.indices[moment.choice] == moment.indices[best]:
-        return f"its mean was {moment.mean:.2f}{moment.won('mean')}"
-    return f"its mean was {moment.mean:.2f}; number {best + 1} led with {moment.mean_of(best):.2f}."
+        return explain_mean(moment)
+    pay = f" × pay {moment.values[moment.choice]:g}" if moment.valued else ""
+    own = f"{moment.record}{pay} = {moment.indices[moment.choice]:.2f}"
+    return f"its mean was {own}; coin {best + 1} led with {moment.indices[best]:.2f}."
 
 
 def choose_as_person(arms: Arms, turn: Turn, choices: Any) -> int:
@@ -175,18 +179,35 @@ class Trace:
 
     def moment(self, t: int) -> Moment:
         """Pull `t`, counted from 1."""
-        row = self._log[: self.played][t - 1].tolist()
-        per_arm = row[loop.PER_ARM :]
+        check_whole("The pull", t, 1, self.played)
+        instance, row = self.deal.instance, self._log[t - 1].tolist()
+        indices, pulls, successes = (row[loop.PER_ARM + column :: 3] for column in range(3))
+        choice = int(row[loop.CHOICE])
+        chosen_on = indices[choice]
+        present = [span.arrives <= t < span.leaves for span in instance.spans]
+        if self.algorithm.shows == "mean":  # a rule that has committed works them out no more
+            for arm, value in enumerate(instance.values):
+                if not present[arm]:
+                    indices[arm] = -inf
+                elif indices[arm] < inf:
+                    indices[arm] = value * (successes[arm] / pulls[arm]) if pulls[arm] else 0.0
+        reported = (t - 1) // instance.batch * instance.batch - instance.delay
+        latest = self._log[max(reported - 1, 0)]
         return Moment(
             t=t,
             horizon=self.deal.horizon,
-            choice=int(row[loop.CHOICE]),
+            choice=choice,
             exploring=bool(row[loop.EXPLORING]),
-            indices=per_arm[0::3],
-            pulls=per_arm[1::3],
-            successes=per_arm[2::3],
-            values=self.deal.instance.values,
+            indices=indices,
+            pulls=pulls,
+            successes=successes,
+            values=instance.values,
             settings=self.settings,
+            present=present,
+            chosen_on=chosen_on,
+            latest=(int(latest[loop.CHOICE]), latest[loop.OUTCOME]) if reported > 0 else None,
+            earlier_choices=self._log[: t - 1, loop.CHOICE],
+            constants=self._constants,
         )
 
 

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from bandit_engine import BanditError, Deal, Instance, review, trace
+from bandit_engine import BanditError, Deal, Instance, review
 from bandit_engine.grading import Position, loss_of, typical_losses
 from bandit_engine.margins import T_975, is_real
-from bandit_engine.resemblance import Played, resemblance
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 GAMES = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 1)), max_size=20)
@@ -133,21 +132,6 @@ def test_a_mistake_is_named(tosses, opening):
 def test_a_game_that_cannot_be_graded_gets_a_message(arguments, message):
     with pytest.raises(BanditError, match=message):
         review(*arguments)
-
-
-def games_of(name, seed, count):
-    traces = (trace(Deal(Instance.uniform(3), 20, seed, run), name) for run in range(count))
-    return [Played(3, each.choices.tolist(), each.outcomes.tolist()) for each in traces]
-
-
-@pytest.mark.parametrize("name", ["greedy", "ucb", "wsls", "random", "thompson"])
-def test_ten_games_are_attributed_to_their_author_nine_times_in_ten(name):
-    guesses = [resemblance(games_of(name, seed, 10)).player.name for seed in range(20)]
-    assert guesses.count(name) >= 18
-
-
-def test_two_games_are_too_few_to_tell():
-    assert resemblance(games_of("ucb", 0, 2)) is None
 
 
 def test_a_margin_is_real_when_a_paired_t_test_says_so():

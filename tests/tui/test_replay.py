@@ -63,7 +63,7 @@ async def test_the_reason_uses_the_real_numbers():
     async with running(replaying(SURE, "ucb")) as app:
         await app.press("right", "right", "right")
         # After one try each only coin 2 has heads: 1 + √(2 ln 4) = 2.665.
-        reason = "UCB tossed coin 2: mean 1.00 + bonus √(2 ln 4 / 1) = 2.67, the highest index."
+        reason = "UCB tossed coin 2: mean 1/1 + bonus √(2 ln 4 / 1) = 2.67, the highest index."
         assert reason in app.prose
 
 

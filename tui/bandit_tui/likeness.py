@@ -24,7 +24,8 @@ def likeness(games: Sequence[Saved]) -> str:
     if found is None:
         more = counted(FEWEST_GAMES - len(recent), "more game")
         return f"Too few games to tell whom you play like: finish {more}."
-    basis = f"in your last {len(recent)} games"
+    some = "" if found.games == len(recent) else f"{found.games} of "
+    basis = f"in {some}your last {len(recent)} games"
     if not found.fits:
         return f"None of the usual rules predicts your tosses well {basis}."
     if not found.sure:

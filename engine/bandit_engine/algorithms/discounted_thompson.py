@@ -3,7 +3,7 @@
 from math import inf
 
 from bandit_engine.algorithms.entry import Algorithm, Parameter
-from bandit_engine.algorithms.thompson import explain
+from bandit_engine.algorithms.thompson import explain, working
 from bandit_engine.chance import as_success
 from bandit_engine.sampling import belief_draw
 from bandit_engine.search import top
@@ -39,4 +39,6 @@ DISCOUNTED_THOMPSON = Algorithm(
     learn=learn,
     parameters=[Parameter("gamma", 0.99, "the share of a count that survives a pull")],
     explain=explain,
+    working=working,
+    memory=lambda moment: f"faded by {moment.settings['gamma']:g}",
 )

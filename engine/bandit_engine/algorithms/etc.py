@@ -27,11 +27,15 @@ def exploring_pulls(arms: int, horizon: int) -> int:
 
 
 def explain(moment: Moment) -> str:
-    if not moment.exploring:
-        return explain_commitment(moment)
     needed = exploring_pulls(len(moment.pulls), moment.horizon)
+    if not moment.exploring:
+        return explain_commitment(moment, needed)
     ending = "so it never commits" if needed >= moment.horizon else "and then commits"
     return f"its turn had come. It needs {needed:,} pulls to explore, {ending}."
+
+
+def working(moment: Moment) -> str:
+    return f"{exploring_pulls(1, moment.horizon):,} each"
 
 
 def phase(moment: Moment) -> str:
@@ -51,4 +55,5 @@ ETC = Algorithm(
     prepare=exploring_pulls,
     explain=explain,
     phase=phase,
+    working=working,
 )

@@ -1,8 +1,8 @@
 """Exponential weights for exploration and exploitation."""
 
-from math import exp
+from math import exp, nan
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter
+from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter, chance_text
 from bandit_engine.search import in_proportion
 from bandit_engine.state import Arms, Turn, compilable, tally
 
@@ -38,9 +38,25 @@ def learn(
             arm.weight = max(arm.weight * 1e-8, 1e-290)
 
 
+def weights(moment: Moment) -> list[float]:
+    """Scaled so that those of the arms that are there add up to 1. With γ = 1 they play no part."""
+    gamma, arms = moment.settings["gamma"], sum(moment.present)
+    return [
+        max(chance - gamma / arms, 0) / (1 - gamma) if there and gamma < 1 else nan
+        for chance, there in zip(moment.indices, moment.present, strict=True)
+    ]
+
+
+def working(moment: Moment) -> str:
+    gamma = moment.settings["gamma"]
+    return f"{1 - gamma:g} w + {gamma:g}/{sum(moment.present)}"
+
+
 def explain(moment: Moment) -> str:
-    chance, gamma = moment.indices[moment.choice], moment.settings["gamma"]
-    return f"drawn with chance {chance:.0%}: by its weight, with γ = {gamma:g} spread evenly."
+    drawn = f"drawn with chance {working(moment)} = {chance_text(moment.indices[moment.choice])}"
+    if moment.settings["gamma"] == 1:
+        return f"{drawn}."
+    return f"{drawn}, where w = {weights(moment)[moment.choice]:.2f} is its share of the weight."
 
 
 EXP3 = Algorithm(
@@ -54,4 +70,6 @@ EXP3 = Algorithm(
     learn=learn,
     parameters=[Parameter("gamma", 0.1, "the share of pulls spread evenly", low=1e-9)],
     explain=explain,
+    working=working,
+    terms=lambda moment: {"w": weights(moment)},
 )

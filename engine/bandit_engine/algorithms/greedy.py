@@ -1,5 +1,6 @@
 """Rules that trust the observed mean, and differ only in how they explore."""
 
+from bisect import bisect_left
 from fractions import Fraction
 from math import inf
 from typing import Any
@@ -72,16 +73,35 @@ def random_pulls(arms: int, horizon: int, epsilon: float) -> int:
 
 
 def explain_mean(moment: Moment) -> str:
-    return f"its mean is {moment.index:.2f}{moment.won('mean')}"
+    if not moment.tries:
+        return f"with no result yet, its mean counts as 0{moment.won('mean')}"
+    return f"its mean was {moment.record} = {moment.mean:.2f}{moment.won('mean')}"
 
 
-def explain_commitment(moment: Moment) -> str:
-    return f"it is committed. This mean, {moment.index:.2f}, led when exploring ended."
+def explain_commitment(moment: Moment, explored: int) -> str:
+    """An arm that leaves never returns, so the pulls of the present commitment come last."""
+    earlier = moment.earlier_choices
+    before = bisect_left(earlier, True, explored, key=lambda arm: arm == moment.choice)
+    cause = f"coin {int(earlier[before - 1]) + 1} left" if before > explored else "exploring ended"
+    worth = "pay × mean" if moment.valued else "mean"
+    return (
+        f"it committed at toss {before + 1:,}, when {cause} and no {worth} was above this "
+        f"coin's {moment.chosen_on:.2f}."
+    )
+
+
+def opening(moment: Moment) -> int:
+    return random_pulls(0, moment.horizon, moment.settings["epsilon"])
 
 
 def explain_opening(moment: Moment) -> str:
-    last = random_pulls(0, moment.horizon, moment.settings["epsilon"])
-    return f"a random pick, number {moment.t:,} of the {last:,} with which it opens."
+    return f"a random pick, number {moment.t:,} of the {opening(moment):,} with which it opens."
+
+
+def explain_eg1(moment: Moment) -> str:
+    if moment.exploring:
+        return explain_opening(moment)
+    return explain_commitment(moment, opening(moment))
 
 
 def explain_eg3(moment: Moment) -> str:
@@ -103,6 +123,7 @@ GREEDY = Algorithm(
     shows="mean",
     choose=choose_greedy,
     explain=lambda moment: explain_mean(moment) if moment.tries else UNTRIED,
+    working=lambda moment: "untried first",
 )
 EG1 = Algorithm(
     name="eg1",
@@ -114,7 +135,8 @@ EG1 = Algorithm(
     choose=choose_eg1,
     parameters=[EPSILON],
     prepare=random_pulls,
-    explain=lambda moment: (explain_opening if moment.exploring else explain_commitment)(moment),
+    explain=explain_eg1,
+    working=lambda moment: f"εT = {opening(moment):,}",
     phase=lambda moment: "exploring" if moment.exploring else "committed",
 )
 EG2 = Algorithm(
@@ -128,6 +150,7 @@ EG2 = Algorithm(
     parameters=[EPSILON],
     prepare=random_pulls,
     explain=lambda moment: (explain_opening if moment.exploring else explain_mean)(moment),
+    working=lambda moment: f"εT = {opening(moment):,}",
     phase=explores_or_exploits,
 )
 EG3 = Algorithm(
@@ -140,5 +163,6 @@ EG3 = Algorithm(
     choose=choose_eg3,
     parameters=[EPSILON],
     explain=explain_eg3,
+    working=lambda moment: f"ε = {moment.settings['epsilon']:g}",
     phase=explores_or_exploits,
 )

@@ -1,9 +1,9 @@
 """Indexed minimum empirical divergence."""
 
-from math import inf, log
+from math import inf, log, nan
 from typing import Any
 
-from bandit_engine.algorithms.entry import Algorithm, Moment
+from bandit_engine.algorithms.entry import Algorithm, Moment, count_text
 from bandit_engine.algorithms.greedy import UNTRIED
 from bandit_engine.ceilings import highest
 from bandit_engine.divergence import kl
@@ -27,12 +27,27 @@ def choose(arms: Arms, turn: Turn, constants: Any) -> int:
     return highest(index, arms, turn, -best)
 
 
+def leader(moment: Moment) -> int:
+    return max((arm for arm, there in enumerate(moment.present) if there), key=moment.mean_of)
+
+
+def best_mean(moment: Moment) -> str:
+    best = leader(moment)
+    return moment.record_of(best) if moment.pulls[best] else "0"
+
+
+def terms(moment: Moment) -> dict[str, list[float]]:
+    best = moment.mean_of(leader(moment))
+    tried = enumerate(moment.pulls)
+    return {"KL": [kl(moment.mean_of(arm), best) if pulls else nan for arm, pulls in tried]}
+
+
 def explain(moment: Moment) -> str:
     if not moment.tries:
         return UNTRIED
-    tries = f"{moment.tries:g}"
-    formula = f"−({tries} × KL({moment.mean:.2f}, best mean) + ln {tries})"
-    return f"{formula} = {moment.index + 0:.2f}{moment.won('score')}"
+    tries = count_text(moment.tries)
+    formula = f"−({tries} × KL({moment.record}, {best_mean(moment)}) + ln {tries})"
+    return f"{formula} = {moment.index:z.2f}{moment.won('score')}"
 
 
 def objection(instance: Instance, horizon: int) -> str | None:
@@ -48,5 +63,7 @@ IMED = Algorithm(
     shows="score",
     choose=choose,
     explain=explain,
+    working=lambda moment: "−(pulls×KL + ln pulls)",
+    terms=terms,
     objection=objection,
 )

@@ -2,7 +2,7 @@
 
 from math import inf, log
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter
+from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter, count_text
 from bandit_engine.algorithms.greedy import UNTRIED
 from bandit_engine.ceilings import highest
 from bandit_engine.divergence import kl_upper
@@ -26,11 +26,15 @@ def choose(arms: Arms, turn: Turn, constants: tuple[float]) -> int:
     return highest(index, arms, turn, level_at(turn.t, c))
 
 
+def level_text(moment: Moment) -> str:
+    c, t = moment.settings["c"], moment.t
+    return f"ln {t} + {c:g} ln ln {t}" if c and t >= 3 else f"ln {t}"
+
+
 def explain(moment: Moment) -> str:
     if not moment.tries:
         return UNTRIED
-    level = level_at(moment.t, moment.settings["c"])
-    test = f"{moment.tries:g} × KL({moment.mean:.2f}, q) ≤ {level:.2f}"
+    test = f"{count_text(moment.tries)} × KL({moment.record}, q) ≤ {level_text(moment)}"
     return f"{test} holds up to q = {moment.index:.2f}{moment.won('index')}"
 
 
@@ -44,4 +48,5 @@ KL_UCB = Algorithm(
     choose=choose,
     parameters=[Parameter("c", 0.0, "extra caution", high=1e6)],
     explain=explain,
+    working=lambda moment: f"pulls×KL ≤ {level_text(moment)}",
 )

@@ -2,7 +2,7 @@
 
 from math import inf, log, sqrt
 
-from bandit_engine.algorithms.entry import Algorithm, Moment
+from bandit_engine.algorithms.entry import Algorithm, Moment, count_text
 from bandit_engine.algorithms.ucb import explain_bonus
 from bandit_engine.ceilings import highest
 from bandit_engine.state import Arm, Arms, Turn, compilable
@@ -21,8 +21,11 @@ def choose(arms: Arms, turn: Turn, fair_share: float) -> int:
 
 
 def explain(moment: Moment) -> str:
-    ratio = moment.horizon / len(moment.pulls) / max(moment.tries, 1)
-    return explain_bonus(moment, f"ln {max(ratio, 1):.3g}")
+    horizon, arms = moment.horizon, len(moment.pulls)
+    if moment.tries * arms >= horizon:
+        mean = f"mean {moment.record} = {moment.mean:.2f}"
+        return f"from {horizon}/{arms} pulls on it gets no bonus: {mean}{moment.won('index')}"
+    return explain_bonus(moment, f"ln({horizon} / ({arms} × {count_text(moment.tries)}))")
 
 
 MOSS = Algorithm(
@@ -35,4 +38,5 @@ MOSS = Algorithm(
     choose=choose,
     prepare=lambda arms, horizon: horizon / arms,
     explain=explain,
+    working=lambda moment: f"T = {moment.horizon}, n = {len(moment.pulls)}",
 )

@@ -49,9 +49,24 @@ def note_result(
 
 
 def explain_wsls(moment: Moment) -> str:
-    if not any(moment.pulls):
+    if moment.latest is None:
         return "a random pick, as it has no result yet."
-    return "the last try lost, so it shifts." if moment.exploring else "it won last, so it stays."
+    arm, outcome = moment.latest
+    if not moment.present[arm]:
+        return f"coin {arm + 1}, which gave its latest result, has left, so it shifts."
+    verdict = "loss" if moment.exploring else "win"
+    result = f"was a {verdict}" if outcome in (0, 1) else f"counted by chance as a {verdict}"
+    if moment.choice != arm:
+        return f"its latest result, from coin {arm + 1}, {result}, so it shifts."
+    if moment.exploring:
+        return f"its latest result {result}, but there is no other coin to shift to."
+    return f"its latest result, from this coin, {result}, so it stays."
+
+
+def latest_result(moment: Moment) -> str:
+    if moment.latest is None:
+        return "no result yet"
+    return f"latest: {moment.latest[0] + 1} {'lost' if moment.exploring else 'won'}"
 
 
 RANDOM = Algorithm(
@@ -63,6 +78,7 @@ RANDOM = Algorithm(
     shows="chance",
     choose=choose_randomly,
     explain=lambda moment: "a random pick, whatever happened before.",
+    working=lambda moment: f"1 in {sum(moment.present):,}",
 )
 WSLS = Algorithm(
     name="wsls",
@@ -74,4 +90,5 @@ WSLS = Algorithm(
     choose=stay_or_shift,
     learn=note_result,
     explain=explain_wsls,
+    working=latest_result,
 )

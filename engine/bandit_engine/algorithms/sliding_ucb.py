@@ -35,11 +35,14 @@ def prepare(arms: int, horizon: int, window: float, c: float) -> Constants:
     return int(window), float(c), array("d", [0.0, 0.0]) * min(int(window), horizon)
 
 
+def level_text(moment: Moment) -> str:
+    return f"{moment.settings['c']:g} ln {min(moment.t, int(moment.settings['window']))}"
+
+
 def explain(moment: Moment) -> str:
     if not moment.tries:
         return "it has no result in the window, so its index is infinite."
-    span = min(moment.t, int(moment.settings["window"]))
-    return ucb.explain_bonus(moment, f"{moment.settings['c']:g} ln {span}")
+    return ucb.explain_bonus(moment, level_text(moment))
 
 
 SLIDING_UCB = Algorithm(
@@ -57,4 +60,6 @@ SLIDING_UCB = Algorithm(
     ],
     prepare=prepare,
     explain=explain,
+    working=lambda moment: ucb.bonus_working(level_text(moment)),
+    memory=lambda moment: f"of the last {int(moment.settings['window'])}",
 )

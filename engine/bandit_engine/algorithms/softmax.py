@@ -2,7 +2,7 @@
 
 from math import exp
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter
+from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter, chance_text
 from bandit_engine.algorithms.greedy import TALK
 from bandit_engine.search import in_proportion
 from bandit_engine.state import Arms, Turn, compilable
@@ -32,12 +32,26 @@ def choose(arms: Arms, turn: Turn, constants: tuple[float, int]) -> int:
     return in_proportion(arms, turn)
 
 
-def explain(moment: Moment) -> str:
+def sharpness_at(moment: Moment) -> float:
     alpha, power = moment.settings["alpha"], POWERS[moment.settings["schedule"]]
-    scale = sharpness(alpha, power, moment.t, moment.horizon)
-    worth = moment.mean * moment.values[moment.choice]
-    chance = moment.indices[moment.choice]
-    return f"drawn with chance {chance:.0%}, in proportion to exp({scale:.4g} × {worth:.2f})."
+    return sharpness(alpha, power, moment.t, moment.horizon)
+
+
+def terms(moment: Moment) -> dict[str, list[float]]:
+    scale, values = sharpness_at(moment), enumerate(moment.values)
+    return {"exponent": [scale * value * moment.mean_of(arm) for arm, value in values]}
+
+
+def working(moment: Moment) -> str:
+    worth = "pay×mean" if moment.valued else "mean"
+    return f"exp({sharpness_at(moment):g}×{worth})/Σ"
+
+
+def explain(moment: Moment) -> str:
+    pay = f"{moment.values[moment.choice]:g} × " if moment.valued else ""
+    exponent = f"{sharpness_at(moment):g} × {pay}{moment.record if moment.tries else 0}"
+    chance = chance_text(moment.indices[moment.choice])
+    return f"drawn with chance {chance}, in proportion to exp({exponent})."
 
 
 SOFTMAX = Algorithm(
@@ -54,4 +68,6 @@ SOFTMAX = Algorithm(
     ],
     prepare=lambda arms, horizon, alpha, schedule: (float(alpha), POWERS[schedule]),
     explain=explain,
+    working=working,
+    terms=terms,
 )

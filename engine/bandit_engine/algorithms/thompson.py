@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bandit_engine.algorithms.entry import Algorithm, Moment
+from bandit_engine.algorithms.entry import Algorithm, Moment, count_text
 from bandit_engine.chance import as_success
 from bandit_engine.sampling import highest_draw
 from bandit_engine.state import Arms, Turn, compilable, tally
@@ -20,8 +20,12 @@ def learn(arms: Arms, turn: Turn, which: int, reward: float, index: float, const
 
 def explain(moment: Moment) -> str:
     successes = moment.successes[moment.choice]
-    a, b = round(successes + 1, 1), round(moment.tries - successes + 1, 1)
-    return f"its belief Beta({a:g}, {b:g}) gave {moment.index:.2f}{moment.won('draw')}"
+    a, b = count_text(successes + 1), count_text(moment.tries - successes + 1)
+    return f"its belief Beta({a}, {b}) gave {moment.index:.2f}{moment.won('draw')}"
+
+
+def working(moment: Moment) -> str:
+    return "Beta(won+1, lost+1)"
 
 
 THOMPSON = Algorithm(
@@ -34,4 +38,5 @@ THOMPSON = Algorithm(
     choose=choose,
     learn=learn,
     explain=explain,
+    working=working,
 )

@@ -2,7 +2,7 @@
 
 from math import inf, log, sqrt
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter
+from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter, count_text
 from bandit_engine.algorithms.greedy import NOTES, UNTRIED
 from bandit_engine.ceilings import highest
 from bandit_engine.state import Arm, Arms, Turn, compilable
@@ -27,8 +27,16 @@ def choose_by_horizon(arms: Arms, turn: Turn, log_horizon: float) -> int:
 def explain_bonus(moment: Moment, level: str) -> str:
     if not moment.tries:
         return UNTRIED
-    total = f"mean {moment.mean:.2f} + bonus √({level} / {moment.tries:g}) = {moment.index:.2f}"
-    return total + moment.won("index")
+    bonus = f"bonus √({level} / {count_text(moment.tries)})"
+    return f"mean {moment.record} + {bonus} = {moment.index:.2f}{moment.won('index')}"
+
+
+def bonus_working(level: str) -> str:
+    return f"mean+√({level}/pulls)"
+
+
+def level_text(moment: Moment) -> str:
+    return f"{moment.settings['c']:g} ln {moment.t}"
 
 
 UCB = Algorithm(
@@ -40,7 +48,8 @@ UCB = Algorithm(
     shows="index",
     choose=choose,
     parameters=[Parameter("c", 2.0, "the size of the bonus", high=1e6)],
-    explain=lambda moment: explain_bonus(moment, f"{moment.settings['c']:g} ln {moment.t}"),
+    explain=lambda moment: explain_bonus(moment, level_text(moment)),
+    working=lambda moment: bonus_working(level_text(moment)),
 )
 UCB_HORIZON = Algorithm(
     name="ucb-horizon",
@@ -52,4 +61,5 @@ UCB_HORIZON = Algorithm(
     choose=choose_by_horizon,
     prepare=lambda arms, horizon: log(horizon),
     explain=lambda moment: explain_bonus(moment, f"ln {moment.horizon}"),
+    working=lambda moment: bonus_working(f"ln {moment.horizon}"),
 )

@@ -1,0 +1,146 @@
+"""What a moment shows and says can be checked by hand, for every rule on every kind of instance."""
+
+import re
+from math import exp, inf, isfinite, log, sqrt
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.special import rel_entr
+
+from bandit_engine import BanditError, Deal, Instance, Span, trace
+from bandit_engine.algorithms import ALGORITHMS
+from bandit_engine.players import player
+
+HORIZON = 90
+
+
+def moments(text, twists):
+    for instance in twists.values():
+        horizon = 12 if text == "optimal" else HORIZON
+        if instance.arms < 10 and not player(text).objection(instance, horizon):
+            played = trace(Deal(instance, horizon, 1), text)
+            yield from ((played, played.moment(t)) for t in range(1, horizon + 1))
+
+
+def kl(p, q):
+    return rel_entr(p, q) + rel_entr(1 - p, 1 - q)
+
+
+def calculated(text, **names):
+    """The value of a formula as it is printed."""
+    text = re.sub(r"ln ([\w.]+)", r"ln(\1)", text.translate(str.maketrans("×−√", "*-V")))
+    text = re.sub(r"(\d) (ln|w)", r"\1 * \2", text)
+    return eval(text, {"ln": log, "V": sqrt, "KL": kl, "exp": exp, **names})
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_a_sentence_claims_the_highest_or_a_tie_only_when_that_is_so(name, twists):
+    for played, moment in moments(name, twists):
+        sentence, own = played.algorithm.explain(moment), moment.indices[moment.choice]
+        assert sentence.endswith(".")
+        assert not re.search(r"\b(nan|inf)\b|-0\.00", sentence + played.algorithm.working(moment))
+        if "highest" in sentence:
+            assert own == approx(max(moment.indices))
+            ties = sum(abs(index - own) < 1e-11 for index in moment.indices)
+            assert ("tied" in sentence) == (ties > 1)
+        if "no result" in sentence:
+            assert moment.pulls[moment.choice] == 0
+
+
+@pytest.mark.parametrize("text", ["ucb:c=1", "ucb-horizon", "sw-ucb:window=9", "moss", "imed"])
+def test_the_sum_in_a_sentence_comes_out(text, twists):
+    for played, moment in moments(text, twists):
+        sentence = re.sub("mean |bonus ", "", played.algorithm.explain(moment).split(": ")[-1])
+        if moment.tries:
+            formula, result = re.match(r"(.+?) = (-?[\d.]+),", sentence).groups()
+            assert calculated(formula) == approx(float(result), abs=0.02)
+
+
+@pytest.mark.parametrize("text", ["ucb:c=1", "ucb-horizon", "sw-ucb:window=9"])
+def test_the_working_gives_every_arms_index_from_its_counts(text, twists):
+    for played, moment in moments(text, twists):
+        for arm, pulls in enumerate(moment.pulls):
+            if pulls and moment.present[arm]:
+                mean = moment.successes[arm] / pulls
+                index = calculated(played.algorithm.working(moment), mean=mean, pulls=pulls)
+                assert moment.indices[arm] == approx(moment.values[arm] * index)
+
+
+def test_kl_ucb_prints_the_level_that_its_indices_reach(twists):
+    for played, moment in moments("kl-ucb:c=3", twists):
+        level = played.algorithm.working(moment).split("≤ ")[1]
+        level = calculated(re.sub(r"ln ln (\d+)", r"ln(ln(\1))", level))
+        if moment.tries and moment.index < 0.999:
+            assert moment.tries * kl(moment.mean, moment.index) == approx(level)
+
+
+def test_softmax_prints_the_exponents_behind_its_chances(twists):
+    for played, moment in moments("softmax:alpha=10", twists):
+        top = played.algorithm.working(moment).removesuffix("/Σ")
+        worths = enumerate(moment.values)
+        powers = np.array([calculated(top, pay=v, mean=moment.mean_of(a)) for a, v in worths])
+        assert np.exp(played.algorithm.terms(moment)["exponent"]) == approx(powers, rel=1e-4)
+        powers *= moment.present
+        assert np.maximum(moment.indices, 0) == approx(powers / powers.sum(), abs=1e-4)
+
+
+def test_exp3_shows_the_weights_that_its_rewards_give():
+    played, weights = trace(Deal(Instance([0.3, 0.6, 0.8]), 40, 1), "exp3:gamma=0.3"), np.ones(3)
+    for t, (arm, reward) in enumerate(zip(played.choices, played.outcomes, strict=True), 1):
+        moment, shares = played.moment(t), weights / weights.sum()
+        assert played.algorithm.terms(moment)["w"] == approx(shares)
+        assert calculated(played.algorithm.working(moment), w=shares) == approx(moment.indices)
+        weights[arm] *= exp(0.3 * reward / (3 * moment.indices[arm]))
+
+
+def test_optimals_two_cases_add_up_to_its_values(twists):
+    for played, moment in moments("optimal", twists):
+        chance, won, lost = map(np.array, played.algorithm.terms(moment).values())
+        assert chance * won + (1 - chance) * lost == approx(moment.indices)
+
+
+@pytest.mark.parametrize("text", ["greedy", "eg1", "eg2", "eg3", "etc"])
+def test_the_means_are_those_of_the_counts_even_after_a_commitment(text, twists):
+    for _, moment in moments(text, twists):
+        for arm, index in enumerate(moment.indices):
+            if isfinite(index):
+                assert index == approx(moment.values[arm] * moment.mean_of(arm))
+            assert (index == -inf) != moment.present[arm]
+
+
+@pytest.mark.parametrize(("text", "explored"), [("eg1:epsilon=0.3", 19), ("etc", 48)])
+def test_a_commitment_is_dated_and_a_new_one_blames_the_arm_that_left(text, explored):
+    played = trace(Deal(Instance([0, 1, 0], spans=[Span(), Span(1, 60), Span()]), 64, 1), text)
+    first, second = (played.algorithm.explain(played.moment(t)) for t in (59, 63))
+    assert f"at toss {explored + 1}, when exploring ended" in first
+    assert first.endswith("1.00.")
+    assert "at toss 60, when coin 2 left" in second
+    assert second.endswith("0.00.")
+
+
+def test_win_stay_gives_the_true_reason(twists):
+    reasons = set()
+    for played, moment in moments("wsls", twists):
+        sentence, heard = played.algorithm.explain(moment), round(sum(moment.pulls))
+        if not heard:
+            assert "no result yet" in sentence
+            continue
+        arm, outcome = played.choices[heard - 1], played.outcomes[heard - 1]
+        there = [mean >= 0 for mean in played.deal.instance.means_at(moment.t)]
+        assert ("has left" in sentence) == (not there[arm])
+        assert ("so it shifts" in sentence) == (moment.choice != arm)
+        assert (f"coin {arm + 1}" in sentence) == (moment.choice != arm)
+        if there[arm]:
+            assert ("was a win" in sentence) == (outcome == 1)
+            assert ("was a loss" in sentence) == (outcome == 0)
+        if outcome == 0:
+            assert ("no other coin" in sentence) == (there[arm] and sum(there) == 1)
+        reasons |= set(re.findall("has left|no other coin|by chance|stays", sentence))
+    assert len(reasons) == 4
+
+
+@pytest.mark.parametrize("t", [0, -1, 6, 1.5])
+def test_a_pull_that_was_not_made_has_no_moment(t):
+    with pytest.raises(BanditError, match="from 1 to 5"):
+        trace(Deal(Instance.uniform(3), 5, 1), "ucb").moment(t)
