@@ -155,8 +155,8 @@ async def heard(*chunks, until):
     return [event.key if isinstance(event, events.Key) else event for event in events_heard]
 
 
-async def test_a_long_paste_is_cut_short():
-    assert await heard(b"1" * 2000, b"z", until="z") == ["1"] * 64 + ["z"]
+async def test_a_long_run_of_keys_is_cut_short():
+    assert await heard(b"\x1b[C" * 2000, b"z", until="z") == ["right"] * 64 + ["z"]
 
 
 async def test_a_marked_paste_tosses_nothing():
@@ -187,13 +187,13 @@ async def test_costly_keys_get_a_tenth_of_the_time_and_a_held_one_does_not_pile_
 
     monkeypatch.setattr(asyncio, "sleep", sleep)
     monkeypatch.setattr(keys, "monotonic", lambda: sum(waits))
-    inbox.put(b"1" * 50)
+    inbox.put(b"1" * 40)
     await inbox.deliver(press, idle_seconds=0)
     assert waits[:2] == [1 / 40] * 2
-    assert sum(waits) == pytest.approx(50 * 0.1 * 10 - keys.CREDIT_SECONDS)
-    inbox.put(b"\t" * 20 + b"2" * 5)
+    assert sum(waits) == pytest.approx(40 * 0.1 * 10 - keys.CREDIT_SECONDS)
+    inbox.put(b"\x1b[C" * 20 + b"2" * 5)
     await inbox.deliver(press, idle_seconds=0)
-    assert pressed[50:] == ["tab"] * 3 + ["2"] * 5
+    assert pressed[40:] == ["right"] * 3 + ["2"] * 5
 
 
 async def test_frames_take_turns_and_wait_while_the_process_is_busy(monkeypatch):

@@ -1,13 +1,16 @@
 """Commits, migrations, and frames that wait for the disk."""
 
+import asyncio
 import shutil
 import sqlite3
 import threading
+from concurrent.futures import Future
 from contextlib import closing, contextmanager
 
 import pytest
 
 from bandit_engine.errors import BanditError
+from bandit_tui.screens.held_frames import HeldFrames
 from bandit_tui.store.database import Database
 from terminal import BANDIT_TUI, Terminal
 
@@ -93,6 +96,19 @@ def test_a_write_ahead_log_that_a_kill_left_is_taken_in_and_no_other_is_made(pat
         database.write(SET, "b", "new")
         assert database.read("SELECT text FROM notes") == [("only in the log",), ("new",)]
         assert [each.name for each in left.iterdir()] == [path.name]
+
+
+async def test_a_frame_waits_for_its_own_commit_and_for_no_later_one():
+    shown, commits = asyncio.Queue(), [Future(), Future()]
+    frames = HeldFrames(shown.put_nowait, lambda: None)
+    for toss, commit in enumerate(commits, 1):
+        frames.wait_for(commit)
+        frames.add(f"toss {toss}, in the air")
+        frames.add(f"toss {toss}")
+    for toss, commit in enumerate(commits, 1):
+        assert shown.empty()
+        commit.set_result(None)
+        assert await shown.get() == f"toss {toss}"
 
 
 def test_a_toss_is_not_shown_until_it_is_on_disk(home):

@@ -191,6 +191,14 @@ def test_a_full_disk_is_named_and_a_later_save_makes_up_for_it(history):
         assert later.games()[0].choices == "12"
 
 
+async def test_a_save_that_fails_is_told_of_without_another_key(home):
+    async with running() as app:
+        with closing(sqlite3.connect(home / "history.sqlite3")) as other:
+            other.execute("DROP TABLE games")
+        await app.press("1")
+        assert "games aren't being saved" in app.prose
+
+
 def test_a_new_game_after_chosen_coins_has_hidden_coins_again(history):
     again = sitting(history, instance=replace(Instance([0.2, 0.9]), delay=1), tosses=9).again()
     assert (again.marks, again.game.arms, again.game.horizon, again.game.delay) == ([], 2, 9, 1)

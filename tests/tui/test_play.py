@@ -82,7 +82,7 @@ async def test_the_command_for_a_friend_deals_the_same_game(options, monkeypatch
         command = re.search(r"bandit-tui (--seed .*)", app.text)[1]
         opened = []
         monkeypatch.setattr(
-            "bandit_tui.cli.play.launch", lambda opening, *_: opened.append(opening)
+            "bandit_tui.cli.launch.launch", lambda opening, *_: opened.append(opening)
         )
         main(command.split())
         game = opened[0](app.app).game

@@ -1,14 +1,19 @@
 """The installed command in a real pseudo-terminal."""
 
+import os
 import re
 import signal
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 import pytest
 
+from bandit_engine.errors import BanditError
+from bandit_tui.cli.launch import launch
 from bandit_tui.store.history import History
+from bandit_tui.terminal_writer import BACKLOG_BYTES
 from games import CHOICES
 from terminal import BANDIT_TUI, Terminal
 
@@ -19,9 +24,12 @@ def game(*words, **options):
     return terminal
 
 
-def test_a_whole_game_typed_at_once_runs_to_the_replay_and_the_review():
+def test_a_whole_game_typed_in_bunches_runs_to_the_replay_and_the_review():
     with game("--means", "0,0,1") as terminal:
-        terminal.send(CHOICES + "3333")
+        for done in (0, 8):
+            terminal.send(CHOICES[done : done + 8])
+            terminal.see(f"Toss {done + 9} of 20")
+        terminal.send(CHOICES[16:] + "3333")
         terminal.see(f"You got {CHOICES.count('3')} heads")
         terminal.send("\r")
         terminal.see("Thompson")
@@ -123,3 +131,88 @@ def test_without_a_terminal_the_game_says_so():
 def test_the_first_frame_needs_no_numpy_and_the_game_no_numba(page, heavy):
     code = f"import sys, bandit_tui.screens.{page}; sys.exit('{heavy}' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_on_windows_the_game_says_that_it_cannot_run_there(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(BanditError, match="WSL"):
+        launch(lambda app: app.resume_or_deal())
+
+
+def test_pastes_and_a_split_sequence_spend_no_toss_but_a_field_takes_a_paste():
+    with game() as terminal:
+        terminal.send("\x1b[1;")
+        terminal.read(0.3)
+        terminal.send("2C\x1b[C")
+        terminal.see("▶ enter")
+        terminal.send("room 12, at 3\r")
+        terminal.send("\x1b[200~123\x1b[201~")
+        terminal.see("Pasted text is ignored")
+        terminal.send("b")
+        terminal.see("─ belief ─")
+        assert "Toss 1 of 20" in terminal.text
+        terminal.send("s\x0c")
+        terminal.see("▶ Coins")
+        terminal.send("\t\t")
+        terminal.see("▶ Means")
+        terminal.send("0.1,0.2,0.3,0.4\r")
+        terminal.see("Four coins")
+
+
+def test_ctrl_l_repaints_a_page_and_a_form():
+    with game() as terminal:
+        for keys, text in (("", "press 3"), ("s", "empty for new luck")):
+            terminal.send(keys)
+            terminal.see(text)
+            terminal.screen.reset()
+            terminal.send("\x0c")
+            terminal.see(text)
+
+
+def test_ctrl_z_gives_the_terminal_back_until_the_game_is_continued():
+    with game() as terminal:
+        terminal.send("\x1a")
+        assert os.WIFSTOPPED(os.waitpid(terminal.process.pid, os.WUNTRACED)[1])
+        while terminal.read():
+            pass
+        assert terminal.restored
+        terminal.screen.reset()
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.see("Toss 1 of 20")
+        terminal.send("2")
+        terminal.see("Toss 2 of 20")
+
+
+def test_a_latin_1_terminal_gets_ascii_and_its_keys_are_understood():
+    with game(PYTHONIOENCODING="latin-1") as terminal:
+        terminal.send(b"\xe9")
+        terminal.see("hold Shift")
+        assert terminal.received.isascii() and b"\\u" not in terminal.received
+
+
+def test_ascii_from_the_menu_is_remembered_and_covers_forms():
+    with game() as terminal:
+        terminal.send("ma")
+        terminal.see("> p  Play")
+    with game() as terminal:
+        terminal.send("s")
+        terminal.see("> Coins")
+        assert terminal.received.isascii()
+
+
+def test_a_terminal_that_stops_reading_holds_nothing_up_and_is_repainted_afterwards():
+    with game(size=(200, 60)) as terminal, closing(History.of_user()) as history:
+        terminal.received = b""
+        terminal.send("\x0c" + "b\x0c" * 150 + "12")
+        deadline = time.monotonic() + 60
+        while [saved.choices for saved in history.games()] != ["12"]:
+            assert time.monotonic() < deadline, "the keys were never heard"
+            time.sleep(0.05)
+        terminal.see("Toss 3 of 20")
+        assert len(terminal.received) < 3 * BACKLOG_BYTES
+
+
+def test_a_terminal_that_stops_reading_cannot_keep_the_game_from_ending():
+    with game(size=(200, 60)) as terminal:
+        terminal.send("b\x0c" * 50 + "q")
+        assert terminal.process.wait(30) == 0

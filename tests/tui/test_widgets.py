@@ -11,7 +11,7 @@ from bandit_tui.widgets.canvas import Canvas
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.palette import DARK, LIGHT
 
-TEXT = st.text("a é中文\x1b[\n\u0301\u202e😀", max_size=12)
+TEXT = st.text("a é⏰中文\x1b[\n\u0301\u202e😀", max_size=12)
 
 
 def lines(canvas):
@@ -65,3 +65,10 @@ def test_a_name_that_has_no_room_near_its_line_is_left_out_rather_than_misplaced
     draw_chart(canvas, [Series("top", [0, 1], [0, 9], "faint"), *low])
     names = [line[-3:].strip() for line in lines(canvas)]
     assert list(filter(None, names)) == ["top", "d", "c"]
+
+
+def test_wide_text_wraps_whole_and_an_alarm_clock_takes_two_cells():
+    canvas = Canvas(8, 3)
+    assert canvas.paragraph(0, "コインを投げてください") == 3
+    assert lines(canvas) == ["コインを", "投げてく", "ださい  "]
+    assert canvas.write(0, 0, "⏰") == 2

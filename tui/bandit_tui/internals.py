@@ -5,27 +5,36 @@ import os
 import select
 import signal
 import sys
-from codecs import getincrementaldecoder
+from codecs import getincrementaldecoder, lookup
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
 from typing import Any
 
 from rich.console import COLOR_SYSTEMS, Console
+from textual import events
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.css.model import RuleSet
 from textual.css.stylesheet import Stylesheet
-from textual.drivers.linux_driver import LinuxDriver
 from textual.filter import NoColor
 from textual.message import Message
 from textual.screen import Screen
 from textual.strip import Strip
 
 from bandit_tui.look import Look
-from bandit_tui.widgets.palette import ASCII
+from bandit_tui.terminal_writer import TerminalWriter
+from bandit_tui.typed_input import Pasted, Splitter
+
+if sys.platform == "win32":  # pages can be imported there, so that `launch` gets to say why not
+    from textual.driver import Driver as LinuxDriver
+else:
+    from textual.drivers.linux_driver import LinuxDriver
 
 ESCAPE_SECONDS = 0.03  # how often to ask whether a lone Esc has waited long enough
+LONGEST_SEQUENCE = 32  # Textual's parser spells out a longer one as keys
 
 
 def set_colours(app: App[Any], look: Look) -> None:
@@ -38,37 +47,73 @@ def set_colours(app: App[Any], look: Look) -> None:
 class Keyboard:
     """Turns a terminal's bytes into Textual's events. Bytes that make no sense are ignored."""
 
-    def __init__(self) -> None:
-        self._decode = getincrementaldecoder("utf-8")(errors="ignore").decode
-        self._parser = XTermParser()
+    def __init__(self, encoding: str = "utf-8") -> None:
+        self._decode = getincrementaldecoder(encoding)(errors="ignore").decode
+        self._splitter, self._parser = Splitter(), XTermParser()
 
     def feed(self, data: bytes) -> Iterator[Message]:
         """Feed it no bytes now and then: only a pause tells Esc from the start of a sequence."""
-        for character in self._decode(data):
-            try:
-                yield from self._parser.feed(character)
-            except (ValueError, OverflowError, ZeroDivisionError):  # an impossible key code or size
-                self._parser = XTermParser()
-        yield from self._parser.tick()
+        for piece in self._splitter.split(self._decode(data), monotonic()):
+            if isinstance(piece, Pasted):
+                yield events.Paste(piece.text)
+            elif piece == "\x1b":
+                yield events.Key("escape", piece)
+            elif len(piece) <= LONGEST_SEQUENCE:
+                yield from self._parse(piece)
+
+    def _parse(self, piece: str) -> list[Message]:
+        parser = self._parser
+        try:
+            heard = list(parser.feed(piece))
+            if parser._timeout_time is not None:  # it is unknown, and would be spelt out as keys
+                parser._timeout_time = 0
+                list(parser.tick())
+        except (ValueError, OverflowError, ZeroDivisionError):  # an impossible key code or size
+            self._parser = XTermParser()
+            return []
+        return heard
 
 
 class TerminalDriver(LinuxDriver):
-    """The stock driver, made to survive bad bytes, SIGTERM and a terminal that goes away."""
+    """The stock driver, made to survive bad bytes, SIGTERM and a terminal that stalls or goes."""
 
     def __init__(self, app: Any, **options: Any) -> None:
         super().__init__(app, **options)
-        self._ascii = app.look.ascii
+        self._writer: TerminalWriter | None = None
+        self._repaint = app.action_repaint
+        self._encoding = lookup(getattr(self._file, "encoding", "utf-8")).name
+        if self._encoding != "utf-8":
+            app.look = replace(app.look, ascii=True)
 
     def start_application_mode(self) -> None:
+        if self._writer_thread and self._writer_thread.is_alive():  # SIGCONT after a bare SIGSTOP
+            self._ask_for_repaint()
+            return
+        self._writer = self._writer or TerminalWriter(2, self._ask_for_repaint)
         super().start_application_mode()  # type: ignore[no-untyped-call]
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._app.exit)
 
+    def _ask_for_repaint(self) -> None:
+        self._loop.call_soon_threadsafe(self._app.call_later, self._repaint)
+
     def write(self, data: str) -> None:
-        super().write(data.translate(ASCII) if self._ascii else data)
+        if self._writer:
+            self._writer.write(data.encode(self._encoding, "replace"))
+
+    def stop_application_mode(self) -> None:
+        if self._writer:
+            self._writer.discard()
+        super().stop_application_mode()
+
+    def close(self) -> None:
+        super().close()
+        if self._writer:
+            self._writer.close()
+            self._writer = None
 
     def run_input_thread(self) -> None:
-        keyboard, data = Keyboard(), b""
+        keyboard, data = Keyboard(self._encoding), b""
         patience = 0
         while not self.exit_event.is_set():
             wait, data = ESCAPE_SECONDS if patience > 0 else 0.2, b""
@@ -77,7 +122,7 @@ class TerminalDriver(LinuxDriver):
                     data = os.read(self.fileno, 4096)
                 if not data:
                     return self._hang_up()
-            patience = 10 if data.endswith(b"\x1b") else patience - 1
+            patience = 10 if data.endswith((b"\x1b", b"[", b"O")) else patience - 1
             for event in keyboard.feed(data):
                 self.process_message(event)
         return None

@@ -7,6 +7,13 @@ from typing import Literal
 PLAIN_TERMINALS = ("linux", "vt", "ansi", "cons", "dumb")  # their fonts have no braille
 
 
+def _speaks_unicode(environ: Mapping[str, str]) -> bool:
+    """False for a locale that names another character set, as de_DE.ISO-8859-1 does."""
+    locale = environ.get("LC_ALL") or environ.get("LC_CTYPE") or environ.get("LANG", "")
+    characters = locale.partition(".")[2].lower()
+    return not characters or characters.startswith("utf")
+
+
 @dataclass(frozen=True)
 class Look:
     colours: Literal["truecolor", "256", "standard"] | None = "truecolor"  # None is NO_COLOR
@@ -23,7 +30,7 @@ class Look:
         theme: str | None = None,
     ) -> "Look":
         term = environ.get("TERM", "").lower()
-        ascii = ascii or term.startswith(PLAIN_TERMINALS)
+        ascii = ascii or term.startswith(PLAIN_TERMINALS) or not _speaks_unicode(environ)
         if environ.get("NO_COLOR"):
             return cls(None, ascii, motion, theme)
         if environ.get("COLORTERM", "").lower() in ("truecolor", "24bit"):

@@ -22,6 +22,11 @@ def has_terminal() -> bool:
 
 
 def launch(opening: "Opening", look: Look | None = None, players: "Sequence[Player]" = ()) -> None:
+    if sys.platform == "win32":
+        raise BanditError(
+            "The game can't run on Windows itself. Use WSL, or join a class with ssh. "
+            "Commands that print, such as simulate, work here."
+        )
     if not has_terminal():
         raise BanditError(
             "This needs a terminal. Over ssh, add -t. For data instead, try replay --format json."
@@ -32,6 +37,7 @@ def launch(opening: "Opening", look: Look | None = None, players: "Sequence[Play
     gc.freeze()
     with closing(History.of_user()) as history:
         app = BanditApp(history, look or Look.of(os.environ), opening, players, TerminalDriver)
+        app.may_suspend = True
         app.run()
     if app.failure:
         raise app.failure

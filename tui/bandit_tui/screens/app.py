@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from importlib import import_module
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from rich.console import COLOR_SYSTEMS
+from textual import events
 from textual.actions import ActionParseResult
 from textual.app import App
 from textual.binding import Binding
@@ -20,6 +22,7 @@ from bandit_tui.background import in_thread
 from bandit_tui.internals import send, set_colours, take_over_painting
 from bandit_tui.look import Look
 from bandit_tui.screens.held_frames import HeldFrames
+from bandit_tui.screens.layouts import layout_hint, respell
 from bandit_tui.screens.page import Page, keymap
 from bandit_tui.screens.places import PLACES, Place
 from bandit_tui.screens.play import PlayPage
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
 Opening = Callable[["BanditApp"], Page]
 
 SWITCH = {"on": True, "off": False}
+HELD_KEY_SECONDS = 0.6  # longer than a keyboard waits before it repeats
 
 
 def theme_of(palette: Palette) -> Theme:
@@ -63,11 +67,15 @@ class BanditApp(App[None]):
     ALLOW_SELECT = False
     ENABLE_COMMAND_PALETTE = False  # see commands.py
     BINDINGS = keymap(
-        Binding("ctrl+c", "quit", priority=True), Binding("ctrl+p", "commands", priority=True)
+        Binding("ctrl+c", "quit", priority=True),
+        Binding("ctrl+p", "commands", priority=True),
+        Binding("ctrl+l", "repaint", priority=True),
+        Binding("ctrl+z", "suspend", priority=True),
     )
 
     places: Sequence[Place] = PLACES
     max_tosses = MAX_TOSSES
+    may_suspend = False  # only where the process is this app's alone
 
     def __init__(
         self,
@@ -81,6 +89,8 @@ class BanditApp(App[None]):
         super().__init__(driver_class, ansi_color=None if look.has_themes else True)
         self.history, self.look, self.players = history, look, players
         self.motion = look.motion and history.recall_as("motion", SWITCH.__getitem__) is not False
+        self._prefers_ascii = bool(history.recall_as("ASCII", SWITCH.__getitem__))
+        self._enter_ignored_until = 0.0
         self.animation_level = "none"
         set_colours(self, look)
         self._painter = Painter(COLOR_SYSTEMS[look.colours or "standard"])
@@ -97,6 +107,10 @@ class BanditApp(App[None]):
     @property
     def palette(self) -> Palette:
         return NO_COLOUR if self.look.colours is None else PALETTES[self.theme]
+
+    @property
+    def ascii(self) -> bool:
+        return self.look.ascii or self._prefers_ascii
 
     def on_mount(self) -> None:
         try:
@@ -135,7 +149,7 @@ class BanditApp(App[None]):
             self.held_frames.add(canvas)
 
     def _send_frame(self, canvas: Canvas) -> None:
-        send(self, self._painter.update(canvas, self.palette))
+        send(self, self._painter.update(canvas, self.palette, self.ascii))
 
     def _after_commit(self) -> None:
         for page in self.screen_stack[-1:]:
@@ -147,6 +161,9 @@ class BanditApp(App[None]):
 
     def on_resize(self) -> None:
         """Even one that ends at the same size may have wiped the terminal."""
+        self.action_repaint()
+
+    def action_repaint(self) -> None:
         self._painter.forget()
         for screen in self.screen_stack[-1:]:
             screen.refresh()
@@ -187,6 +204,30 @@ class BanditApp(App[None]):
     async def frame_turn(self) -> None:
         """Awaited before each frame of an animation. A server shares out its frames here."""
 
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):
+            respell(event)
+        await super().on_event(event)
+
+    def on_key(self, event: events.Key) -> None:
+        """A key that no text field took comes here, and then to the bindings."""
+        page = self.screen
+        if not isinstance(page, Page):
+            return
+        if event.key == "enter" and monotonic() < self._enter_ignored_until:
+            event.prevent_default()
+            self.ignore_held_enter()
+        elif event.key == "enter" and page.notice.endswith(Page.ARROWS):
+            event.prevent_default()
+            page.notice = ""
+            self.action_commands()
+        elif (hint := layout_hint(event)) and event.key not in page.active_bindings:
+            page.say(f"{hint} {page.ARROWS}")
+
+    def ignore_held_enter(self) -> None:
+        """Or the key that made the last toss would also skip the reveal."""
+        self._enter_ignored_until = monotonic() + HELD_KEY_SECONDS
+
     async def run_action(
         self,
         action: "str | ActionParseResult",
@@ -196,7 +237,7 @@ class BanditApp(App[None]):
         """Every key and click comes here: a mistake becomes a notice, and the page is redrawn."""
         before = self.screen
         if isinstance(before, Page):
-            if before.too_small and action not in ("quit", "app.quit"):
+            if before.too_small and action not in ("quit", "app.quit", "repaint", "suspend"):
                 return True  # nobody should spend a toss that they can't see
             before.notice = ""
         try:
@@ -251,6 +292,18 @@ class BanditApp(App[None]):
     def action_use_theme(self, name: str) -> None:
         self.theme = name
         self.history.remember("theme", name)
+
+    def action_suspend(self) -> None:
+        if not self.may_suspend:
+            raise BanditError("Ctrl+Z is off in a class.")
+        self.history.database.flush()  # stopped in mid-commit, it would lock other copies out
+        self.action_suspend_process()
+
+    def action_toggle_ascii(self) -> None:
+        if self.look.ascii:
+            raise BanditError("ASCII stays on, because of this terminal or of --ascii.")
+        self._prefers_ascii = not self._prefers_ascii
+        self.history.remember("ASCII", "on" if self._prefers_ascii else "off")
 
     def action_toggle_motion(self) -> None:
         self.motion = not self.motion

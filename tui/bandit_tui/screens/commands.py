@@ -32,6 +32,7 @@ def commands_on(page: Page) -> list[Command]:
         *(Command(each.tooltip, f"key: {each.key_display}", each.action) for each in keys),
         *(Command(f"Theme: {name}", "", f"app.use_theme('{name}')") for name in themes),
         Command(f"Turn motion {'off' if app.motion else 'on'}", "", "app.toggle_motion"),
+        Command(f"Turn ASCII {'off' if app.ascii else 'on'}", "", "app.toggle_ascii"),
     ]
 
 
@@ -78,9 +79,16 @@ class CommandsPage(ListPage):
     def on_key(self, event: events.Key) -> None:
         if event.is_printable or event.key == "backspace":
             event.stop()
-            typed = f"{self.search}{event.character}" if event.is_printable else self.search[:-1]
-            self.search, self.cursor = typed[:LONGEST_SEARCH], 0
-            self.redraw()
+            self._retype(
+                f"{self.search}{event.character}" if event.is_printable else self.search[:-1]
+            )
+
+    def on_paste(self, event: events.Paste) -> None:
+        self._retype(self.search + event.text)
+
+    def _retype(self, search: str) -> None:
+        self.search, self.cursor = search[:LONGEST_SEARCH], 0
+        self.redraw()
 
     def action_open(self) -> None:
         if self.count:

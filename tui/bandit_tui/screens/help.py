@@ -10,7 +10,7 @@ WORDS = {
 
 
 class HelpPage(Page):
-    BINDINGS = keymap(key("enter,space", "back"))
+    BINDINGS = keymap(key("enter,space,down", "back"))
 
     def __init__(self, page: Page) -> None:
         super().__init__()

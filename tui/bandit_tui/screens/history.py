@@ -18,12 +18,12 @@ from bandit_tui.screens.reveal import RevealPage
 from bandit_tui.screens.review import ReviewPage
 from bandit_tui.sitting import Sitting
 from bandit_tui.store.history import Saved
-from bandit_tui.widgets.canvas import Canvas, fit
+from bandit_tui.widgets.canvas import Canvas, fit, width_of
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.marks import counted
 
 YARDSTICKS = ("random", "ucb", "thompson", "greedy")
-LAYOUT = (">6", "<16", "<8", ">6", ">6", ">5", "")
+LAYOUT = (">6", "<16", "<8", ">6", ">6", ">5", "<40")
 CHART_POINTS = 100
 
 
@@ -120,12 +120,13 @@ class HistoryPage(ListPage):
         draw_chart(inside, series, label_width=13)
 
     def _draw_cells(self, canvas: Canvas, cells: Sequence[str], ink: str) -> None:
-        cut = [
-            fit(cell, int(form[1:]) if form else 40)
-            for cell, form in zip(cells, LAYOUT, strict=True)
-        ]
-        line = "  ".join(map(format, cut, LAYOUT))
-        canvas.write(0, 0, (fit(line, canvas.width), ink))
+        line = ""
+        for cell, form in zip(cells, LAYOUT, strict=True):
+            width = int(form[1:])
+            text = fit(cell, width)
+            padding = " " * (width - width_of(text))
+            line += f"{padding}{text}  " if form[0] == ">" else f"{text}{padding}  "
+        canvas.write(0, 0, (fit(line.rstrip(), canvas.width), ink))
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
         game = self.games[item]

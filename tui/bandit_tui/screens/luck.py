@@ -9,7 +9,7 @@ from bandit_engine.traces import Floats
 from bandit_tui.background import in_process
 from bandit_tui.field import field_for
 from bandit_tui.screens.page import Page, draw_title
-from bandit_tui.widgets.canvas import Canvas, fit
+from bandit_tui.widgets.canvas import Canvas, fit, width_of
 from bandit_tui.widgets.coin import scored
 from bandit_tui.widgets.histogram import Bins
 from bandit_tui.widgets.marks import short
@@ -50,7 +50,7 @@ class LuckPage(Page):
             return
         rows = self.rows[: canvas.height - 7]
         pitch = min((canvas.height - 7) // len(rows), 3)
-        left = min(max(len(who.title) for who, _ in rows), 20) + 2
+        left = min(max(width_of(who.title) for who, _ in rows), 20) + 2
         low = min(yours, *(scores.min() for _, scores in rows))
         high = max(yours, *(scores.max() for _, scores in rows))
         bins = Bins.covering(low, high, canvas.width - left - 17)

@@ -17,6 +17,7 @@ class MenuPage(ListPage):
         key("enter", "open", "open", "Open what is chosen"),
         key("d", "app.next_theme", "theme", "Change to the next theme"),
         key("o", "app.toggle_motion", "motion", "Turn motion on or off"),
+        key("a", "app.toggle_ascii", "ASCII", "Draw in plain ASCII, or stop"),
     )
 
     @property

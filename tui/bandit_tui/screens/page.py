@@ -55,13 +55,14 @@ class Page(Screen[None]):
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
     BLANK = True  # the picture covers it
-    BINDINGS = keymap(BACK, *EVERYWHERE)
+    ARROWS = "Enter lists every command, to choose with the arrows."  # ends a hint on layouts
+    BINDINGS = keymap(BACK, *EVERYWHERE, key("down", "app.commands"))
 
     def __init__(self) -> None:
         super().__init__()
         self.notice = ""
         self.too_small = False
-        self.picture = Picture(self._draw_whole, lambda: self.app.palette)
+        self.picture = Picture(self._draw_whole, lambda: self.app.palette, lambda: self.app.ascii)
 
     def compose(self) -> ComposeResult:
         yield self.picture

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from math import ceil
 
+from textual import events
 from textual.binding import Binding
 
 from bandit_engine.errors import BanditError
@@ -11,7 +12,7 @@ from bandit_engine.game import seen_of
 from bandit_tui.background import in_thread
 from bandit_tui.screens.page import Page, digit_keys, key, keymap
 from bandit_tui.sitting import HINTS, Sitting
-from bandit_tui.widgets.canvas import Canvas, Span, fit
+from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.coin import Card, arm_name, draw_card, draw_ribbon, scored, symbol
 from bandit_tui.widgets.marks import counted, sentence
 
@@ -26,8 +27,12 @@ class PlayPage(Page):
         "a coin tells you about it (exploring); tossing the one that looks best earns the most "
         "now (exploiting). A belief curve is high over the chances that fit what you have seen."
     )
+    ARROWS = "Or choose with ← and →, and press Enter. ↓ lists every other command."
     BINDINGS = keymap(
         *digit_keys("toss"),
+        key("right", "aim(1)", "", "Pick a card, then Enter", "←→"),
+        key("left", "aim(-1)"),
+        key("enter", "toss_aimed"),
         key("h", "hint", "hint", "Show what each toss is worth"),
         key("b", "beliefs", "beliefs", "Show or hide beliefs"),
         key("n", "new_game", "new game", "Start a new game"),
@@ -38,6 +43,7 @@ class PlayPage(Page):
         super().__init__()
         self.sitting, self.game = sitting, sitting.game
         self.beliefs = False
+        self.aimed: int | None = None  # there is no cursor until someone reaches for one
         self.flipping: asyncio.TimerHandle | None = None
         self.hints: Sequence[Span] = ()
 
@@ -82,7 +88,10 @@ class PlayPage(Page):
         canvas.write(
             0,
             0,
-            (fit(heading if len(heading) < room else heading.partition(". ")[0], room - 1), "bold"),
+            (
+                fit(heading if width_of(heading) < room else heading.partition(". ")[0], room - 1),
+                "bold",
+            ),
         )
         top = canvas.paragraph(1, self.story(), "muted")
         top += canvas.height - top > 19
@@ -115,6 +124,7 @@ class PlayPage(Page):
             latest=latest,
             turned=EDGE_ON if latest and self.flipping else 1,
             hint=self.hints[arm] if self.hints else " " * (self.sitting.mode == "practice"),
+            aimed=arm == self.aimed,
         )
 
     def action_toss(self, arm: int) -> None:
@@ -132,6 +142,23 @@ class PlayPage(Page):
             if self.flipping:
                 self.flipping.cancel()
             self.flipping = asyncio.get_running_loop().call_later(FLIP_SECONDS, self._land)
+
+    def action_aim(self, by: int) -> None:
+        first = 0 if by > 0 else self.game.arms - 1
+        self.aimed = first if self.aimed is None else (self.aimed + by) % self.game.arms
+
+    def action_toss_aimed(self) -> None:
+        if self.aimed is None:
+            self.action_aim(1)
+            return
+        self.action_toss(self.aimed)
+        if self.game.over:
+            self.app.ignore_held_enter()
+
+    def on_paste(self, event: events.Paste) -> None:
+        """The line break that ends a paste must find no coin to toss."""
+        self.aimed = None
+        self.say("Pasted text is ignored here.")
 
     def _land(self) -> None:
         self.flipping = None

@@ -19,7 +19,7 @@ from bandit_tui.screens.play import PlayPage
 from bandit_tui.screens.replay import ReplayPage, Seat
 from bandit_tui.screens.review import ReviewPage
 from bandit_tui.sitting import Sitting
-from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for
+from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for, width_of
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.coin import arm_name, reworded, scored
 from bandit_tui.widgets.marks import amount, bar, counted, short
@@ -171,7 +171,7 @@ class RevealPage(Page):
         order = sorted(range(len(scores)), key=lambda entry: -scores[entry])
         shown = window(order.index(0), len(order), inside.height)
         inside = inside.middle(inside.width, len(shown))
-        names = min(max(len(trace.title) for trace in self.traces) + 1, inside.width - 14)
+        names = min(max(width_of(trace.title) for trace in self.traces) + 1, inside.width - 14)
         digits = max(len(amount(score)) for score in scores)
         for y, entry in enumerate(order[shown.start : shown.stop]):
             place = 1 + sum(score > scores[entry] for score in scores)

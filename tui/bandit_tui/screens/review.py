@@ -12,7 +12,7 @@ from bandit_tui.background import in_thread
 from bandit_tui.grades import ASSUMPTION, SIGNS, headline
 from bandit_tui.screens.luck import LuckPage
 from bandit_tui.screens.page import Page, digit_keys, draw_title, key, keymap
-from bandit_tui.widgets.canvas import Canvas, Span, fit
+from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.coin import reworded, symbol
 from bandit_tui.widgets.marks import bar, counted, sentence
@@ -37,6 +37,7 @@ class ReviewPage(Page):
         key("left", "step(-1)"),
         key("down,tab", "mistake(1)", "mistakes", "Next or previous mistake", "↑↓"),
         key("up,shift+tab", "mistake(-1)"),
+        key("enter", "retry_or_attempt"),
         key("t", "retry", "try again", "Try this position again"),
         key("l", "luck", "was it luck?", "See 1,000 more games of luck"),
         key("home", "step(-1000000)", "", "First toss"),
@@ -52,6 +53,7 @@ class ReviewPage(Page):
         self.cursor = 0
         self.retrying = False  # the values are hidden until a coin is tried
         self.attempt: int | None = None
+        self.aimed = 0  # the coin that Enter would try
 
     def on_mount(self) -> None:
         game = self.reveal.choices, self.reveal.outcomes, self.deal.instance.arms, self.deal.horizon
@@ -64,11 +66,15 @@ class ReviewPage(Page):
         self.cursor = losses.index(max(losses))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.graded is not None or action not in ("step", "mistake", "retry", "attempt")
+        needs_grades = action in ("step", "mistake", "retry", "attempt", "retry_or_attempt")
+        return self.graded is not None or not needs_grades
 
     def live_keys(self) -> list[Binding]:
-        choose = key("", "", "choose a coin", "", f"1-{self.deal.instance.arms}")
-        return [choose] * self.retrying + super().live_keys()
+        keys = super().live_keys()
+        if not self.retrying:
+            return keys
+        choose = key("", "", "choose a coin", "", f"1-{self.deal.instance.arms} ↑↓")
+        return [choose, *(each for each in keys if each.action != "mistake(1)")]
 
     def draw(self, canvas: Canvas) -> None:
         canvas = canvas.middle(140, 48)
@@ -148,7 +154,7 @@ class ReviewPage(Page):
                 f"{position.chance(each):.0%}",
             ]
             if self.retrying:
-                row += ["?", "?", "", ""]
+                row += ["?", "?", "", ("◀ enter" if each == self.aimed else "", "accent bold")]
             else:
                 cost = position.loss(each)
                 row += [f"{value:.3f}", f"{cost:.3f}" if cost else ("★ best", "good")]
@@ -170,7 +176,7 @@ class ReviewPage(Page):
             else position.why(coin, move.just_lost)
         )
         why = self._worded(why)
-        inside.paragraph(end + (len(why) <= inside.width), why, "accent bold" * self.retrying)
+        inside.paragraph(end + (width_of(why) <= inside.width), why, "accent bold" * self.retrying)
 
     def _draw_chart(self, canvas: Canvas, graded: Review) -> None:
         if canvas.height >= 10:
@@ -187,6 +193,9 @@ class ReviewPage(Page):
 
     def action_mistake(self, direction: int) -> None:
         assert self.graded is not None
+        if self.retrying:
+            self.aimed = (self.aimed + direction) % self.deal.instance.arms
+            return
         moves = self.graded.moves
         mistakes = [t for t, move in enumerate(moves) if move.loss > MARKS["good"]]
         if not mistakes:
@@ -196,6 +205,12 @@ class ReviewPage(Page):
 
     def action_retry(self) -> None:
         self.retrying, self.attempt = True, None
+
+    def action_retry_or_attempt(self) -> None:
+        if self.retrying:
+            self.action_attempt(self.aimed)
+        else:
+            self.action_retry()
 
     def action_attempt(self, coin: int) -> None:
         if coin < self.deal.instance.arms and (self.retrying or self.attempt is not None):

@@ -4,12 +4,15 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, pairwise
-from textwrap import wrap
 
 from rich.cells import cell_len, set_cell_size, split_graphemes
+from rich.console import Console
+from rich.text import Text
 
 Span = str | tuple[str, str]  # text, or text and its ink; see palette.py for the inks
 Row = tuple[list[str], list[str]]  # each cell's character, and each cell's ink
+
+_console = Console()  # Rich wants one for wrapping, and prints nothing with it
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,16 @@ def runs(row: tuple[Sequence[str], Sequence[str]]) -> Iterator[tuple[str, str]]:
         start = end
 
 
+def _printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+
+
 def _cells(text: str) -> list[str]:
     """A string for each cell; the second half of a wide character is empty."""
-    if not text.isprintable():
-        text = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
-    if text.isascii() or all(c < "\u0300" or "\u2010" <= c <= "\u25fc" for c in text):
+    text = _printable(text)
+    if text.isascii() or all(cell_len(character) == 1 for character in set(text)):
         return list(text)
     graphemes, _ = split_graphemes(text)
     return [cell for a, b, size in graphemes for cell in [text[a:b], ""][:size]]
@@ -71,7 +79,8 @@ def _laid_out(spans: tuple[Span, ...]) -> Row:
 
 @lru_cache(maxsize=256)
 def _wrapped(text: str, width: int) -> list[str]:
-    return wrap(text, width, break_on_hyphens=False)
+    lines = Text(_printable(text)).wrap(_console, width)
+    return [words for line in lines if (words := line.plain.rstrip())]
 
 
 @lru_cache(maxsize=128)

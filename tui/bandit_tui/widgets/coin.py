@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bandit_engine.instance import Words
-from bandit_tui.widgets.canvas import Canvas, Span, fit
+from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.marks import BLOCKS, amount, draw_belief, sentence
 from bandit_tui.widgets.palette import hue
 
@@ -28,6 +28,7 @@ class Card:
     latest: bool
     turned: float  # how much of its face shows in mid-flip, to 1
     hint: Span = ""
+    aimed: bool = False  # whether Enter would toss it
 
 
 def arm_name(words: Words, names: Sequence[str], arm: int) -> str:
@@ -101,7 +102,9 @@ def draw_face(canvas: Canvas, card: Card, words: Words, binary: bool) -> None:
     for y, line in enumerate(disc(rows, card.turned, solid, carved), top):
         canvas.centre(y, (line, ink))
     if card.turned == 1 and not carved:
-        text = letter or (word if len(word) <= 2 * rows - 3 else symbol(words, outcome, binary))
+        text = letter or (
+            word if width_of(word) <= 2 * rows - 3 else symbol(words, outcome, binary)
+        )
         canvas.centre(top + rows // 2, (text, f"{ink} bold{' reverse' * solid}"))
 
 
@@ -109,7 +112,12 @@ def draw_card(canvas: Canvas, card: Card, words: Words, binary: bool, beliefs: b
     ink = hue(card.number) if card.open else "faint"
     inside = canvas.box((card.name, f"{ink} bold"), ink=ink, bold=card.latest)
     press = f" press {card.number + 1} " if card.open else " not here "
-    canvas.centre(canvas.height - 1, (press, f"{ink} bold"))
+    if card.aimed:
+        canvas.centre(
+            canvas.height - 1, (" ▶ enter " if card.open else press, f"{ink} bold reverse")
+        )
+    else:
+        canvas.centre(canvas.height - 1, (press, f"{ink} bold"))
 
     tosses, total = len(card.outcomes), sum(card.outcomes)
     tally = f"{total:.0f} of {tosses}" if binary else f"{tosses} seen"
@@ -118,7 +126,7 @@ def draw_card(canvas: Canvas, card: Card, words: Words, binary: bool, beliefs: b
     lines: list[Sequence[Span]] = [[(tally, "bold"), (f"  {rate}" * bool(rate), "muted")]]
     if inside.height >= 9:
         secret = f"P({words.success}) = ?" if binary else "true mean = ?"
-        lines.insert(0, [(secret if len(secret) <= inside.width else "P = ?", "muted")])
+        lines.insert(0, [(secret if width_of(secret) <= inside.width else "P = ?", "muted")])
     if card.value is not None:
         lines.append([(f"pays {card.value:g}", "accent")])
     marks = [
@@ -158,7 +166,7 @@ def draw_ribbon(
     canvas: Canvas, choices: Sequence[int], outcomes: Sequence[str], horizon: int, words: Words
 ) -> None:
     """Two rows: which coin, and how it fell. A long game scrolls."""
-    label = len(words.arm) + 2 if len(words.arm) > 4 else 6
+    label = max(width_of(words.arm) + 2, 6)
     room = canvas.width - label - 2
     step = 3 if 3 * horizon <= room else 2 if 2 * horizon <= room or horizon > room else 1
     shown = min(horizon, room // step)

@@ -6,7 +6,7 @@ from rich.color import ColorSystem
 from textual.strip import Strip
 
 from bandit_tui.widgets.canvas import Canvas, runs
-from bandit_tui.widgets.palette import Palette
+from bandit_tui.widgets.palette import ASCII, Palette
 
 
 @cache
@@ -34,21 +34,22 @@ class Painter:
     def __init__(self, colours: ColorSystem) -> None:
         self._colours = colours
         self._shown: Canvas | None = None
-        self._palette: Palette | None = None
+        self._manner: tuple[Palette, bool] | None = None
 
     def forget(self) -> None:
         """Call this when something else has drawn on the terminal."""
         self._shown = None
 
-    def update(self, canvas: Canvas, palette: Palette) -> str:
+    def update(self, canvas: Canvas, palette: Palette, ascii: bool = False) -> str:
         """The text that turns what the terminal shows into this canvas."""
-        old = self._shown if palette is self._palette else None
+        old = self._shown if (palette, ascii) == self._manner else None
         if old and (old.width, old.height) != (canvas.width, canvas.height):
             old = None
-        self._shown, self._palette = canvas, palette
+        self._shown, self._manner = canvas, (palette, ascii)
         rows = [
             f"\x1b[{y + 1};1H{_encoded(tuple(row[0]), tuple(row[1]), palette, self._colours)}"
             for y, row in enumerate(canvas.rows)
             if old is None or row != old.rows[y]
         ]
-        return "".join(rows) + "\x1b[0m" if rows else ""
+        text = "".join(rows) + "\x1b[0m" if rows else ""
+        return text.translate(ASCII) if ascii else text

@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from bandit_tui.widgets.canvas import Canvas, runs
-from bandit_tui.widgets.palette import Palette
+from bandit_tui.widgets.palette import ASCII, Palette
 
 
 class Picture(Widget):
@@ -22,9 +22,14 @@ class Picture(Widget):
     class Clicked(Message):
         action: str
 
-    def __init__(self, draw: Callable[[Canvas], None], palette: Callable[[], Palette]) -> None:
+    def __init__(
+        self,
+        draw: Callable[[Canvas], None],
+        palette: Callable[[], Palette],
+        ascii: Callable[[], bool],
+    ) -> None:
         super().__init__()
-        self._draw, self._palette = draw, palette
+        self._draw, self._palette, self._ascii = draw, palette, ascii
         self.canvas = Canvas(0, 0)
         self.painter: Callable[[Canvas], None] | None = None  # the quick way round the compositor
 
@@ -48,8 +53,10 @@ class Picture(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         """With no border, padding or tint to add, the rows can skip Textual's styling pass."""
         rows, palette = self.current().rows[crop.y : crop.bottom], self._palette()
+        glyphs = ASCII if self._ascii() else {}
         strips = (
-            Strip(Segment(text, palette.style(ink)) for text, ink in runs(row)) for row in rows
+            Strip(Segment(text.translate(glyphs), palette.style(ink)) for text, ink in runs(row))
+            for row in rows
         )
         return [strip.crop(crop.x, crop.right) for strip in strips]
 
