@@ -1,12 +1,19 @@
 import re
+from dataclasses import replace
+from math import log, sqrt
 
 import pytest
 
-from bandit_engine import Deal, Instance, i1
+from bandit_engine import Beta, Deal, Instance, Span, i1, trace
+from bandit_engine.algorithms import ALGORITHMS
 from bandit_engine.custom import load_players
 from bandit_engine.players import player
 from bandit_tui.look import Look
+from bandit_tui.playback import Playback
 from bandit_tui.screens.replay import ReplayPage, Seat
+from bandit_tui.widgets.canvas import Canvas
+from bandit_tui.widgets.palette import ASCII
+from bandit_tui.widgets.stage import Stage
 from driving import running
 from games import revealed
 
@@ -65,6 +72,114 @@ async def test_the_reason_uses_the_real_numbers():
         # After one try each only coin 2 has heads: 1 + √(2 ln 4) = 2.665.
         reason = "UCB tossed coin 2: mean 1/1 + bonus √(2 ln 4 / 1) = 2.67, the highest index."
         assert reason in app.prose
+
+
+def drawn(played, t, asking=False, zoomed=False, size=(78, 23)):
+    """One trace's replay at toss `t`. Drawing it must change nothing."""
+    playback = Playback(played.deal.horizon, playing=False)
+    playback.show([played])
+    playback.seek(t, asking)
+    stage, canvas = Stage(played.deal.coins, playback, pinned=False, zoomed=zoomed), Canvas(*size)
+    before = dict(vars(stage)), dict(vars(playback))
+    stage.draw(canvas)
+    assert (vars(stage), vars(playback)) == before
+    return canvas
+
+
+def text_of(canvas):
+    return "\n".join("".join(characters) for characters, _ in canvas.rows)
+
+
+COINS = Instance([0.3, 0.5, 0.7])
+KINDS = {
+    "plain": COINS,
+    "late": replace(COINS, delay=2, batch=3),
+    "paid": replace(COINS, values=[4, 1, 2]),
+    "shaped": replace(COINS, shapes=[Beta(2, 5), Beta(3, 3), None]),
+    "passing": replace(COINS, spans=[Span(5), Span(), Span(1, 12)]),
+    "many": Instance.uniform(20),
+}
+
+
+@pytest.mark.parametrize("zoomed", [False, True])
+@pytest.mark.parametrize("text", ["ucb", "ucb-horizon", "sw-ucb:window=8"])
+@pytest.mark.parametrize("kind", ["plain", "late", "shaped"])
+def test_each_index_follows_from_the_counts_and_the_formula_on_screen(kind, text, zoomed):
+    played, checked = trace(Deal(KINDS[kind], 20, 3), text), 0
+    for t in range(4, 21):
+        screen = text_of(drawn(played, t, zoomed=zoomed))
+        c, under_ln = re.search(r"mean\+√\(([\d.]*) ?ln (\d+)/pulls\)", screen).groups()
+        for row in re.findall(r"║.* ([\d.]+)/([1-9]\d*) .* (\d\.\d\d) .*║", screen):
+            won, pulls, index = map(float, row)
+            bonus = sqrt(float(c or 1) * log(int(under_ln)) / pulls)
+            assert index == pytest.approx(won / pulls + bonus, abs=0.011)
+            checked += 1
+    assert checked > 25
+
+
+def test_faded_counts_are_shown_as_the_rule_has_them():
+    played = trace(Deal(Instance([1, 1]), 5, 1), "discounted-thompson:gamma=0.5")
+    shown = re.findall(r"║.* ([\d.]+)/([\d.]+) .*║", text_of(drawn(played, 4)))
+    assert sum(float(pulls) for _, pulls in shown) == 1 + 0.5 + 0.25
+    assert "faded by 0.5" in text_of(drawn(played, 4))
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_every_rule_is_drawn_on_every_kind_of_instance(name):
+    for instance in KINDS.values():
+        if not player(name).objection(instance, 14):
+            played = trace(Deal(instance, 14, 1), name)
+            for t, asking, zoomed in (1, False, True), (13, True, True), (13, False, False):
+                screen = text_of(drawn(played, t, asking, zoomed))
+                assert not re.search(r"\b(nan|inf)\b", screen)
+                assert screen.translate(ASCII).isascii()
+
+
+@pytest.mark.parametrize("zoomed", [False, True])
+@pytest.mark.parametrize("name", ["ucb", "thompson", "eg3:epsilon=0.5", "exp3", "wsls", "optimal"])
+def test_before_a_toss_the_screen_depends_only_on_what_came_before(name, zoomed):
+    """Seeds that agree on two tosses and part at the third must look alike until it is shown."""
+    screens = {}
+    for seed in range(40):
+        played = trace(Deal(Instance([0, 0, 0]), 6, seed), name)
+        rows = drawn(played, 3, asking=True, zoomed=zoomed).rows
+        screens.setdefault(tuple(played.choices[:2]), []).append((played.choices[2], rows))
+    for (_, first), *others in screens.values():
+        assert all(rows == first for _, rows in others)
+    if name in ("ucb", "optimal"):  # the third toss is the untried coin, so only its number tells
+        assert not re.search(
+            r"∞|▶( Coin )?\d", text_of(drawn(played, 3, asking=True, zoomed=zoomed))
+        )
+    else:
+        assert any(len({third for third, _ in group}) > 1 for group in screens.values())
+
+
+async def test_w_asks_which_coin_is_next_and_then_shows_it():
+    async with running(replaying(SURE, "ucb")) as app:
+        await app.press("right", "right")
+        third = app.text
+        await app.press("w")
+        assert "toss  4 of 20" in app.text
+        assert "UCB: which coin next?" in app.text
+        assert re.findall(r"(\d)/1 .* \? ", app.text) == ["0", "1", "0"]
+        assert re.search(r"UCB ═+ 1 head ", app.text)
+        await app.press("w")
+        fourth = app.text
+        assert re.search(r"▶2 +1/1 .* 2.67 H", fourth)
+        await app.press("left", "w", "right")
+        assert app.text == fourth
+        await app.press("left", "w", "left")
+        assert app.text == third
+        await app.press("end", "w")
+        assert "Nothing comes next" in app.text
+
+
+async def test_the_page_of_panes_stays_while_the_person_is_in_focus():
+    async with running(revealed()) as app:
+        await app.press("enter", "]")
+        second = panes(app)
+        await app.click("You")
+        assert panes(app) == second
 
 
 async def test_it_plays_by_itself_to_the_end_and_then_rests():

@@ -58,6 +58,7 @@ SCREENS = {
     "replay": (revealed(), STEPS),
     "zoom-ucb": (revealed(), [*STEPS, "enter"]),
     "zoom-thompson": (revealed(), [*STEPS, "tab", "enter"]),
+    "which-next": (revealed(), [*STEPS, "w"]),
     "picker": (revealed(), ["enter", "a"]),
     "many-arms": (many_arms, ["shift+right"] * 4),
     "many-arms-zoom": (many_arms, ["shift+right"] * 4 + ["enter"]),

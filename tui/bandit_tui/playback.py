@@ -15,6 +15,7 @@ class Playback:
         self.horizon, self.playing = horizon, playing
         self.traces: Sequence[Trace] = []
         self.t = 0
+        self.asking = False  # pull `t` is about to be made, and is not shown
         self.goal = 1.0  # `t` follows this as fast as the traces can be played
         self.speed = next(s for s in SPEEDS if s >= min(max(horizon / 30, 2), SPEEDS[-1]))
 
@@ -31,15 +32,15 @@ class Playback:
         self.traces, self.t = traces, 0
         self._catch_up()
 
-    def seek(self, t: float) -> None:
-        self.goal = min(max(t, 1), self.horizon)
+    def seek(self, t: float, asking: bool = False) -> None:
+        self.goal, self.asking = min(max(t, 1), self.horizon), asking
         self.playing &= self.goal < self.horizon
         self._catch_up()
 
     def elapse(self, seconds: float) -> None:
         """Late frames are skipped, not queued: the position follows the clock."""
         keeping_up = self.playing and self.t == int(self.goal)
-        self.seek(self.goal + keeping_up * max(self.speed * seconds, 1))
+        self.seek(self.goal + keeping_up * max(self.speed * seconds, 1), self.asking)
 
     def change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]

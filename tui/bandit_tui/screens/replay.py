@@ -22,7 +22,10 @@ from bandit_tui.screens.page import Page, key, keymap
 from bandit_tui.screens.picker import PickerPage
 from bandit_tui.sitting import TOSSES, fresh_seed
 from bandit_tui.widgets.canvas import Canvas
+from bandit_tui.widgets.pane_grid import PaneGrid
 from bandit_tui.widgets.stage import Stage
+
+LATE = "Results come late, and the counts hold only those that have come."
 
 
 @dataclass(frozen=True)
@@ -35,14 +38,16 @@ class Seat:
 
 class ReplayPage(Page):
     ABOUT = (
-        "Everyone plays the same coins with the same luck. In a pane, ▶ is the coin just tossed, "
-        "with its result; the bars count tosses; on the right is the number that the choice was "
-        "made on. For an index, ● is the mean and the thin line is the bonus. ★ is the best coin."
+        "Everyone plays the same coins with the same luck. A pane's row shows a coin's heads and "
+        "tosses before this toss, then the number that the choice was made on. ▶ is the coin "
+        "chosen, with its result at the end. For an index, ● is the mean and the thin line is the "
+        "bonus. ★ is the best coin."
     )
     BINDINGS = keymap(
         key("space", "toggle_play", "play", "Play or pause"),
         key("right", "step(1)", "step", "Step back or on", "←→"),
         key("left", "step(-1)"),
+        key("w", "ask", "which next?", "Pause before the next toss, then show it"),
         key("plus,equals_sign", "speed(1)", "speed", "Faster or slower", "+-"),
         key("minus,underscore", "speed(-1)"),
         key("tab,down", "focus_by(1)", "pane", "Next pane (↑: previous)"),
@@ -103,9 +108,10 @@ class ReplayPage(Page):
 
     def _begin(self, cast: tuple[list[Trace], list[str]]) -> None:
         traces, faults = cast
-        self.stage.note = " ".join([*faults, *self.left_out])
+        late = [LATE] if self.deal.instance.delay or self.deal.instance.batch > 1 else []
+        self.stage.note = " ".join([*faults, *late, *self.left_out])
         self.stage.waiting = " ".join([*faults, "Press a to choose other algorithms."])
-        self.stage.focus = max(min(self.stage.focus, len(traces) - 1), 0)
+        self.stage.focus_on(max(min(self.stage.focus, len(traces) - 1), 0))
         self.playback.show(traces)
         self._keep_moving()
 
@@ -124,20 +130,30 @@ class ReplayPage(Page):
     def on_screen_resume(self) -> None:
         self._keep_moving()
 
+    @property
+    def grid(self) -> PaneGrid:
+        width, height = self.app.size
+        return self.stage.grid(width - 2, height - 1)  # inside the margins, over the line of keys
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        stage = self.stage
-        return action != "turn" or len(self.playback.traces) > stage.per_page + stage.pinned
+        return action != "turn" or self.grid.pages > 1
 
     def live_keys(self) -> list[Binding]:
-        play, *others = super().live_keys()
-        return [replace(play, description="pause") if self.playback.playing else play, *others]
+        """The line has no room for both asking and speed: the one of less use now goes later."""
+        play, step, ask, speed, *others = super().live_keys()
+        first, later = ask, speed
+        if self.playback.playing:
+            play, first, later = replace(play, description="pause"), speed, ask
+        elif self.playback.asking:
+            first = replace(ask, description="show it")
+        return [play, step, first, *others[:3], later, *others[3:]]
 
     def draw(self, canvas: Canvas) -> None:
         self.stage.draw(canvas)
 
-    def _seek(self, t: float) -> None:
+    def _seek(self, t: float, asking: bool = False) -> None:
         self.playback.playing = False
-        self.playback.seek(t)
+        self.playback.seek(t, asking)
         if self.playback.moving:
             self._keep_moving()
         else:
@@ -146,12 +162,23 @@ class ReplayPage(Page):
     def action_toggle_play(self) -> None:
         playback = self.playback
         starting = not playback.moving
-        self._seek(1 if starting and playback.t == playback.horizon else playback.t)
-        playback.playing = starting and playback.horizon > 1
+        over = playback.t == playback.horizon and not playback.asking
+        self._seek(1 if starting and over else playback.t)
+        playback.playing = starting and playback.goal < playback.horizon
         self._keep_moving()
 
     def action_step(self, by: int) -> None:
-        self._seek(self.playback.t + by)
+        made = self.playback.t - self.playback.asking
+        self._seek(made + by if by > 0 else self.playback.t + by)
+
+    def action_ask(self) -> None:
+        playback = self.playback
+        if playback.asking:
+            self._seek(playback.t)
+        elif playback.t == playback.horizon:
+            raise BanditError("Nothing comes next: this is the end. Press ← or Home to go back.")
+        elif playback.t:
+            self._seek(playback.t + 1, asking=True)
 
     def action_leap(self, by: int) -> None:
         self.action_step(by * max(self.deal.horizon // 20, 2))
@@ -164,14 +191,14 @@ class ReplayPage(Page):
         self._keep_moving()
 
     def action_focus_by(self, by: int) -> None:
-        self.stage.focus = (self.stage.focus + by) % max(len(self.playback.traces), 1)
+        self.stage.focus_on((self.stage.focus + by) % max(len(self.playback.traces), 1))
 
     def action_click_pane(self, pane: int) -> None:
         self.stage.zoomed = pane == self.stage.focus
-        self.stage.focus = pane
+        self.stage.focus_on(pane)
 
     def action_turn(self, by: int) -> None:
-        self.stage.turn(by)
+        self.stage.focus_on(self.grid.page_start(self.stage.anchor, by))
 
     def action_zoom(self) -> None:
         self.stage.zoomed = not self.stage.zoomed

@@ -12,15 +12,14 @@ from bandit_engine.instance import Instance
 from bandit_engine.traces import Floats, Trace
 from bandit_tui.widgets.canvas import Canvas, Span, rows_for, width_of
 from bandit_tui.widgets.chart import Series, draw_chart
-from bandit_tui.widgets.closeup import draw_closeup
-from bandit_tui.widgets.coin import arm_name, reworded, scored, symbol
+from bandit_tui.widgets.closeup import draw_zoom
+from bandit_tui.widgets.coin import reworded
 from bandit_tui.widgets.marks import short
 from bandit_tui.widgets.palette import HUES, hue
 from bandit_tui.widgets.pane import FRAME_ROWS, Pane, draw_key, draw_pane
+from bandit_tui.widgets.pane_grid import LEAST_CHART, PaneGrid
+from bandit_tui.widgets.toss_view import TossView
 
-PANE_WIDTH, WIDE_PANE_WIDTH = 26, 31
-COLUMNS_PANE_HEIGHT = 7
-LEAST_CHART = 4
 CURVE_POINTS = 400
 
 Times = NDArray[np.int64]
@@ -32,6 +31,7 @@ class Position(Protocol):
     horizon: int
     goal: float
     playing: bool
+    asking: bool
     speed: float
 
 
@@ -45,58 +45,65 @@ class Stage:
     focus: int = 0
     zoomed: bool = False
     pseudo: bool = False
-    page: int = 0
-    per_page: int = 1  # panes beside the pinned one, as last drawn
-    _drawn: tuple[object, Canvas] | None = None
+    anchor: int = 0  # the pane whose page is in view: the last in focus, but for a pinned one
 
     def __post_init__(self) -> None:
-        self.focus = int(self.pinned)
+        self.focus_on(int(self.pinned))
 
     @property
     def measure(self) -> str:
         return "pseudo-regret" if self.pseudo else "regret"
 
-    def turn(self, by: int) -> None:
-        """Focus the first pane of the next or the previous page."""
-        others = len(self.position.traces) - self.pinned
-        if others > 0:
-            self.page = (self.page + by) % ceil(others / self.per_page)
-            self.focus = self.pinned + self.page * self.per_page
+    def focus_on(self, pane: int) -> None:
+        self.focus = pane
+        if pane >= self.pinned:
+            self.anchor = pane
+
+    def grid(self, width: int, height: int) -> PaneGrid:
+        """The panes' layout on a canvas of this size."""
+        room = height - 3 - self._note_rows(width, height)
+        return PaneGrid.fitting(
+            width, room, len(self.position.traces), self.pinned, self.coins.arms
+        )
+
+    def _note_rows(self, width: int, height: int) -> int:
+        return min(rows_for(self.note, width), 2 if height < 30 else 4)
 
     def draw(self, canvas: Canvas) -> None:
-        """A change of speed or a pause alters only the status line, so the rest is kept."""
-        position = self.position
-        shown = position.traces, position.t, self.note, self.waiting
-        view = shown, self.focus, self.zoomed, self.pseudo, canvas.width, canvas.height
-        if self._drawn is None or self._drawn[0] != view:
-            self._drawn = view, Canvas(canvas.width, canvas.height)
-            self._draw_scene(self._drawn[1])
-        canvas.paste(self._drawn[1])
         self._draw_status(canvas)
-
-    def _draw_scene(self, canvas: Canvas) -> None:
-        traces, t = self.position.traces, self.position.t
+        traces, t, asking = self.position.traces, self.position.t, self.position.asking
         if not traces or not t:
             canvas.middle(min(len(self.waiting), 70), 4).paragraph(0, self.waiting, "muted")
             return
-        stride = ceil(t / CURVE_POINTS)
-        times = np.append(np.arange(0, t, stride), t)
+        views = [TossView(trace, t, asking) for trace in traces]
+        times = np.append(np.arange(0, t - asking, ceil(t / CURVE_POINTS)), t - asking)
         curves = [self._curve(trace, times) for trace in traces]
-        noted = min(rows_for(self.note, canvas.width), 2 if canvas.height < 30 else 4)
+        noted = self._note_rows(canvas.width, canvas.height)
         body = canvas.part(0, 1, None, canvas.height - 3 - noted)
         canvas.part(0, canvas.height - 2 - noted, None, noted).paragraph(0, self.note, "muted")
         if self.zoomed:
-            used, shown = self._draw_zoom(body, traces[self.focus]), list(range(len(traces)))
+            used, shown = self._draw_zoom(body, views[self.focus]), list(range(len(traces)))
         else:
-            used, shown = self._draw_panes(body, curves)
+            grid = self.grid(canvas.width, canvas.height)
+            used, shown = grid.down * grid.pane_height, grid.shown_with(self.anchor)
+            self._draw_panes(body, grid, views, curves)
         self._draw_chart(body.part(0, used), times, curves, shown)
-        corner = f"{len(traces) - len(shown)} more: press ]" * (len(shown) < len(traces))
-        reason = self._reason(traces[self.focus])
-        foot = canvas.part(0, canvas.height - 2)
-        foot.paragraph(0, reason)
-        if len(reason) < 2 * foot.width - len(corner) - 12:
-            foot.part(foot.right(1, (corner, "muted")), 1).link("turn(1)")
-        foot.write(0, 0, (traces[self.focus].title, "accent bold"))
+        self._draw_foot(canvas.part(0, canvas.height - 2), views[self.focus], len(shown))
+
+    def _draw_foot(self, canvas: Canvas, view: TossView, shown: int) -> None:
+        reason, hidden = self._reason(view), len(self.position.traces) - shown
+        corner = f"{hidden} more: press ]" if hidden else ""
+        rows = canvas.paragraph(0, reason)
+        canvas.write(0, 0, (view.trace.title, "accent bold"))
+        room = canvas.width
+        if corner and len(reason) < 2 * canvas.width - len(corner) - 12:
+            room = canvas.right(1, (corner, "muted"))
+            canvas.part(room, 1).link("turn(1)")
+        if rows == 1 and not view.stopped:
+            aside = f"Counts are from before this {self.coins.words.pull}."
+            if view.asking and not self.zoomed and width_of(view.formula) < room:
+                aside = view.formula
+            canvas.write(0, 1, (aside, "muted"))
 
     def _curve(self, trace: Trace, times: Times) -> Floats:
         running = trace.pseudo_regret if self.pseudo else trace.regret
@@ -107,6 +114,8 @@ class Stage:
         t, words = max(position.t, 1), coins.words
         if position.traces and position.t < int(position.goal) and not position.playing:
             state = "▶▶ catching up"
+        elif position.asking:
+            state = f"before the {words.pull}"
         elif position.playing:
             state = f"▶ {position.speed:,g} a second"
         else:
@@ -136,86 +145,28 @@ class Stage:
             for x in range(0, track.width, 2):
                 track.part(x, 0, 2).link(f"jump({(x + 1) / track.width})")
 
-    def _draw_panes(self, canvas: Canvas, curves: Sequence[Floats]) -> tuple[int, list[int]]:
-        """Returns the rows used, and which traces are in view."""
-        traces, arms = self.position.traces, self.coins.arms
-        wide = WIDE_PANE_WIDTH if canvas.width >= 4 * WIDE_PANE_WIDTH else PANE_WIDTH
-        across = max(canvas.width // wide, 3)
-        room = canvas.height - max(LEAST_CHART, canvas.height // 4)
-        height = arms + FRAME_ROWS
-        needed = ceil(len(traces) / across)
-        if (
-            arms > HUES
-            or height * min(needed, 2) > max(room, canvas.height - LEAST_CHART)
-            or (height * needed > room >= COLUMNS_PANE_HEIGHT * needed)
-        ):
-            height = min(max(room // needed, COLUMNS_PANE_HEIGHT), 9)
-        rows = min(needed, max(room // height, 2))
-        if rows == needed:
-            across = max(ceil(len(traces) / rows), 2)
-
-        self.per_page = rows * across - self.pinned
-        if self.focus >= self.pinned:
-            self.page = (self.focus - self.pinned) // self.per_page
-        first = self.pinned + self.page * self.per_page
-        first = max(min(first, len(traces) - self.per_page), self.pinned)
-        shown = [0] * self.pinned + list(range(first, min(first + self.per_page, len(traces))))
+    def _draw_panes(
+        self, canvas: Canvas, grid: PaneGrid, views: Sequence[TossView], curves: Sequence[Floats]
+    ) -> None:
         low, high = min(curve.min() for curve in curves), max(curve.max() for curve in curves)
-        best = self.coins.best_at(self.position.t)
-        places = canvas.grid(across, rows, height, gap=0)
+        best, shown = self.coins.best_at(self.position.t), grid.shown_with(self.anchor)
+        places = canvas.grid(grid.across, grid.down, grid.pane_height, gap=0)
         for place, entry in zip(places, shown, strict=False):
             shape = (curves[entry][1:] - low) / (high - low or 1)
-            draw_pane(place, self._pane(traces[entry], shape.tolist(), best), entry == self.focus)
+            pane = Pane(views[entry], self.pseudo, shape.tolist(), best)
+            draw_pane(place, pane, entry == self.focus)
             place.link(f"click_pane({entry})")
-        if len(places) > len(shown) and height == arms + FRAME_ROWS:
+        if len(places) > len(shown) and grid.pane_height == self.coins.arms + FRAME_ROWS:
             draw_key(places[len(shown)], self.coins.words.arm)
-        return rows * height, shown
 
-    def _pane(self, trace: Trace, shape: Sequence[float], best: Sequence[int]) -> Pane:
-        words, t = self.coins.words, min(self.position.t, trace.played)
-        running = trace.pseudo_regret if self.pseudo else trace.regret
-        stopped = "stopped" if t < self.position.t else ""
-        moment = None if stopped else trace.moment(t)
-        return Pane(
-            title=trace.title,
-            score=scored(trace.total_reward[t - 1] if t else 0, words),
-            shows=trace.algorithm.shows,
-            phase=stopped or (trace.algorithm.phase(moment) if moment else ""),
-            moment=moment,
-            pulls=trace.pulls(t),
-            outcome=symbol(words, trace.outcomes[t - 1], not any(self.coins.shapes))
-            if moment
-            else "",
-            measure="pseudo" if self.pseudo else "regret",
-            regret=running[t - 1] if t else 0,
-            regret_shape=shape,
-            best=best,
-            arm_word=words.arm,
-        )
-
-    def _draw_zoom(self, canvas: Canvas, trace: Trace) -> int:
-        coins, t = self.coins, min(self.position.t, trace.played)
+    def _draw_zoom(self, canvas: Canvas, view: TossView) -> int:
+        """Returns the rows used."""
         height = canvas.height if canvas.height < 32 else canvas.height * 7 // 10
-        if trace.algorithm.shows != "draw" and canvas.height >= 32:  # bars need less than curves
-            height = min(height, 4 * coins.arms + 8)
+        if view.trace.algorithm.shows != "draw" and canvas.height >= 32:  # bars need less room
+            height = min(height, 4 * self.coins.arms + 8)
         frame = canvas.part(0, 0, None, height)
         frame.link("zoom")
-        score = scored(trace.total_reward[t - 1] if t else 0, coins.words)
-        inside = frame.box((trace.title, "accent bold"), score, "accent", bold=True)
-        settings = ", ".join(
-            f"{k} = {v if isinstance(v, str) else format(v, 'g')}"
-            for k, v in trace.settings.items()
-        )
-        top = inside.paragraph(
-            0, trace.algorithm.formula + f", with {settings}" * bool(settings), "bold"
-        )
-        top = inside.paragraph(top, trace.algorithm.summary, "muted")
-        if t:
-            regret, pseudo = short(trace.regret[t - 1], 1), short(trace.pseudo_regret[t - 1], 1)
-            frame.right(height - 1, f" regret {regret} · pseudo-regret {pseudo} ", margin=1)
-            names = [arm_name(coins.words, coins.names, arm) for arm in range(coins.arms)]
-            shows, truths = trace.algorithm.shows, coins.means_at(t)
-            draw_closeup(inside.part(0, top), shows, trace.moment(t), names, truths, trace.pulls(t))
+        draw_zoom(frame, view, self.coins.means_at(view.t))
         return height
 
     def _draw_chart(
@@ -243,12 +194,13 @@ class Stage:
                 canvas.width - len(self.measure) if early else 7, 0, (self.measure, "muted")
             )
 
-    def _reason(self, trace: Trace) -> str:
-        if self.position.t > trace.played:
+    def _reason(self, view: TossView) -> str:
+        trace, moment, words = view.trace, view.moment, self.coins.words
+        if view.stopped or not moment:
             return f"{trace.title} stopped after {trace.played:,}."
-        coins, moment = self.coins, trace.moment(self.position.t)
-        name = (
-            coins.names[moment.choice] if coins.names else f"{coins.words.arm} {moment.choice + 1}"
-        )
-        why = reworded(trace.algorithm.explain(moment), coins.words)
-        return f"{trace.title} {coins.words.chose} {name}: {why}"
+        if view.asking:
+            return f"{trace.title}: which {words.arm} next? Press w to see."
+        names = self.coins.names
+        name = names[moment.choice] if names else f"{words.arm} {moment.choice + 1}"
+        why = reworded(trace.algorithm.explain(moment), words)
+        return f"{trace.title} {words.chose} {name}: {why}"

@@ -53,8 +53,10 @@ class OneMoment(Kind):
         for arm, name in enumerate(coin_names(coins.arms)):
             seen, index = moment.mean_of(arm), moment.indices[arm]
             facts |= facts_of(name, {"tosses": pulls[arm], "seen": seen, "index": index})
+        title = f"{who.title} at toss {self.toss:,}"
+        working = who.algorithm.working(moment)
         return Findings(
-            f"{who.title}, about to make toss {self.toss:,}",
+            f"{title}: {working}" if working else title,
             parts.described(coins),
             Closeup(who.algorithm.shows, moment, coins.means_at(self.toss), pulls),
             facts,
