@@ -19,6 +19,13 @@ async def test_a_name_that_ssh_cannot_carry_is_asked_for_and_comes_back_by_its_c
     assert list(served.room.roster.present) == [student]
 
 
+async def test_a_name_keeps_its_capitals_and_accents_when_typed_key_by_key(served):
+    client = await served.join("join", see="What is your name?")
+    for letter in "Zoé O'Mq-и\r":
+        client.send(letter)
+    await client.see("Welcome, Zoé O'Mq-и")
+
+
 async def test_typing_the_placeholder_enrols_nobody_and_every_letter_is_a_letter(served):
     client = await served.join("NAME", see="What is your name?")
     await client.press("Teacher\r", "kept for the server")

@@ -4,6 +4,8 @@ import csv
 import re
 import signal
 import subprocess
+import termios
+from pathlib import Path
 
 from terminal import BANDIT_TUI
 
@@ -122,6 +124,23 @@ def test_ctrl_s_in_a_headless_servers_terminal_stops_only_its_log(hall):
     server.send("\x13")
     server.process.terminate()
     assert (ada.wait(), server.wait()) == (0, 0)
+
+
+def test_a_console_whose_terminal_has_stopped_holds_up_no_student(hall):
+    script = 'tty > "$0"; exec "$1" serve --port 0'
+    console = hall.terminal("sh", "-c", script, str(hall.folder / "tty"), BANDIT_TUI)
+    console.see("? help")
+    hall.read_notice(console.text)
+    with Path((hall.folder / "tty").read_text().strip()).open("rb", 0) as its_end:
+        termios.tcflow(its_end, termios.TCOOFF)
+        console.send("\x0c" * 100)  # each repaints the screen
+        ada = hall.student("Ada", hall.code)
+        ada.send("p")
+        ada.see("Toss 1 of 20")
+        console.read()
+        assert "1 here" not in console.text
+        termios.tcflow(its_end, termios.TCOON)
+    console.see("1 here")
 
 
 def test_the_console_appears_where_serve_ran_and_asks_before_it_ends_the_class(hall):

@@ -146,7 +146,7 @@ async def heard(*chunks, until):
     for chunk in chunks:
         inbox.put(chunk)
         await asyncio.sleep(0)
-        while inbox._bytes:
+        while inbox._packets:
             await asyncio.sleep(0.001)
     async with asyncio.timeout(60):
         while until not in [getattr(event, "key", None) for event in events_heard]:
@@ -157,6 +157,14 @@ async def heard(*chunks, until):
 
 async def test_a_long_run_of_keys_is_cut_short():
     assert await heard(b"\x1b[C" * 2000, b"z", until="z") == ["right"] * 64 + ["z"]
+
+
+async def test_keys_that_wait_their_turn_together_are_not_taken_for_a_paste():
+    inbox, pressed = Inbox(Limits(keys_a_second=1e6)), []
+    for typed in "123123123123":
+        inbox.put(typed.encode())
+    await inbox.deliver(pressed.append, idle_seconds=0)
+    assert "".join(event.key for event in pressed) == "123123123123"
 
 
 async def test_a_marked_paste_tosses_nothing():

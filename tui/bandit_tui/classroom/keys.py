@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from time import monotonic
 
 from textual import events
@@ -40,7 +40,7 @@ class Inbox:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._allowance = limits.flood_bytes
-        self._bytes = bytearray()
+        self._packets: list[bytes] = []  # kept apart, or quick typing would look like a paste
         self._size: tuple[int, int] | None = None
         self._arrived = asyncio.Event()
         self._paid_off = 0.0  # when the client's share will have covered what it has used
@@ -53,7 +53,7 @@ class Inbox:
     def put(self, data: bytes) -> None:
         self._allowance -= len(data)
         if not self.flooded:
-            self._bytes += data
+            self._packets.append(data)
             self._arrived.set()
 
     def resize(self, columns: int, rows: int) -> None:
@@ -78,9 +78,12 @@ class Inbox:
             if size := self._size:
                 self._size = None
                 await self._pass(post, events.Resize.from_dimensions(size, None), RESIZE_SECONDS)
-            data, self._bytes = bytes(self._bytes), bytearray()
-            looks = ESCAPE_LOOKS if b"\x1b" in data else max(looks - (not data), 0)
-            heard = list(islice(keyboard.feed(data), most))
+            packets, self._packets = self._packets, []
+            if any(b"\x1b" in packet or packet.endswith((b"[", b"O")) for packet in packets):
+                looks = ESCAPE_LOOKS  # it may be a key, or the start of a sequence
+            elif looks and not packets:
+                looks -= 1
+            heard = list(islice(chain.from_iterable(map(keyboard.feed, packets or [b""])), most))
             if len(heard) == most:  # the rest is dropped unread, perhaps in mid-sequence
                 keyboard = Keyboard()
             for event in filter(_wanted, _thinned(heard) if self._held_up else heard):

@@ -27,9 +27,9 @@ def draw_scores(canvas: Canvas, results: Results, rivals: Sequence[Rival]) -> No
     left = (inside.width - bins.width) // 2
 
     names: dict[int, list[str]] = {}
-    for rival in sorted(rivals, key=lambda rival: rival.score):
+    for rival in sorted(rivals, key=lambda rival: -rival.score):
         score = amount(rival.score) if results.round.same_luck else short(rival.score, 1)
-        label = f"{rival.title} {score}"
+        label = f"{rival.title}: {score}"
         names.setdefault(left + bins.middle(rival.score), []).append(label)
     flags = _lay_out(names, inside.width)
     depth = max((row for _, row, _ in flags), default=2) + 1

@@ -35,7 +35,7 @@ class NameApp(RemoteApp):
         self.answer: tuple[str, str] | None = None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action == "quit"
+        return action in ("quit", "repaint")
 
 
 class NamePage(Page):
