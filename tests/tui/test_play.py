@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +9,7 @@ from bandit_tui.cli import main
 from bandit_tui.look import Look
 from bandit_tui.screens.play import PlayPage
 from bandit_tui.screens.reveal import RevealPage
+from bandit_tui.store.history import History
 from driving import running
 from games import CHOICES, playing, revealed
 
@@ -80,12 +82,10 @@ async def test_the_command_for_a_friend_deals_the_same_game(options, monkeypatch
     async with running(revealed("123123", tosses=6, **options)) as app:
         ours = app.page.reveal
         command = re.search(r"bandit-tui (--seed .*)", app.text)[1]
-        opened = []
-        monkeypatch.setattr(
-            "bandit_tui.cli.launch.launch", lambda opening, *_: opened.append(opening)
-        )
-        main(command.split())
-        game = opened[0](app.app).game
+    opened = []
+    monkeypatch.setattr("bandit_tui.cli.launch.launch", lambda opening, *_: opened.append(opening))
+    main(command.split())
+    game = opened[0](SimpleNamespace(history=History(None))).game
     for choice in ours.choices:
         game.toss(choice)
     assert game.reveal() == ours

@@ -113,7 +113,7 @@ class TerminalDriver(LinuxDriver):
             self._writer = None
 
     def run_input_thread(self) -> None:
-        keyboard, data = Keyboard(self._encoding), b""
+        keyboard, data = Keyboard(sys.stdin.encoding), b""
         patience = 0
         while not self.exit_event.is_set():
             wait, data = ESCAPE_SECONDS if patience > 0 else 0.2, b""

@@ -5,11 +5,13 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
+from bandit_engine.chance import MAX_SEED
 from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
+from bandit_engine.game import MAX_RUNS, Deal
 from bandit_tui.store.instances import (
     instance_from_json,
     instance_from_version_1,
@@ -81,18 +83,30 @@ class Saved(NamedTuple):
     def is_sound(self) -> bool:
         """Whether the row makes sense. Nothing above is safe to use on one that doesn't."""
         with suppress(BanditError), reading("A game is damaged."):
-            datetime.fromisoformat(self.started).astimezone()
-            instance, results, tosses = self.deal.instance, self.results, len(self.choices)
+            arms, only_coins = _checked_problem(self.instance, self.horizon)
+            results, tosses = self.results, len(self.choices)
             return (
-                all(isinstance(text, str) for text in (self.mode, self.source, self.marks))
-                and self.arms == instance.arms <= len(DIGITS)
-                and not self.choices.strip(DIGITS[: self.arms])
-                and tosses * self.finished <= len(results) <= tosses <= self.horizon
-                and all(0 <= r <= 1 if any(instance.shapes) else r in (0, 1) for r in set(results))
+                1970 <= datetime.fromisoformat(self.started).year < 3000
+                and {type(self.mode), type(self.source), type(self.marks)} == {str}
+                and {type(self.seed), type(self.run)} == {int}
+                and 0 <= self.seed <= MAX_SEED
+                and 0 <= self.run <= MAX_RUNS
+                and self.arms == arms <= len(DIGITS)
+                and not self.choices.strip(DIGITS[:arms])
+                and (tosses if self.finished else 0) <= len(results) <= tosses <= self.horizon
+                and (set(results) <= {0, 1} if only_coins else all(0 <= r <= 1 for r in results))
                 and isfinite(self.score)
                 and (self.loss is None or isfinite(self.loss))
             )
         return False
+
+
+@lru_cache(maxsize=64)
+def _checked_problem(text: str, horizon: int) -> tuple[int, bool]:
+    """The number of arms, and whether all are coins. Making each game's Deal would be slow."""
+    instance = instance_from_json(text)
+    instance.check_horizon(horizon)
+    return instance.arms, not any(instance.shapes)
 
 
 def as_digits(choices: Sequence[int]) -> str:
