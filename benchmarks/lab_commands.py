@@ -5,7 +5,7 @@ import subprocess
 import sys
 from time import perf_counter
 
-from bandit_engine.workers import cores
+from bandit_engine.running.workers import cores
 
 COMMAND = [sys.executable, "-c", "from bandit_tui.cli import main; main()"]
 # Four algorithms × 50 runs × six horizons, as a course assignment asks for each of its instances.

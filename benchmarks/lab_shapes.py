@@ -6,7 +6,7 @@ Name algorithms on the command line to time only those.
 import sys
 
 from bandit_engine import ALGORITHMS, Instance, i1
-from bandit_engine.players import player
+from bandit_engine.algorithms.players import player
 from lab_timing import step_ns
 
 SHAPES = {  # instance, horizon, runs

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cache
 from time import process_time
 
-from bandit_engine import solver
-from bandit_engine.solver import solve
+from bandit_engine.algorithms import solver
+from bandit_engine.algorithms.solver import solve
 
 SIZES = [(2, 100), (3, 30), (4, 20), (2, 129), (3, 39), (4, 22)]
 
@@ -28,7 +28,7 @@ def by_recursion(coins: int, tosses: int) -> float:
 
 
 def by_solver(coins: int, tosses: int) -> float:
-    solver._solved.cache_clear()
+    solver._kept.clear()
     return float(solve(coins, tosses).values[0])
 
 
@@ -46,7 +46,7 @@ if __name__ == "__main__":
     )
     tracemalloc.start()
     for coins, tosses in SIZES:
-        solver._solved.cache_clear()
+        solver._kept.clear()
         tracemalloc.reset_peak()
         took = seconds(by_solver, coins, tosses)
         print(

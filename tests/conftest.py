@@ -1,20 +1,19 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from bandit_engine import ALGORITHMS
-from bandit_engine.isolation import Halt
-from bandit_engine.workers import cores
+from compiling import compile_now
 
 pytest.register_assert_rewrite("driving")
+os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parents[1] / ".kernel_cache")
 
 
 def pytest_sessionstart(session):
     """Compile each algorithm once, or every worker and every command under test would."""
     if session.config.option.numprocesses and not hasattr(session.config, "workerinput"):
-        from bandit_engine.compiled import compile_apart, uncompiled
-
-        if missing := uncompiled(ALGORITHMS):
-            print(f"Compiling {len(missing)} algorithms. This happens only once.")
-            compile_apart(missing, cores(), Halt())
+        compile_now(*ALGORITHMS)
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import exp, log, sqrt
 
-from bandit_engine.divergence import kl
-from bandit_engine.instance import Instance, hard
+from bandit_engine.core.divergence import kl
+from bandit_engine.environments.instance import Instance, hard
 
 REACH = 3  # a bound more than this many times the highest curve would flatten them all
 

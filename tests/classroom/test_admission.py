@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance
+from bandit_engine.core.errors import BanditError
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
 from bandit_tui.classroom import admission, roster
 from bandit_tui.classroom.admission import Admission, NameTaken, WrongCode
 from bandit_tui.classroom.connections import Connections

@@ -8,8 +8,8 @@ from contextlib import suppress
 import asyncssh
 import pytest
 
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
 
 
 async def test_a_command_is_not_run_and_takes_no_name(served, tmp_path):

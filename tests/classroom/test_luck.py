@@ -4,14 +4,15 @@ from statistics import fmean
 
 import pytest
 
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance
-from bandit_engine.instance_files import SCENARIOS, named_instance
-from bandit_engine.traces import trace
+from bandit_engine.environments.files.instance_files import SCENARIOS, named_instance
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
+from bandit_engine.running.traces import trace
 from bandit_tui.classroom import rivals
 from bandit_tui.classroom.console.start import read_round
 from bandit_tui.classroom.rivals import rivals_on
 from bandit_tui.classroom.student.sitting import ShuffledGame
+from compiling import compile_now
 
 COINS = Instance([0.3, 0.5, 0.7])
 
@@ -77,9 +78,8 @@ def test_over_a_class_random_earns_the_mean_coin_and_optimal_clearly_more():
     assert scores["Optimal"] > scores["Random"] + 1
 
 
-def test_a_large_rounds_compiled_algorithms_score_what_the_plain_ones_do(monkeypatch):
-    deals = [Deal(named_instance("keywords"), 40, seed) for seed in range(3)]
-    monkeypatch.setattr(rivals, "RIVALS", ["thompson"])
-    plain = rivals_on(deals)
-    monkeypatch.setattr(rivals, "WORTH_COMPILING", 0)
-    assert rivals_on(deals) == plain
+def test_a_large_rounds_compiled_algorithms_score_what_single_games_do(monkeypatch):
+    deals = [Deal(named_instance("keywords"), 1000, seed) for seed in range(30)]
+    monkeypatch.setattr(rivals, "RIVALS", ["ucb"])
+    compile_now("ucb")
+    assert rivals_on(deals)[0].score == fmean(trace(deal, "ucb").rewards.sum() for deal in deals)

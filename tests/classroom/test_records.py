@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance
+from bandit_engine.core.errors import BanditError
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
 from bandit_tui.classroom import export, server
 from bandit_tui.classroom.admission import NameTaken, WrongCode
 from bandit_tui.classroom.records import FILE, class_folder

@@ -10,8 +10,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bandit_engine.game import Deal
-from bandit_engine.instance import Change, Instance
+from bandit_engine.environments.bandit import Change
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
 from bandit_tui.classroom.address import reachable_host
 from bandit_tui.classroom.export import write_tables
 from bandit_tui.classroom.hosting import Plan, venue

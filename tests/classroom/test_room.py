@@ -2,10 +2,10 @@
 
 import pytest
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance
-from bandit_engine.instance_files import SCENARIOS, named_instance
+from bandit_engine.core.errors import BanditError
+from bandit_engine.environments.files.instance_files import SCENARIOS, named_instance
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
 from bandit_tui.classroom.console.start import read_round
 
 DEAL = Deal(Instance([0.3, 0.5, 0.7]), 30, seed=7)

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance
-from bandit_engine.instance_files import SCENARIOS
-from bandit_engine.traces import trace
+from bandit_engine.environments.files.instance_files import SCENARIOS
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
+from bandit_engine.running.traces import trace
 from bandit_tui.classroom import room as rooms
 from bandit_tui.classroom import roster
 from bandit_tui.classroom.address import Address

@@ -1,10 +1,6 @@
-import fcntl
-
 import pytest
 
 from bandit_engine import Beta, Change, Instance, Span, Table, simulate
-from bandit_engine.compiled import load
-from bandit_engine.players import sweep
 
 MEANS = [0.3, 0.5, 0.45, 0.5]
 # One instance for each way in which the loop can differ from plain coins.
@@ -31,24 +27,10 @@ def twists():
 
 
 @pytest.fixture(scope="session")
-def compiled(tmp_path_factory):
-    """Make algorithms ready. A lock keeps two test processes from compiling the same one."""
-
-    def make_ready(*texts):
-        for name in {sweep(text)[0].name for text in texts}:
-            with (tmp_path_factory.getbasetemp().parent / f"{name}.lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
-                load([name])
-
-    return make_ready
-
-
-@pytest.fixture(scope="session")
-def lab(compiled):
-    """The result of one built-in algorithm in the compiled lab."""
+def lab():
+    """The result of one built-in algorithm."""
 
     def run(instance, algorithm, horizon, runs, seed=0):
-        compiled(algorithm)
         (result,) = simulate(instance, algorithm, horizon, runs, seed, workers=1)
         return result
 

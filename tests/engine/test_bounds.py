@@ -7,9 +7,10 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bandit_engine import Instance, bounds, hard, i1, published, rates
-from bandit_engine.players import player
-from bandit_engine.results import Batch, Result
+from bandit_engine import Instance, bounds, hard, i1
+from bandit_engine.algorithms.players import player
+from bandit_engine.analysis import published, rates
+from bandit_engine.running.results import Batch, Result
 
 GUARANTEED = ["etc", "ucb-horizon"]
 

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from contextlib import suppress
 from math import hypot
 from textwrap import dedent
 
@@ -14,10 +15,12 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bandit_engine import BanditError, Deal, Experiment, Instance, hard, i1, lab, simulate, trace
-from bandit_engine.class_host import hidden_order
-from bandit_engine.custom import load_players
-from bandit_engine.isolation import Halt, Halted
+from bandit_engine import BanditError, Deal, Experiment, Instance, hard, i1, simulate, trace
+from bandit_engine.algorithms.class_rule import hidden_order
+from bandit_engine.algorithms.classes import load_players
+from bandit_engine.core.chance import ORDER, stream_key
+from bandit_engine.running import experiment
+from bandit_engine.running.process import Halt, Halted
 
 COINS = Instance([0.2, 0.5, 0.7])
 TEMPLATE = """\
@@ -50,8 +53,7 @@ def example(request):
     return f"{request.config.rootpath / 'examples/my_ucb.py'}:MyUCB"
 
 
-def test_the_example_class_agrees_with_ucb(example, compiled):
-    compiled("ucb")
+def test_the_example_class_agrees_with_ucb(example):
     own, built_in = (each.pseudo_regret for each in simulate(COINS, [example, "ucb"], 500, 200))
     assert abs(own.mean - built_in.mean) < hypot(own.se, built_in.se)
 
@@ -72,7 +74,7 @@ def test_always_pulling_the_last_arm_is_as_good_as_a_blind_guess(write, instance
 
 
 def test_every_order_of_the_arms_is_as_likely():
-    orders = Counter(tuple(hidden_order(4, seed=0, run=run)) for run in range(2400))
+    orders = Counter(tuple(hidden_order(4, stream_key(0, run, ORDER))) for run in range(2400))
     assert len(orders) == 24
     assert stats.chisquare(list(orders.values())).pvalue > 0.01
 
@@ -104,7 +106,7 @@ def test_global_randomness_and_state_in_a_sibling_file_repeat_exactly(write, tmp
     (tmp_path / "sibling.py").write_text(dedent(sibling))
     text = write("sibling.pick() % self.arms", top="import sibling")
     together = simulate(COINS, text, 20, 6, workers=1)[0].finals("pseudo_regret").tolist()
-    monkeypatch.setattr(lab, "BATCH_PULLS", 50)
+    monkeypatch.setattr(experiment, "BATCH_PULLS", 50)
     assert simulate(COINS, text, 20, 6, workers=2)[0].finals("pseudo_regret").tolist() == together
     assert len(set(together)) > 3
 
@@ -137,7 +139,7 @@ def test_a_wrong_name_gets_a_message(write, old, new, message):
 
 
 def test_a_class_is_refused_arms_that_come_and_go(write, twists):
-    with pytest.raises(BanditError, match="which arms are there"):
+    with pytest.raises(BanditError, match="not arms that arrive or leave"):
         simulate(twists["spans"], write(), 10, 1)
 
 
@@ -147,7 +149,7 @@ def test_a_class_that_hangs_can_be_cancelled(write, tmp_path):
     text, halt = write(top="import itertools, os, pathlib", learn=learn), Halt()
 
     def cancel():
-        while not (halt[0] or (sign.exists() and sign.read_text())):
+        while not (halt.is_set() or (sign.exists() and sign.read_text())):
             time.sleep(0.01)
         halt.set()
 
@@ -196,3 +198,25 @@ def test_python_takes_the_class_itself_and_an_unguarded_script_is_told_so(tmp_pa
     (script := tmp_path / "homework.py").write_text(SCRIPT.format(guard=guard))
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
     assert said in done.stdout + done.stderr
+
+
+def is_running(pid):
+    """One that has ended, but that nobody has waited for yet, is not."""
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    return state.strip()[:1] not in ("", "Z")
+
+
+@pytest.mark.parametrize("ending", ["0", "os._exit(3)"])
+def test_a_classs_threads_and_child_processes_end_with_its_run(write, tmp_path, ending):
+    top = f"""
+import os, pathlib, threading, time
+threading.Thread(target=time.sleep, args=[600]).start()
+if not (child := os.fork()):
+    time.sleep(600)
+pathlib.Path({str(tmp_path / "pids")!r}).write_text(f"{{os.getpid()}} {{child}}")
+"""
+    with suppress(BanditError):
+        simulate(COINS, write(ending, top), 5, 1)
+    pids, deadline = (tmp_path / "pids").read_text().split(), time.monotonic() + 30
+    while any(map(is_running, pids)):
+        assert time.monotonic() < deadline

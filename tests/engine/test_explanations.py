@@ -9,8 +9,8 @@ from pytest import approx
 from scipy.special import rel_entr
 
 from bandit_engine import BanditError, Deal, Instance, Span, trace
-from bandit_engine.algorithms import ALGORITHMS
-from bandit_engine.players import player
+from bandit_engine.algorithms.players import player
+from bandit_engine.algorithms.registry import ALGORITHMS
 
 HORIZON = 90
 
@@ -127,7 +127,7 @@ def test_win_stay_gives_the_true_reason(twists):
             assert "no result yet" in sentence
             continue
         arm, outcome = played.choices[heard - 1], played.outcomes[heard - 1]
-        there = [mean >= 0 for mean in played.deal.instance.means_at(moment.t)]
+        there = [mean is not None for mean in played.deal.instance.means_at(moment.t)]
         assert ("has left" in sentence) == (not there[arm])
         assert ("so it shifts" in sentence) == (moment.choice != arm)
         assert (f"coin {arm + 1}" in sentence) == (moment.choice != arm)

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from bandit_engine import BanditError, Beta, Span, Table, load_instance
-from bandit_engine.instance_files import SCENARIOS, named_instance
+from bandit_engine.environments.files.instance_files import SCENARIOS, named_instance
 
 EVERYTHING = """\
 title = "Every\\u00a0thing"

@@ -8,8 +8,20 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bandit_engine import BanditError, Deal, Game, Instance, Span, load_instance, review, trace
-from bandit_engine.traces import Trace
+from bandit_engine import (
+    BanditError,
+    Change,
+    Deal,
+    Game,
+    Instance,
+    Span,
+    Table,
+    hard,
+    load_instance,
+    review,
+    trace,
+)
+from bandit_engine.running.traces import Trace
 
 COINS = Instance([0, 0.5, 1])
 
@@ -37,6 +49,17 @@ def test_a_person_who_copies_an_algorithm_gets_its_score():
     [
         (lambda: Instance([0.5, 1.2]), "from 0 to 1, not 1.2"),
         (lambda: Instance([0.5, float("nan")]), "from 0 to 1, not nan"),
+        (lambda: Instance({0: 0.2, 1: 0.5}), r"list\(d.values\(\)\)"),
+        (lambda: Instance({0.2, 0.5}), "must be a list"),
+        (lambda: Instance(None), "must be a list"),
+        (lambda: Instance([0, 1], values={1: 2, 2: 3}), "values must be a list"),
+        (lambda: Instance([0, 1], changes=[3]), "like Change"),
+        (lambda: Instance([0, 1], spans=[(1, 5), (2, 9)]), "like Span"),
+        (lambda: Change(5, {0: 0.1, 1: 0.2}), "must be a list"),
+        (lambda: Table(None, None), "must be a list"),
+        (lambda: hard("x"), "whole number"),
+        (lambda: trace(None, "ucb"), "Give a deal"),
+        (lambda: trace(Deal(COINS, 5, 0), "ucb").moment(0), "from 1 to 5, not 0"),
         (lambda: Instance([0.5]), "number of arms"),
         (lambda: Deal(COINS, 0, 0), "horizon"),
         (lambda: Deal(COINS, 10**9 + 1, 0), "1,000,000,000"),
@@ -107,5 +130,5 @@ def test_what_is_no_list_of_choices_gets_a_message(wrong):
 def test_a_game_waits_for_no_heavy_import(use, unwanted):
     script = f"import sys, bandit_engine as e; {use}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "bandit_engine.loop" in loaded
+    assert "bandit_engine.core.loop" in loaded
     assert not unwanted & set(loaded)

@@ -1,5 +1,7 @@
 """The solver, the review that rests on it, and the verdicts drawn from several games."""
 
+import gc
+import weakref
 from functools import cache
 
 import numpy as np
@@ -10,8 +12,10 @@ from pytest import approx
 from scipy import stats
 
 from bandit_engine import BanditError, Deal, Instance, review
-from bandit_engine.grading import Position, loss_of, typical_losses
-from bandit_engine.margins import T_975, is_real
+from bandit_engine.algorithms import solver
+from bandit_engine.analysis.grading import Position, loss_of, typical_losses
+from bandit_engine.analysis.margins import T_975, is_real
+from bandit_engine.running.traces import Trace
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 GAMES = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 1)), max_size=20)
@@ -123,7 +127,7 @@ def test_a_mistake_is_named(tosses, opening):
     ("arguments", "message"),
     [
         (([0, 1], [1]), "one outcome for each choice"),
-        (([3], [1]), "coins are 1 to 3"),
+        (([3], [1]), "arms are 0 to 2"),
         (([0], [2]), "1 .heads. or 0"),
         (([0] * 3, [1] * 3, 3, 2), "only 2 tosses"),
         (([], [], 5, 100), "too many to solve"),
@@ -150,3 +154,22 @@ def test_two_games_or_no_margin_prove_nothing():
 def test_leaving_a_winning_coin_for_a_losing_one_is_not_called_settling():
     why = review([0, 0, 0, 1, 1, 0], [0, 0, 0, 1, 1, 0]).moves[-1].why
     assert why.startswith("Passed over a better record: coin 2 (2 of 2)")
+
+
+def test_many_reviews_and_replays_of_different_sizes_hold_on_to_few_solutions(monkeypatch):
+    monkeypatch.setattr(solver, "KEPT_POSITIONS", 500_000)  # 2 × 50 has 316,251
+    kept, solutions = [], []
+    for tosses in range(50, 55):
+        kept += (
+            review([0], [1], 2, tosses),
+            Trace.of(Deal(Instance.uniform(2), tosses, 0), "optimal"),
+        )
+        solutions.append(weakref.ref(solver.solve(2, tosses)))
+    gc.collect()
+    assert [each() is not None for each in solutions] == [False] * 4 + [True]
+
+
+def test_a_solved_size_does_not_wait_for_another_to_be_solved():
+    expected = review([], []).expected
+    with solver._solving:
+        assert review([], []).expected == expected

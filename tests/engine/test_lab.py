@@ -1,5 +1,7 @@
 """Many runs: their statistics, and that it never matters where they ran."""
 
+import subprocess
+import sys
 import threading
 import tracemalloc
 
@@ -9,16 +11,12 @@ from distributed import LocalCluster
 from pytest import approx
 from scipy import stats
 
-from bandit_engine import BanditError, Deal, Experiment, Instance, hard, lab, simulate, trace
-from bandit_engine.isolation import Halt, Halted, isolated
+from bandit_engine import BanditError, Deal, Experiment, Instance, hard, simulate, trace
+from bandit_engine.running import experiment
+from bandit_engine.running.process import Halt, Halted, isolated
 
 COINS = Instance([0.2, 0.5, 0.7])
 PAIR = ["ucb", "thompson"]
-
-
-@pytest.fixture(autouse=True)
-def ready(compiled):
-    compiled(*PAIR)
 
 
 def numbers(results):
@@ -30,7 +28,7 @@ def numbers(results):
 
 
 def test_the_statistics_are_those_of_the_single_runs(monkeypatch):
-    monkeypatch.setattr(lab, "BATCH_PULLS", 1000)  # so that several batches are merged
+    monkeypatch.setattr(experiment, "BATCH_PULLS", 1000)  # so that several batches are merged
     (result,) = simulate(COINS, "thompson", 300, 11, seed=4)
     runs = [trace(Deal(COINS, 300, 4, run), "thompson") for run in range(11)]
     samples = {
@@ -48,17 +46,17 @@ def test_the_statistics_are_those_of_the_single_runs(monkeypatch):
 
 
 def test_one_worker_two_workers_and_a_cluster_give_the_same_bytes():
-    experiment = Experiment(Instance.uniform(4), PAIR, [50, 5000], 250, seed=1)
-    alone = numbers(experiment.run(workers=1))
-    assert numbers(experiment.run(workers=2)) == alone
+    plan = Experiment(Instance.uniform(4), PAIR, [50, 5000], 250, seed=1)
+    alone = numbers(plan.run(workers=1))
+    assert numbers(plan.run(workers=2)) == alone
     with LocalCluster(
         n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
-        assert numbers(experiment.run(scheduler=cluster.scheduler_address)) == alone
+        assert numbers(plan.run(scheduler=cluster.scheduler_address)) == alone
 
 
 def test_the_lab_gives_the_same_bytes_without_numba():
-    plain, fast = (Experiment(COINS, PAIR, 200, 5, compiled=flag).run() for flag in (False, True))
+    plain, fast = (Experiment(COINS, PAIR, 2000, 10, compiled=flag).run() for flag in (False, True))
     assert numbers(plain) == numbers(fast)
 
 
@@ -134,9 +132,27 @@ def test_only_the_runs_that_are_asked_for_are_kept():
     assert (result.runs, len(result.finals("reward"))) == (500, 10)
 
 
-@pytest.mark.parametrize("name", ["thompson", "ucb", "optimal"])
-def test_an_algorithm_makes_the_same_tosses_however_the_coins_are_shuffled(name):
-    coins, order = Instance([0.3, 0.5, 0.6]), [2, 0, 1]
-    plain, mixed = (trace(Deal(each, 20, 5), name) for each in (coins, coins.shuffled(order)))
-    assert [order[choice] for choice in mixed.choices] == plain.choices.tolist()
-    assert mixed.indices.tolist() == plain.indices[:, order].tolist()
+LOSING_THE_SCHEDULER = """
+import subprocess, sys, threading
+from bandit_engine import *
+serve = (
+    "from distributed import LocalCluster as L; import sys;"
+    "c = L(n_workers=1, processes=False, protocol='tcp', host='127.0.0.1', dashboard_address=None);"
+    "print(c.scheduler_address, flush=True); sys.stdin.read()"
+)
+pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+with subprocess.Popen([sys.executable, "-c", serve], **pipes) as cluster:
+    address = cluster.stdout.readline().strip()
+    try:
+        for _ in Experiment(i1(), "ucb", 1000, 10**6).stream(scheduler=address):
+            cluster.kill()
+    except BanditError as error:
+        print(error)
+"""
+
+
+def test_a_scheduler_that_is_lost_gets_a_message_and_no_traceback():
+    command = [sys.executable, "-c", LOSING_THE_SCHEDULER]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert "was lost" in done.stdout
+    assert "Traceback" not in done.stderr

@@ -3,8 +3,8 @@
 import pytest
 
 from bandit_engine import BanditError
-from bandit_engine.custom import ClassPlayer, distinct, load_players
-from bandit_engine.players import player
+from bandit_engine.algorithms.classes import ClassPlayer, load_players
+from bandit_engine.algorithms.players import distinct, player
 
 
 def lineup(*texts):

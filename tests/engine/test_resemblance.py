@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bandit_engine import Deal, Game, Instance, trace
-from bandit_engine.resemblance import Played, resemblance
+from bandit_engine.analysis.resemblance import Played, most_like
 
 CANDIDATES = "greedy ucb kl-ucb optimal wsls thompson softmax softmax:alpha=10 random".split()  # noqa: SIM905
 
@@ -29,7 +29,7 @@ def games_by(habit, seed, count, slips=0.0):
 
 
 def named(games):
-    found = resemblance(games)
+    found = most_like(games)
     return found.player.name if found.fits and found.sure else None
 
 
@@ -59,7 +59,7 @@ HABITS = {
 def test_a_plain_habit_is_like_no_rule_even_with_slips(habit):
     for count, slips in (5, 0), (30, 0), (30, 0.15):
         if habit != "a favourite" or count == 30:  # a mild taste takes more tosses to show
-            assert not resemblance(games_by(HABITS[habit], 1, count, slips)).fits
+            assert not most_like(games_by(HABITS[habit], 1, count, slips)).fits
 
 
 def greedy_from_the_left(choices, outcomes, dice):
@@ -81,7 +81,7 @@ def test_a_rule_keeps_its_name_with_slips_and_with_ties_broken_by_habit(slips):
 
 
 def test_a_game_too_large_to_solve_does_not_hide_optimal_play():
-    found = resemblance(games_of("random", 0, 1, coins=5, tosses=40) + games_of("optimal", 0, 20))
+    found = most_like(games_of("random", 0, 1, coins=5, tosses=40) + games_of("optimal", 0, 20))
     assert (found.player.name, found.games) == ("optimal", 20)
 
 
@@ -90,4 +90,4 @@ def test_games_that_are_all_too_large_to_solve_are_judged_without_optimal():
 
 
 def test_two_games_are_too_few_to_tell():
-    assert resemblance(games_of("ucb", 0, 2)) is None
+    assert most_like(games_of("ucb", 0, 2)) is None

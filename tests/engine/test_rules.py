@@ -9,20 +9,22 @@ from pytest import approx
 from scipy import optimize, stats
 
 from bandit_engine import ALGORITHMS, BanditError, Deal, Instance, trace
-from bandit_engine.divergence import kl, kl_upper
-from bandit_engine.players import line_up, player, sweep
-from bandit_engine.state import Arm, Turn
+from bandit_engine.algorithms.players import line_up, player, sweep
+from bandit_engine.core.divergence import kl, kl_upper
+from bandit_engine.core.rule import Offer, Problem, Step
 
 COINS = Instance([0.2, 0.5, 0.7])
 
 
 def decide(text, records, t=100, horizon=100):
     """The choice and the indices, given each arm's (successes, pulls)."""
-    who = player(text)
-    arms = [Arm(pulls, wins, wins / pulls if pulls else 0) for wins, pulls in records]
-    turn = Turn(t=t, horizon=horizon, shown=True)
-    choice = who.algorithm.choose(arms, turn, who.constants(len(arms), horizon))
-    return choice, [arm.index for arm in arms]
+    problem = Problem((1.0,) * len(records), horizon)
+    rule, offer, step = player(text).rule(problem), Offer(problem), Step(horizon)
+    rule.reset(step)
+    offer.phase, step.t = 1, t
+    for arm, (wins, pulls) in enumerate(records):
+        rule.count(arm, pulls, wins)
+    return rule.choose(offer, step), rule.show(offer, step).indices
 
 
 def test_a_sure_coin_is_ln_2_from_a_fair_one():
@@ -121,10 +123,10 @@ def test_win_stay_lose_shift_does_just_that():
 
 
 def test_discounting_by_a_half_over_a_b_b_leaves_a_quarter_and_one_and_a_half():
-    arms = [Arm(), Arm()]
+    rule = player("discounted-thompson:gamma=0.5").rule(Problem((1.0, 1.0), 3))
     for arm in (0, 1, 1):
-        ALGORITHMS["discounted-thompson"].learn(arms, Turn(), arm, 1.0, 0.0, (0.5,))
-    assert [(arm.pulls, arm.successes) for arm in arms] == [(0.25, 0.25), (1.5, 1.5)]
+        rule.learn(arm, 1.0, Step(3))
+    assert list(rule.pulls) == list(rule.successes) == [0.25, 1.5]
 
 
 def test_the_sliding_window_counts_only_the_latest_results():

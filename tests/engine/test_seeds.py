@@ -3,15 +3,16 @@
 import os
 import subprocess
 import sys
+from zlib import crc32
 
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
 
-from bandit_engine import ALGORITHMS, Beta, Deal, Game, Instance, Table, trace
-from bandit_engine.chance import mix
-from bandit_engine.players import player
+from bandit_engine import ALGORITHMS, Beta, Change, Deal, Game, Instance, Span, Table, i1, trace
+from bandit_engine.algorithms.players import player
+from bandit_engine.core.chance import mix
 
 SEVEN = Deal(Instance.uniform(3), 20, 7)
 TAPES = ["01010110100000010100", "00000011011101101110", "11111101111010101111"]
@@ -59,17 +60,10 @@ def test_a_seed_keeps_every_algorithms_choices():
     assert digits(later) == "2111111111210211221111211111111111111111"
 
 
-def test_the_mixer_is_splitmix64_cut_to_63_bits():
-    inputs = [0, 1, 2, 12345, 2**40, 2**63 - 1]
-    bits, mask = np.array(inputs, np.uint64), np.uint64(2**63 - 1)
-    for factor, shift in (
-        (0x9E3779B97F4A7C15, 30),
-        (0xBF58476D1CE4E5B9, 27),
-        (0x94D049BB133111EB, 31),
-    ):
-        bits = bits * np.uint64(factor) & mask
-        bits ^= bits >> np.uint64(shift)
-    assert [mix(number) for number in inputs] == bits.tolist()
+def test_one_changed_bit_of_a_position_changes_each_bit_of_its_number_half_the_time():
+    flips = np.array([mix(n) ^ mix(n ^ 1 << bit) for n in range(400) for bit in range(10, 50)])
+    shares = [(flips >> bit & 1).mean() for bit in range(11, 63)]  # those that a uniform takes
+    assert shares == approx([0.5] * 52, abs=4 * 0.5 / np.sqrt(len(flips)))
 
 
 @pytest.mark.parametrize("twist", ["fresh", "shapes", "batch"])
@@ -83,11 +77,6 @@ def test_every_player_meets_the_same_kth_toss_of_a_coin(twist, twists):
             for arm in arms:
                 seen = tuple(played.outcomes[played.choices == arm])
                 assert seen == tapes[arm][: len(seen)], name
-
-
-def test_shuffled_arms_keep_their_luck():
-    deal = Deal(SEVEN.instance.shuffled([2, 0, 1]), 20, 7)
-    assert digits(Game(deal, [0] * 20).outcomes) == TAPES[2]
 
 
 def test_neighbouring_seeds_runs_and_coins_are_independent_and_uniform():
@@ -114,3 +103,37 @@ def test_another_process_makes_the_same_choices():
     environment = os.environ | {"PYTHONHASHSEED": "123"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert printed.strip() == CHOICES["thompson"]
+
+
+# CRC-32 of the first 1,000 choices with seed 7, as release 0.1.0 made them: on I₁, and on MOVING.
+LONG_RUNS = {
+    "eg1": (1843328401, 3670215055),
+    "eg2": (3522290253, 2325022915),
+    "eg3": (3737936673, 1098707377),
+    "softmax": (4092977105, 1218593640),
+    "ucb": (3992130023, 1122051487),
+    "kl-ucb": (182790662, 1963813755),
+    "thompson": (3187638702, 346243912),
+    "etc": (1901184598, 3934019779),
+    "ucb-horizon": (2064702863, 2378362516),
+    "greedy": (2424089466, 1525984028),
+    "random": (2083236447, 1403086019),
+    "wsls": (3687863736, 2596328336),
+    "sw-ucb": (994342362, 1139600872),
+    "discounted-thompson": (2152447163, 2049984162),
+    "exp3": (648060737, 2984191689),
+    "moss": (3797699445, 1202351833),
+    "imed": (3328839436, 300646823),
+}
+MOVING = Instance(
+    [0.3, 0.5, 0.45, 0.5, 0.2, 0.6],
+    delay=2,
+    spans=[Span(), Span(1, 500), Span(40), Span(), Span(), Span(80, 700)],
+    changes=[Change(300, [0.9, 0.1, 0.2, 0.3, 0.5, 0.5])],
+)
+
+
+@pytest.mark.parametrize("name", LONG_RUNS)
+def test_a_seed_keeps_its_choices_in_a_long_run_and_as_arms_come_and_go(name):
+    traces = (trace(Deal(instance, 1000, 7), name) for instance in (i1(), MOVING))
+    assert tuple(crc32(bytes(each.choices.tolist())) for each in traces) == LONG_RUNS[name]

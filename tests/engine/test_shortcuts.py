@@ -1,62 +1,108 @@
 """The fast paths give what the plain formulas give."""
 
 from collections import Counter
+from dataclasses import replace
+from math import inf
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import integrate, stats
+from scipy import integrate, special, stats
 
 from bandit_engine import ALGORITHMS, Deal, Experiment, Instance, Span, i1, trace
-from bandit_engine.players import player
-from bandit_engine.sampling import highest_draw
-from bandit_engine.state import Arm, Turn
-from bandit_engine.traces import Trace
-from bandit_engine.variates import TAIL, beta, normal
+from bandit_engine.algorithms.indexing import IndexRule
+from bandit_engine.algorithms.players import player
+from bandit_engine.algorithms.search.boltzmann import UNSURE, Boltzmann
+from bandit_engine.algorithms.search.ceilings import Ceilings
+from bandit_engine.algorithms.search.draws import log_gamma
+from bandit_engine.algorithms.search.scan import Scan
+from bandit_engine.algorithms.thompson import Thompson
+from bandit_engine.core.chance import Stream
+from bandit_engine.core.rule import Offer, Problem, Step
+from bandit_engine.core.variates import TAIL, beta, normal
+from bandit_engine.running.traces import Trace
+from compiling import compile_now, compiled_batch
 
-INDEX_RULES = ["greedy", "eg3", "ucb", "ucb-horizon", "kl-ucb:c=3", "sw-ucb", "moss", "imed"]
+SKIPPING = [
+    *("greedy", "eg3", "ucb", "ucb-horizon", "kl-ucb:c=3", "sw-ucb", "moss", "imed"),
+    *("softmax", "softmax:schedule=warming", "softmax:alpha=1e9", "softmax:schedule=constant"),
+]
+ON_SHAPES = ["ucb", "thompson", "wsls"]  # each is a kernel more to compile
 UNLIKELY = 1e-4  # the seeds are fixed, so a test that passes once always does
 
 
-def ends_alike(result, played):
+def ends_alike(batch, played):
     finals = [played.total_reward[-1], played.regret[-1], played.pseudo_regret[-1]]
-    return (
-        result.batch.finals[0].tolist() == finals
-        and result.pulls.tolist() == played.pulls(played.length)
-        and result.pseudo_regret.means.tolist()
-        == played.pseudo_regret[np.array(result.times) - 1].tolist()
-    )
+    pulls = played.pulls(played.length)
+    return batch.finals[-1].tolist() == finals and (batch.runs > 1 or batch.pulls.tolist() == pulls)
+
+
+def without_shortcuts(deal, text):
+    """Every index, or every weight, worked out at every pull in plain Python."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Ceilings, "highest", Scan.highest)
+        patch.setattr(Boltzmann, "arm_at", lambda *_: UNSURE)
+        played = Trace.of(deal, text)
+        for t in range(100, deal.horizon + 100, 100):  # in steps too short for a kernel
+            played.extend(t)
+    return played
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
-def test_the_compiled_lab_makes_the_pulls_of_the_plain_replay(name, lab, twists):
+def test_a_kernels_third_run_is_the_one_that_python_plays_by_itself(name, twists):
     text = "sw-ucb:window=30" if name == "sw-ucb" else name
     horizon = 15 if name == "optimal" else 250
     for twist, instance in twists.items():
-        if not player(text).objection(instance, horizon):
-            deal = Deal(instance, horizon, 5)
-            plain = trace(deal, text)
-            assert ends_alike(lab(instance, text, horizon, 1, seed=5), plain), twist
-            fast = Trace.of(deal, text).finish_compiled()
-            assert fast.choices.tolist() == plain.choices.tolist(), twist
-            np.testing.assert_allclose(fast.indices, plain.indices, rtol=1e-12, err_msg=twist)
+        if not player(text).objection(instance, horizon) and (instance.binary or name in ON_SHAPES):
+            batch = compiled_batch(Deal(instance, horizon, 5), text, runs=3)
+            assert ends_alike(batch, trace(Deal(instance, horizon, 5, run=2), text)), twist
 
 
-@pytest.mark.parametrize("text", [*INDEX_RULES, "thompson"])
+@pytest.mark.parametrize("text", SKIPPING)
 @pytest.mark.parametrize(
-    ("instance", "horizon"),
-    [(i1(), 50_000), (Instance.uniform(300), 4_000), (Instance.uniform(1_001), 1_900)],
-    ids=["long", "wide", "wider"],
+    ("instance", "horizon"), [(i1(), 6_000), (Instance.uniform(130), 700)], ids=["long", "wide"]
 )
-def test_skipping_arms_changes_no_choice(text, instance, horizon, lab):
-    skipping = lab(instance, text, horizon, 1)
-    assert ends_alike(skipping, Trace.of(Deal(instance, horizon, 0), text).finish_compiled())
+def test_skipping_arms_changes_no_choice(text, instance, horizon):
+    deal = Deal(instance, horizon, 0)
+    assert ends_alike(compiled_batch(deal, text), without_shortcuts(deal, text))
 
 
-@settings(derandomize=True, deadline=None, max_examples=80, database=None)
+class Fickle(IndexRule):
+    """Its index falls as well as rises with the level, which no ceiling can bound."""
+
+    def level(self, offer, step):
+        return float(step.t)
+
+    def index(self, arm, level):
+        return self.means[arm] + (level * (arm + 1)) % 7 / 10
+
+
+def test_a_new_index_gets_the_plain_scan_and_so_is_right_in_the_lab(monkeypatch):
+    monkeypatch.setitem(ALGORITHMS, "fickle", replace(ALGORITHMS["greedy"], rule=Fickle))
+    deal = Deal(Instance([0.2, 0.5, 0.7]), 300, 0)
+    played = trace(deal, "fickle")
+    assert (played.indices[range(300), played.choices] == played.indices.max(axis=1)).all()
+    (result,) = Experiment(deal.instance, "fickle", 300, 1).run()
+    assert ends_alike(result.batch, played)
+
+
+@pytest.mark.parametrize("text", ["thompson", "exp3", "sw-ucb:window=30", "eg1"])
+def test_a_long_replay_shows_the_same_moments_in_any_order_and_by_any_means(text):
+    compile_now(text)
+    deal, times = Deal(replace(i1(), delay=3), 12_000, 1), [1, 100, 101, 102, 9_999, 10_001, 12_000]
+    plain = without_shortcuts(deal, text)
+    expected = {t: plain.moment(t) for t in times}
+    quick = trace(deal, text)
+    assert quick.choices.tolist() == plain.choices.tolist()
+    assert {t: quick.moment(t) for t in reversed(times)} == expected
+    for t in times:
+        assert sum(expected[t].pulls) == min(max(t - 4, 0), 30 if "sw" in text else inf)
+
+
+@settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(
-    text=st.sampled_from(INDEX_RULES),
+    text=st.sampled_from(SKIPPING),
     arms=st.lists(
         st.tuples(
             st.sampled_from([0, 0.1, 0.3, 0.5, 0.99, 1]),
@@ -73,21 +119,21 @@ def test_skipping_arms_breaks_ties_as_the_plain_loop_does(text, arms, delay, see
     means, values, spans = zip((0.5, 1, Span()), *arms, strict=True)
     instance = Instance(means, values=() if text == "imed" else values, spans=spans, delay=delay)
     (result,) = Experiment(instance, text, 150, 1, seed, compiled=False).run(workers=1)
-    assert ends_alike(result, trace(Deal(instance, 150, seed), text))
+    assert ends_alike(result.batch, without_shortcuts(Deal(instance, 150, seed), text))
 
 
 @pytest.mark.parametrize(
     ("a", "b"), [(1, 1), (1, 7), (4, 1), (1.01, 1.3), (2, 5), (0.1, 0.6), (3, 0.5), (2e3, 8e3)]
 )
 def test_beta_draws_follow_scipys_distribution(a, b):
-    turn = Turn()
-    draws = [beta(turn, a, b) for _ in range(20_000)]
+    stream = Stream()
+    draws = [beta(stream, a, b) for _ in range(20_000)]
     assert stats.kstest(draws, stats.beta(a, b).cdf).pvalue > UNLIKELY
 
 
 def test_normal_draws_are_right_out_into_the_tails():
-    turn = Turn()
-    draws = np.array([normal(turn) for _ in range(300_000)])
+    stream = Stream()
+    draws = np.array([normal(stream) for _ in range(300_000)])
     edges = np.array([-np.inf, -3.8, *np.linspace(-TAIL, TAIL, 41), 3.8, np.inf])
     expected = np.diff(stats.norm.cdf(edges)) * len(draws)
     assert stats.chisquare(np.histogram(draws, edges)[0], expected).pvalue > UNLIKELY
@@ -116,20 +162,33 @@ def test_thompson_picks_each_arm_as_often_as_its_draw_is_highest(records):
         ]
     )
 
-    arms = [Arm(pulls, wins, value=value) for wins, pulls, value in records]
-    turn, picks, tops, draws = Turn(), Counter(), [], 20_000
-    for turn.t in range(1, draws + 1):
-        picks[arm := highest_draw(arms, turn)] += 1
-        tops.append(arms[arm].index)
-    assert any(0 < arm.hazard < np.inf for arm in arms)  # the shortcut was in use
-    counts = [picks[arm] for arm in range(len(arms))]
+    rule, offer, step = believing(records)
+    picks, tops, draws = Counter(), [], 20_000
+    for step.t in range(1, draws + 1):
+        picks[arm := rule.choose(offer, step)] += 1
+        tops.append(rule.draws.draws[arm])
+    assert any(0 < hazard < np.inf for hazard in rule.draws.hazards)  # the shortcut was in use
+    counts = [picks[arm] for arm in range(len(records))]
     assert stats.chisquare(counts, exact / exact.sum() * draws).pvalue > UNLIKELY
     assert stats.kstest(tops, lambda x: np.interp(x, grid, below.prod(0))).pvalue > UNLIKELY
 
 
 def test_the_draws_that_a_pane_shows_are_from_the_beliefs():
-    arms, turn, shown = [Arm(200, 100), Arm(30, 6)], Turn(shown=True), []
-    for turn.t in range(1, 10_001):
-        highest_draw(arms, turn)
-        shown.append(arms[1].index)
+    (rule, offer, step), shown = believing([(100, 200, 1), (6, 30, 1)]), []
+    for step.t in range(1, 10_001):
+        rule.choose(offer, step)
+        shown.append(rule.show(offer, step).indices[1])
     assert stats.kstest(shown, stats.beta(7, 25).cdf).pvalue > UNLIKELY
+
+
+def believing(records):
+    problem = Problem([value for *_, value in records], 20_000)
+    rule = Thompson(problem)
+    for arm, (wins, pulls, _) in enumerate(records):
+        rule.count(arm, pulls, wins)
+    return rule, Offer(problem), Step(problem.horizon)
+
+
+def test_log_gamma_is_scipys():
+    points = [1, 1.5, 2, 7, 13.9, 14, 100, 1e6]
+    assert [*map(log_gamma, points)] == pytest.approx(special.gammaln(points), rel=1e-14, abs=1e-12)

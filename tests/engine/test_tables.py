@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from bandit_engine import BanditError, Table
-from bandit_engine.instance_tables import instance_from_table
-from bandit_engine.sheets import read_sheet
+from bandit_engine.environments.files.sheets import read_sheet
+from bandit_engine.environments.files.tables import instance_from_table
 
 QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 

@@ -105,7 +105,7 @@ def test_thompson_counts_a_reward_as_a_success_with_that_chance():
         ("optimal", "delay", "delayed rewards"),
         ("optimal", "changes", "means that change"),
         ("optimal", "shapes", "other than 0 and 1"),
-        ("imed", "values", "values can't scale it"),
+        ("imed", "values", "not arms that pay different values"),
     ],
 )
 def test_an_algorithm_that_does_not_apply_says_so(name, twist, reason, twists):

@@ -3,11 +3,11 @@
 import asyncio
 import subprocess
 import sys
-from multiprocessing.connection import Connection
 
 import pytest
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core.errors import BanditError
+from bandit_engine.running import WorkerProcess
 from bandit_tui.lessons.bench import Bench
 from bandit_tui.lessons.kinds.beliefs import Beliefs
 
@@ -24,8 +24,13 @@ def bench():
 
 @pytest.fixture
 def sent(monkeypatch):
-    asked, send = [], Connection.send
-    monkeypatch.setattr(Connection, "send", lambda pipe, x: (asked.append(x), send(pipe, x)))
+    asked, stream = [], WorkerProcess.stream
+
+    def noting(process, function, experiment):
+        asked.append(experiment)
+        return stream(process, function, experiment)
+
+    monkeypatch.setattr(WorkerProcess, "stream", noting)
     return asked
 
 
@@ -56,17 +61,17 @@ async def test_only_so_many_answers_are_remembered(bench, monkeypatch):
 
 async def test_a_child_that_dies_is_reported_and_replaced(bench):
     await bench.findings(belief(0))
-    bench._child[0].kill()
-    with pytest.raises(BanditError, match="stopped early"):
+    bench._process._process.kill()
+    with pytest.raises(BanditError, match="ended early"):
         await bench.findings(belief(2))
     assert (await bench.findings(belief(2))).facts["coin1.mean"] == 0.75
 
 
 async def test_the_child_leaves_when_its_parent_hangs_up(bench):
     await bench.findings(belief(0))
-    process, pipe = bench._child
-    pipe.close()
-    assert process.wait(timeout=60) == 0
+    process = bench._process._process
+    process.stdin.close()
+    assert process.wait(timeout=60) is not None
 
 
 def test_numba_is_never_loaded_in_the_process_that_draws():

@@ -7,8 +7,9 @@ from math import log, sqrt
 import pytest
 from scipy import integrate, special, stats
 
-from bandit_engine.game import Deal, Game
-from bandit_engine.instance import Instance
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
+from bandit_engine.running.game import Game
 from bandit_tui.lessons import shelf
 from bandit_tui.lessons.attempt import Attempt
 from bandit_tui.lessons.lesson import read_lesson

@@ -1,10 +1,11 @@
 """Taking lessons through the screens."""
 
 import asyncio
+from collections import OrderedDict
 
 import pytest
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core.errors import BanditError
 from bandit_tui.lessons.bench import BENCH
 from bandit_tui.screens.learn import LearnPage, open_lessons
 from bandit_tui.screens.lesson import LessonPage
@@ -110,16 +111,18 @@ async def test_the_first_lesson_is_the_real_game_and_leads_to_the_real_replay():
         assert isinstance(app.page, LearnPage)
 
 
-async def test_the_page_says_when_it_is_compiling_and_still_answers_keys(monkeypatch):
-    async def compile_for_ever(experiment):
+async def test_a_slow_experiment_shows_its_games_so_far_and_keys_still_answer(monkeypatch):
+    async def run_for_ever(experiment):
         await asyncio.Event().wait()
 
     monkeypatch.setattr(BENCH, "known", lambda experiment: None)
-    monkeypatch.setattr(BENCH, "findings", compile_for_ever)
-    monkeypatch.setattr(BENCH, "compiling", True)
+    monkeypatch.setattr(BENCH, "findings", run_for_ever)
+    monkeypatch.setattr(BENCH, "preview", lambda experiment: next(experiment.previews()))
+    monkeypatch.setattr("bandit_tui.lessons.kinds.games._results", OrderedDict())
     async with running(open_lessons) as app:
         await app.pilot.press("2", "1", "enter", "right")
-        await app.see("Compiling, a few seconds")
+        await app.see("Pseudo-regret in the games so far")
+        assert ("Rule 1:" in app.text, "running…" in app.text) == (True, True)
         assert "[0.1]" in app.text
         await app.press("escape")
         assert "○ ○ ○" in next(line for line in app.lines if "2  Exploring" in line)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core.errors import BanditError
 from bandit_tui.cli import main
 from bandit_tui.lessons import formulas, shelf
 from bandit_tui.lessons.kinds import KINDS

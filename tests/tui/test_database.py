@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core.errors import BanditError
 from bandit_tui.screens.held_frames import HeldFrames
 from bandit_tui.store.database import Database
 from terminal import BANDIT_TUI, Terminal

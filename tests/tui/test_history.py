@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from bandit_engine import Change, Deal, Instance, Span, load_instance
-from bandit_engine.instance_files import SCENARIOS
+from bandit_engine.environments.files.instance_files import SCENARIOS
 from bandit_tui.cli import main
 from bandit_tui.likeness import likeness
 from bandit_tui.record import comparable, graded_games

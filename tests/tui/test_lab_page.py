@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bandit_engine import Instance, simulate
-from bandit_engine.players import player
+from bandit_engine.algorithms.players import player
 from bandit_tui.screens.lab import LabPage, Plan
 from bandit_tui.widgets.labels import fit_apart
 from driving import running

@@ -5,9 +5,9 @@ from math import log, sqrt
 import pytest
 
 from bandit_engine import Beta, Deal, Instance, Span, i1, trace
-from bandit_engine.algorithms import ALGORITHMS
-from bandit_engine.custom import load_players
-from bandit_engine.players import player
+from bandit_engine.algorithms.classes import load_players
+from bandit_engine.algorithms.players import player
+from bandit_engine.algorithms.registry import ALGORITHMS
 from bandit_tui.look import Look
 from bandit_tui.playback import Playback
 from bandit_tui.screens.replay import ReplayPage, Seat

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from bandit_engine import Deal, Instance, i1, load_instance
-from bandit_engine.players import player
+from bandit_engine.algorithms.players import player
 from bandit_tui.match import Match
 from bandit_tui.screens.history import open_history
 from bandit_tui.screens.lab import LabPage, Plan

@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core.errors import BanditError
 from bandit_tui.cli.launch import launch
 from bandit_tui.store.history import History
 from bandit_tui.terminal_writer import BACKLOG_BYTES

@@ -1,7 +1,7 @@
 import re
 
 from bandit_engine import trace
-from bandit_engine.players import player
+from bandit_engine.algorithms.players import player
 from bandit_tui.match import Match, Side
 from driving import running
 

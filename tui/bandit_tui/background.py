@@ -6,16 +6,21 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from bandit_engine.isolation import Halt, isolated
+from bandit_engine.running import Halt, isolated
 
 Result = TypeVar("Result")
 
 REMEMBERED = 64
-_one_at_a_time = ThreadPoolExecutor(1)  # shared by every app in the process, so a class queues
+# Both are shared by every app in the process, so a class queues. Neither is asyncio's own, which a
+# login needs. More threads would only take turns with the keys.
+_a_few_at_a_time = ThreadPoolExecutor(3)
+_one_at_a_time = ThreadPoolExecutor(1)
 _answers: OrderedDict[Hashable, Any] = OrderedDict()
 
 
-async def in_thread(work: Callable[[Halt], Result], executor: Executor | None = None) -> Result:
+async def in_thread(
+    work: Callable[[Halt], Result], executor: Executor = _a_few_at_a_time
+) -> Result:
     """For short work, or work that releases the GIL."""
     halt = Halt()
     try:

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from bandit_engine.custom import distinct
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
-from bandit_engine.players import Player, able, line_up
-from bandit_engine.traces import Trace, check_size
+from bandit_engine.algorithms import Player, able, distinct, line_up
+from bandit_engine.core import BanditError
+from bandit_engine.running import Deal, Trace, check_size
 
 MAX_PANES = 24
 MAX_REPLAY_CELLS = 12_000_000  # algorithms × arms × horizon: about 300 MB

@@ -1,6 +1,6 @@
 """A review in words, for the screen and the command alike."""
 
-from bandit_engine.grading import MARKS, Review
+from bandit_engine.analysis import MARKS, Review
 
 SIGNS = dict(zip(MARKS, ("★", "·", "?!", "?", "??"), strict=True))
 ASSUMPTION = "These coins were set by hand; the grades assume no knowledge of them."

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bandit_engine.resemblance import FEWEST_GAMES, Played, resemblance
+from bandit_engine.analysis import FEWEST_GAMES, Played, most_like
 from bandit_tui.store.history import Saved
 from bandit_tui.widgets.marks import counted
 
@@ -20,7 +20,7 @@ def likeness(games: Sequence[Saved]) -> str:
         if game.counts and not game.deal.instance.twist:
             recent.append(Played(game.arms, game.tossed, game.results))
             tosses += game.horizon
-    found = resemblance(recent)
+    found = most_like(recent)
     if found is None:
         more = counted(FEWEST_GAMES - len(recent), "more game")
         return f"Too few games to tell whom you play like: finish {more}."

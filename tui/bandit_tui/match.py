@@ -3,12 +3,10 @@
 import json
 from dataclasses import dataclass, field
 
-from bandit_engine.errors import check_whole
-from bandit_engine.game import Reveal
-from bandit_engine.grading import review
-from bandit_engine.margins import FEWEST_GAMES, is_real
-from bandit_engine.players import Player, player
-from bandit_engine.traces import trace
+from bandit_engine.algorithms import Player, player
+from bandit_engine.analysis import FEWEST_PAIRS, is_real, review
+from bandit_engine.core import check_whole
+from bandit_engine.running import Reveal, trace
 from bandit_tui.sitting import Sitting
 from bandit_tui.store.history import History
 from bandit_tui.widgets.marks import counted
@@ -56,7 +54,7 @@ class Match:
     @classmethod
     def _from_note(cls, note: str) -> "Match":
         opponent, games, saved = json.loads(note)
-        check_whole("The number of games", games, FEWEST_GAMES, MAX_GAMES)
+        check_whole("The number of games", games, FEWEST_PAIRS, MAX_GAMES)
         return cls(player(opponent), games, saved=[int(key) for key in saved])
 
     @property

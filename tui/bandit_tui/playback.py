@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from time import perf_counter
 
-from bandit_engine.traces import Trace
+from bandit_engine.running import Trace
 
 SPEEDS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)  # pulls a second
 FRAME_SECONDS = 0.05
-CHUNK_CELLS = 400  # arms × pulls to play between looks at the clock
 
 
 class Playback:
@@ -50,12 +49,10 @@ class Playback:
         if not self.traces:
             return
         goal, deadline = int(self.goal), perf_counter() + FRAME_SECONDS
-        chunk = max(CHUNK_CELLS // self.traces[0].deal.instance.arms, 1)
-        ready = min(
-            (each.played for each in self.traces if each.played < each.length), default=goal
-        )
-        while ready < goal and perf_counter() < deadline:
-            ready = min(ready + chunk, goal)
-            for trace in self.traces:
-                trace.extend(ready)
-        self.t = min(ready, goal)
+        while unready := [each for each in self.traces if each.played < min(goal, each.length)]:
+            last = min(unready, key=lambda each: each.played)
+            if last.played and perf_counter() > deadline:
+                self.t = last.played
+                return
+            last.play_on(goal)
+        self.t = goal

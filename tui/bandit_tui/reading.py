@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from bandit_engine.errors import BanditError
-from bandit_engine.instance import Instance
+from bandit_engine.core import BanditError
+from bandit_engine.environments import Instance
 
 OUTCOMES = {"h": 1, "t": 0, "1": 1, "0": 0}
 MEANS_SHOWN = 10

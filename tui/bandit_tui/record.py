@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from bandit_engine import solver
-from bandit_engine.grading import review
+from bandit_engine.algorithms import unsolvable
+from bandit_engine.analysis import review
 from bandit_tui.store.history import History, Saved
 from bandit_tui.widgets.marks import amount
 
@@ -21,9 +21,7 @@ def ungraded(games: Sequence[Saved]) -> list[Saved]:
     return [
         game
         for game in games[:RECENT_GAMES]
-        if game.counts
-        and game.loss is None
-        and not solver.objection(game.deal.instance, game.horizon)
+        if game.counts and game.loss is None and not unsolvable(game.deal.instance, game.horizon)
     ]
 
 

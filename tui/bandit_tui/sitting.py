@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Sequence
 from concurrent.futures import Future
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal, Game
-from bandit_engine.instance import Instance
+from bandit_engine.core import BanditError
+from bandit_engine.environments import Instance
+from bandit_engine.running import Deal, Game
 from bandit_tui.store.history import History, Saved
 
 MAX_COINS = 9  # a key each
@@ -95,9 +95,9 @@ class Sitting:
 
     def ungradable(self) -> str | None:
         """Why the game can't be graded, or None if it can."""
-        from bandit_engine.solver import objection
+        from bandit_engine.algorithms import unsolvable
 
-        return objection(self._deal.instance, self._deal.horizon)
+        return unsolvable(self._deal.instance, self._deal.horizon)
 
     def save(self) -> None:
         game = self.game
@@ -116,7 +116,7 @@ class Sitting:
     @property
     def command(self) -> str:
         """What a friend types to play the same game, once it is over. Empty if no command can."""
-        from bandit_engine.instance_files import NAMES, named_instance
+        from bandit_engine.environments import NAMES, named_instance
 
         deal = self.game.reveal().deal
         instance = deal.instance

@@ -3,29 +3,32 @@
 from math import inf
 
 from bandit_engine.algorithms.entry import Algorithm, Parameter
-from bandit_engine.algorithms.thompson import explain, working
-from bandit_engine.chance import as_success
-from bandit_engine.sampling import belief_draw
-from bandit_engine.search import top
-from bandit_engine.state import Arms, Turn, compilable, tally
+from bandit_engine.algorithms.search.scan import top
+from bandit_engine.algorithms.thompson import BetaBeliefs, explain, working
+from bandit_engine.core.buffers import floats
+from bandit_engine.core.chance import as_success
+from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
-@compilable
-def choose(arms: Arms, turn: Turn, constants: tuple[float]) -> int:
-    for arm in arms:
-        arm.index = belief_draw(arm, turn) if arm.open else -inf
-    return top(arms, turn, 0.0)
+class DiscountedThompson(BetaBeliefs):
+    def __init__(self, problem: Problem, gamma: float) -> None:
+        super().__init__(problem)
+        self.gamma = float(gamma)
+        self.draws = floats(problem.arms)
 
+    def choose(self, offer: Offer, step: Step) -> int:
+        for arm in range(len(self.draws)):
+            self.draws[arm] = offer.values[arm] * self.draw(arm, step) if offer.open[arm] else -inf
+        return top(self.draws, step, 0.0)
 
-@compilable
-def learn(
-    arms: Arms, turn: Turn, which: int, reward: float, index: float, constants: tuple[float]
-) -> None:
-    (gamma,) = constants
-    for arm in arms:
-        arm.pulls *= gamma
-        arm.successes *= gamma
-    tally(arms, turn, which, 1.0, as_success(turn, reward))
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        for each in range(len(self.pulls)):
+            self.pulls[each] *= self.gamma
+            self.successes[each] *= self.gamma
+        self.count(arm, 1.0, as_success(step, reward))
+
+    def show(self, offer: Offer, step: Step) -> Shown:
+        return self.shown(self.draws)
 
 
 DISCOUNTED_THOMPSON = Algorithm(
@@ -35,8 +38,7 @@ DISCOUNTED_THOMPSON = Algorithm(
     summary="Lets old results fade, so that it notices when the means change.",
     source="Raj and Kalyani (2017)",
     shows="draw",
-    choose=choose,
-    learn=learn,
+    rule=DiscountedThompson,
     parameters=[Parameter("gamma", 0.99, "the share of a count that survives a pull")],
     explain=explain,
     working=working,

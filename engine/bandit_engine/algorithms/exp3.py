@@ -2,49 +2,58 @@
 
 from math import exp, nan
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter, chance_text
-from bandit_engine.search import in_proportion
-from bandit_engine.state import Arms, Turn, compilable, tally
+from bandit_engine.algorithms.counting import CountingRule
+from bandit_engine.algorithms.entry import Algorithm, Parameter
+from bandit_engine.algorithms.moment import Moment, chance_text
+from bandit_engine.algorithms.search.scan import in_proportion
+from bandit_engine.core.buffers import floats, floats_of
+from bandit_engine.core.chance import uniform
+from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
-@compilable
-def choose(arms: Arms, turn: Turn, constants: tuple[float]) -> int:
-    (gamma,) = constants
-    total = n = 0.0
-    for arm in arms:
-        total += arm.weight * arm.open
-        n += arm.open
-    by_weight, by_luck = (1.0 - gamma) / total, gamma / n
-    for arm in arms:
-        arm.index = by_weight * arm.weight + by_luck if arm.open else 0.0
-    return in_proportion(arms, turn)
+class Exp3(CountingRule):
+    def __init__(self, problem: Problem, gamma: float) -> None:
+        super().__init__(problem)
+        self.gamma = float(gamma)
+        self.values, self.richest = floats_of(problem.values), float(max(problem.values))
+        self.weights, self.chances = floats(problem.arms), floats(problem.arms)
+        self.awaited = floats(problem.in_flight)  # a ring: the chance with which each was pulled
+        self.results = 0
 
+    def reset(self, step: Step) -> None:
+        self.clear_counts()
+        self.results = 0
+        for arm in range(len(self.weights)):
+            self.weights[arm] = 1.0
 
-@compilable
-def learn(
-    arms: Arms, turn: Turn, which: int, reward: float, chance: float, constants: tuple[float]
-) -> None:
-    (gamma,) = constants
-    tally(arms, turn, which, 1.0, reward)
-    if not reward:
-        return
-    richest = 0.0
-    for arm in arms:
-        richest = max(richest, arm.value)
-    gain = reward * arms[which].value / richest
-    arms[which].weight *= exp(gamma * gain / (chance * len(arms)))
-    if arms[which].weight > 1e8:  # only ratios matter; the floor keeps every weight above zero
-        for arm in arms:
-            arm.weight = max(arm.weight * 1e-8, 1e-290)
+    def choose(self, offer: Offer, step: Step) -> int:
+        total = n = 0.0
+        for arm in range(len(self.weights)):
+            total += self.weights[arm] * offer.open[arm]
+            n += offer.open[arm]
+        by_weight, by_luck = (1.0 - self.gamma) / total, self.gamma / n
+        for arm in range(len(self.weights)):
+            self.chances[arm] = (by_weight * self.weights[arm] + by_luck) * offer.open[arm]
+        chosen = in_proportion(self.chances, uniform(step))
+        self.awaited[(step.t - 1) % len(self.awaited)] = self.chances[chosen]
+        return chosen
 
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        chance, weights = self.awaited[self.results % len(self.awaited)], self.weights
+        self.results += 1
+        self.count(arm, 1.0, reward)
+        if reward:
+            gain = reward * self.values[arm] / self.richest
+            weights[arm] *= exp(self.gamma * gain / (chance * len(weights)))
+        if weights[arm] > 1e8:  # only ratios matter; the floor keeps every weight above zero
+            for each in range(len(weights)):
+                weights[each] = max(weights[each] * 1e-8, 1e-290)
 
-def weights(moment: Moment) -> list[float]:
-    """Scaled so that those of the arms that are there add up to 1. With γ = 1 they play no part."""
-    gamma, arms = moment.settings["gamma"], sum(moment.present)
-    return [
-        max(chance - gamma / arms, 0) / (1 - gamma) if there and gamma < 1 else nan
-        for chance, there in zip(moment.indices, moment.present, strict=True)
-    ]
+    def show(self, offer: Offer, step: Step) -> Shown:
+        present = [weight * there for weight, there in zip(self.weights, offer.open, strict=True)]
+        total = sum(present)
+        shares = [weight / total if weight else nan for weight in present]
+        return self.shown(self.chances, terms={"w": shares})
 
 
 def working(moment: Moment) -> str:
@@ -56,7 +65,7 @@ def explain(moment: Moment) -> str:
     drawn = f"drawn with chance {working(moment)} = {chance_text(moment.indices[moment.choice])}"
     if moment.settings["gamma"] == 1:
         return f"{drawn}."
-    return f"{drawn}, where w = {weights(moment)[moment.choice]:.2f} is its share of the weight."
+    return f"{drawn}, where w = {moment.terms['w'][moment.choice]:.2f} is its share of the weight."
 
 
 EXP3 = Algorithm(
@@ -66,10 +75,8 @@ EXP3 = Algorithm(
     summary="Assumes nothing about the rewards, even that they are random, and pays for it.",
     source="Auer, Cesa-Bianchi, Freund and Schapire (2002)",
     shows="chance",
-    choose=choose,
-    learn=learn,
+    rule=Exp3,
     parameters=[Parameter("gamma", 0.1, "the share of pulls spread evenly", low=1e-9)],
     explain=explain,
     working=working,
-    terms=lambda moment: {"w": weights(moment)},
 )

@@ -1,30 +1,44 @@
 """Indexed minimum empirical divergence."""
 
 from math import inf, log, nan
-from typing import Any
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, count_text
-from bandit_engine.algorithms.greedy import UNTRIED
-from bandit_engine.ceilings import highest
-from bandit_engine.divergence import kl
-from bandit_engine.instance import Instance
-from bandit_engine.state import Arm, Arms, Turn, compilable
-
-
-@compilable
-def index(arm: Arm, level: float) -> float:
-    """The paper's index and the best mean are both negated, since `highest` seeks a maximum."""
-    best = -level
-    evidence = arm.pulls * kl(arm.mean, best) if arm.mean < best else 0.0
-    return -(evidence + log(arm.pulls)) if arm.pulls else inf
+from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.indexing import IndexRule
+from bandit_engine.algorithms.moment import UNTRIED, Moment, count_text
+from bandit_engine.algorithms.search.ceilings import Ceilings
+from bandit_engine.algorithms.search.maximum import Maximum
+from bandit_engine.core.buffers import integers
+from bandit_engine.core.divergence import kl
+from bandit_engine.core.needs import Trait
+from bandit_engine.core.rule import Offer, Problem, Step
 
 
-@compilable
-def choose(arms: Arms, turn: Turn, constants: Any) -> int:
-    best = 0.0
-    for arm in arms:
-        best = max(best, arm.mean * arm.open)
-    return highest(index, arms, turn, -best)
+class Imed(IndexRule):
+    """The paper's index and the best mean are both negated, since the search seeks a maximum."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem, search=Ceilings)
+        self.best = Maximum(problem.arms)  # of the open arms' means
+        self.open = integers(problem.arms)
+        self.phase = 0
+
+    def index(self, arm: int, level: float) -> float:
+        mean, pulls, best = self.means[arm], self.pulls[arm], -level
+        evidence = pulls * kl(mean, best) if mean < best else 0.0
+        return -(evidence + log(pulls)) if pulls else inf
+
+    def level(self, offer: Offer, step: Step) -> float:
+        if step.t == 1 or self.phase != offer.phase:
+            self.phase = offer.phase
+            for arm in range(len(self.open)):
+                self.open[arm] = offer.open[arm]
+                self.best.set(arm, self.means[arm] * self.open[arm])
+        return -self.best.highest()
+
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        self.count(arm, 1.0, reward)
+        self.search.changed(arm)
+        self.best.set(arm, self.means[arm] * self.open[arm])
 
 
 def leader(moment: Moment) -> int:
@@ -50,10 +64,6 @@ def explain(moment: Moment) -> str:
     return f"{formula} = {moment.index:z.2f}{moment.won('score')}"
 
 
-def objection(instance: Instance, horizon: int) -> str | None:
-    return "its score is not a mean, so values can't scale it" if instance.valued else None
-
-
 IMED = Algorithm(
     name="imed",
     title="IMED",
@@ -61,9 +71,9 @@ IMED = Algorithm(
     summary="Pulls the arm against which there is the least evidence.",
     source="Honda and Takemura (2015)",
     shows="score",
-    choose=choose,
+    rule=Imed,
     explain=explain,
     working=lambda moment: "−(pulls×KL + ln pulls)",
     terms=terms,
-    objection=objection,
+    needs=[Trait.EQUAL_VALUES],  # its score is not a mean, so values can't scale it
 )

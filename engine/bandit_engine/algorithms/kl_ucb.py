@@ -2,28 +2,26 @@
 
 from math import inf, log
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter, count_text
-from bandit_engine.algorithms.greedy import UNTRIED
-from bandit_engine.ceilings import highest
-from bandit_engine.divergence import kl_upper
-from bandit_engine.state import Arm, Arms, Turn, compilable
+from bandit_engine.algorithms.entry import Algorithm, Parameter
+from bandit_engine.algorithms.indexing import IndexRule
+from bandit_engine.algorithms.moment import UNTRIED, Moment, count_text
+from bandit_engine.algorithms.search.ceilings import Ceilings
+from bandit_engine.core.divergence import kl_upper
+from bandit_engine.core.rule import Offer, Problem, Step
 
 
-@compilable
-def index(arm: Arm, level: float) -> float:
-    return kl_upper(arm.mean, level / arm.pulls) if arm.pulls else inf
+class KLUCB(IndexRule):
+    def __init__(self, problem: Problem, c: float) -> None:
+        super().__init__(problem, search=Ceilings)
+        self.c = float(c)
 
+    def level(self, offer: Offer, step: Step) -> float:
+        """ln t + c·max(0, ln ln t). The second term is zero before t = 3."""
+        return log(step.t) + (self.c * log(log(step.t)) if self.c and step.t >= 3 else 0.0)
 
-@compilable
-def level_at(t: int, c: float) -> float:
-    """ln t + c·max(0, ln ln t). The second term is zero before t = 3."""
-    return log(t) + (c * log(log(t)) if c and t >= 3 else 0.0)
-
-
-@compilable
-def choose(arms: Arms, turn: Turn, constants: tuple[float]) -> int:
-    (c,) = constants
-    return highest(index, arms, turn, level_at(turn.t, c))
+    def index(self, arm: int, level: float) -> float:
+        pulls = self.pulls[arm]
+        return kl_upper(self.means[arm], level / pulls) if pulls else inf
 
 
 def level_text(moment: Moment) -> str:
@@ -45,7 +43,7 @@ KL_UCB = Algorithm(
     summary="Optimism made to measure: the highest mean that the tosses still leave plausible.",
     source="Garivier and Cappé (2011)",
     shows="index",
-    choose=choose,
+    rule=KLUCB,
     parameters=[Parameter("c", 0.0, "extra caution", high=1e6)],
     explain=explain,
     working=lambda moment: f"pulls×KL ≤ {level_text(moment)}",

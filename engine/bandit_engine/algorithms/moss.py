@@ -2,22 +2,24 @@
 
 from math import inf, log, sqrt
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, count_text
+from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.indexing import IndexRule
+from bandit_engine.algorithms.moment import Moment, count_text
+from bandit_engine.algorithms.search.ceilings import Ceilings
 from bandit_engine.algorithms.ucb import explain_bonus
-from bandit_engine.ceilings import highest
-from bandit_engine.state import Arm, Arms, Turn, compilable
+from bandit_engine.core.rule import Problem
 
 
-@compilable
-def index(arm: Arm, fair_share: float) -> float:
-    if arm.pulls >= fair_share:
-        return arm.mean
-    return arm.mean + sqrt(log(fair_share / arm.pulls) / arm.pulls) if arm.pulls else inf
+class Moss(IndexRule):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem, search=Ceilings)
+        self.fair_share = problem.horizon / problem.arms
 
-
-@compilable
-def choose(arms: Arms, turn: Turn, fair_share: float) -> int:
-    return highest(index, arms, turn, fair_share)
+    def index(self, arm: int, level: float) -> float:
+        pulls = self.pulls[arm]
+        if pulls >= self.fair_share:
+            return self.means[arm]
+        return self.means[arm] + sqrt(log(self.fair_share / pulls) / pulls) if pulls else inf
 
 
 def explain(moment: Moment) -> str:
@@ -35,8 +37,7 @@ MOSS = Algorithm(
     summary="UCB whose bonus ends once an arm has had its fair share: the best in the worst case.",
     source="Audibert and Bubeck (2009)",
     shows="index",
-    choose=choose,
-    prepare=lambda arms, horizon: horizon / arms,
+    rule=Moss,
     explain=explain,
     working=lambda moment: f"T = {moment.horizon}, n = {len(moment.pulls)}",
 )

@@ -1,40 +1,49 @@
 """The Bayes-optimal player."""
 
-from bandit_engine.algorithms.entry import Algorithm, Moment
-from bandit_engine.search import top
-from bandit_engine.solver import TIE, Solution, objection, solve, toss_value, toss_values
-from bandit_engine.state import Arm, Arms, Turn, compilable
+from bandit_engine.algorithms.counting import CountingRule
+from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.moment import Moment
+from bandit_engine.algorithms.search.scan import top
+from bandit_engine.algorithms.solver import TIE, solve, too_large
+from bandit_engine.core.buffers import floats
+from bandit_engine.core.needs import PLAIN_COINS
+from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
-@compilable
-def choose(arms: Arms, turn: Turn, solution: Solution) -> int:
-    for which in range(len(arms)):
-        arms[which].index = toss_value(solution, arms, which)
-    return top(arms, turn, TIE)
+class Optimal(CountingRule):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.solution = solve(problem.arms, problem.horizon)
+        self.values = floats(problem.arms)
 
+    def chance(self, arm: int) -> float:
+        """Of heads, by Laplace's rule."""
+        return (self.successes[arm] + 1.0) / (self.pulls[arm] + 2.0)
 
-def outlook(moment: Moment, tossed: int) -> tuple[float, float, float]:
-    """A coin's chance of heads, and the heads to expect from here if it gives heads, and tails."""
+    def value(self, arm: int) -> float:
+        """Heads to expect from now to the end, if play is optimal after this toss."""
+        won, lost = self.solution.after(self.pulls, self.successes, arm)
+        chance = self.chance(arm)
+        return chance * (1.0 + won) + (1.0 - chance) * lost
 
-    def after(heads: int) -> float:
-        if moment.t == moment.horizon:
-            return heads
-        counts = zip(moment.pulls, moment.successes, strict=True)
-        arms = [Arm(pulls=pulls, successes=successes) for pulls, successes in counts]
-        arms[tossed].pulls += 1
-        arms[tossed].successes += heads
-        return heads + max(toss_values(moment.constants, arms))
+    def choose(self, offer: Offer, step: Step) -> int:
+        for arm in range(len(self.values)):
+            self.values[arm] = self.value(arm)
+        return top(self.values, step, TIE)
 
-    return (moment.successes[tossed] + 1) / (moment.pulls[tossed] + 2), after(1), after(0)
-
-
-def terms(moment: Moment) -> dict[str, tuple[float, ...]]:
-    columns = zip(*(outlook(moment, arm) for arm in range(len(moment.pulls))), strict=True)
-    return dict(zip(["P(win)", "if won", "if lost"], columns, strict=True))
+    def show(self, offer: Offer, step: Step) -> Shown:
+        arms = range(len(self.values))
+        futures = [self.solution.after(self.pulls, self.successes, arm) for arm in arms]
+        terms = {
+            "P(win)": [self.chance(arm) for arm in arms],
+            "if won": [1 + won for won, _ in futures],
+            "if lost": [lost for _, lost in futures],
+        }
+        return self.shown(self.values, terms=terms)
 
 
 def explain(moment: Moment) -> str:
-    _, won, lost = outlook(moment, moment.choice)
+    won, lost = (moment.terms[case][moment.choice] for case in ("if won", "if lost"))
     heads, total = int(moment.successes[moment.choice]) + 1, int(moment.tries) + 2
     cases = f"{heads}/{total} × {won:.2f} if it wins + {total - heads}/{total} × {lost:.2f} if not"
     return f"it expects {moment.index:.2f} more heads ({cases}){moment.won('value')}"
@@ -47,10 +56,10 @@ OPTIMAL = Algorithm(
     summary="Looks ahead through every way that the game could go. Nobody expects more.",
     source="Bellman (1956)",
     shows="value",
-    choose=choose,
-    prepare=solve,
+    rule=Optimal,
     explain=explain,
     working=lambda moment: f"expected, {moment.horizon - moment.t + 1} to go",
-    terms=terms,
-    objection=objection,
+    needs=PLAIN_COINS,
+    limit=too_large,
+    rewinds=False,  # a solution may take 100 MB, which no trace should hold on to
 )

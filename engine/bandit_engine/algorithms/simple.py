@@ -1,57 +1,67 @@
 """Rules that keep no statistics: yardsticks, and models of how people play."""
 
-from typing import Any
+from collections.abc import Sequence
 
-from bandit_engine.algorithms.entry import Algorithm, Moment
-from bandit_engine.chance import as_success
-from bandit_engine.search import any_arm
-from bandit_engine.state import Arms, Turn, compilable, tally
-
-
-@compilable
-def any_but(arms: Arms, turn: Turn, shunned: int) -> int:
-    """An open arm other than `shunned`, uniformly at random."""
-    if turn.shown:
-        others = 0
-        for which in range(len(arms)):
-            others += arms[which].open and which != shunned
-        for which in range(len(arms)):
-            arms[which].index = 1.0 / others if arms[which].open and which != shunned else 0.0
-    while True:
-        which = any_arm(arms, turn)
-        if which != shunned:
-            return which
+from bandit_engine.algorithms.counting import CountingRule
+from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.moment import Moment
+from bandit_engine.algorithms.search.scan import any_arm
+from bandit_engine.core.chance import as_success
+from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
-@compilable
-def choose_randomly(arms: Arms, turn: Turn, constants: Any) -> int:
-    return any_but(arms, turn, -1)
+class Random(CountingRule):
+    def choose(self, offer: Offer, step: Step) -> int:
+        return any_arm(offer, step)
+
+    def show(self, offer: Offer, step: Step) -> Shown:
+        return self.shown(evenly(offer.open))
 
 
-@compilable
-def stay_or_shift(arms: Arms, turn: Turn, constants: Any) -> int:
-    if turn.last < 0 or turn.exploring or not arms[turn.last].open:
-        for which in range(len(arms)):
-            if arms[which].open and which != turn.last:  # there is somewhere to shift to
-                return any_but(arms, turn, turn.last)
-    if turn.shown:
-        for which in range(len(arms)):
-            arms[which].index = 1.0 if which == turn.last else 0.0
-    return turn.last
+class WinStayLoseShift(CountingRule):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.last = -1  # the arm of the latest result
+        self.reward, self.lost = 0.0, False
+
+    def reset(self, step: Step) -> None:
+        self.clear_counts()
+        self.last, self.lost = -1, False
+
+    def choose(self, offer: Offer, step: Step) -> int:
+        arm = self.last
+        if self.shifts(offer):
+            while arm == self.last:
+                arm = any_arm(offer, step)
+        return arm
+
+    def shifts(self, offer: Offer) -> bool:
+        if self.last < 0 or self.lost or not offer.open[self.last]:
+            for arm in range(len(offer.open)):
+                if offer.open[arm] and arm != self.last:  # there is somewhere to shift to
+                    return True
+        return False
+
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        self.count(arm, 1.0, reward)
+        self.last, self.reward, self.lost = arm, reward, not as_success(step, reward)
+
+    def show(self, offer: Offer, step: Step) -> Shown:
+        shifts = self.shifts(offer)
+        allowed = [there and (arm != self.last) == shifts for arm, there in enumerate(offer.open)]
+        latest = {"arm": self.last, "reward": self.reward} if self.last >= 0 else {}
+        return self.shown(evenly(allowed), self.lost, facts=latest)
 
 
-@compilable
-def note_result(
-    arms: Arms, turn: Turn, which: int, reward: float, index: float, constants: Any
-) -> None:
-    tally(arms, turn, which, 1.0, reward)
-    turn.last, turn.exploring = which, not as_success(turn, reward)
+def evenly(allowed: Sequence[int]) -> list[float]:
+    share = 1 / sum(allowed)
+    return [share * each for each in allowed]
 
 
 def explain_wsls(moment: Moment) -> str:
-    if moment.latest is None:
+    if not moment.facts:
         return "a random pick, as it has no result yet."
-    arm, outcome = moment.latest
+    arm, outcome = int(moment.facts["arm"]), moment.facts["reward"]
     if not moment.present[arm]:
         return f"coin {arm + 1}, which gave its latest result, has left, so it shifts."
     verdict = "loss" if moment.exploring else "win"
@@ -64,9 +74,9 @@ def explain_wsls(moment: Moment) -> str:
 
 
 def latest_result(moment: Moment) -> str:
-    if moment.latest is None:
+    if not moment.facts:
         return "no result yet"
-    return f"latest: {moment.latest[0] + 1} {'lost' if moment.exploring else 'won'}"
+    return f"latest: {moment.facts['arm'] + 1:.0f} {'lost' if moment.exploring else 'won'}"
 
 
 RANDOM = Algorithm(
@@ -76,7 +86,7 @@ RANDOM = Algorithm(
     summary="Learns nothing: the yardstick that every other rule should beat.",
     source="The usual baseline",
     shows="chance",
-    choose=choose_randomly,
+    rule=Random,
     explain=lambda moment: "a random pick, whatever happened before.",
     working=lambda moment: f"1 in {sum(moment.present):,}",
 )
@@ -87,8 +97,7 @@ WSLS = Algorithm(
     summary="Win-stay, lose-shift: remembers one result, as people often do.",
     source="Robbins (1952)",
     shows="chance",
-    choose=stay_or_shift,
-    learn=note_result,
+    rule=WinStayLoseShift,
     explain=explain_wsls,
     working=latest_result,
 )

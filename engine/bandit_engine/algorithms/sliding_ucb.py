@@ -1,38 +1,39 @@
 """UCB that forgets."""
 
-from array import array
-from collections.abc import MutableSequence
 from math import log
 
-from bandit_engine.algorithms import ucb
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter
-from bandit_engine.ceilings import highest
-from bandit_engine.state import Arms, Turn, compilable, tally
-
-Constants = tuple[int, float, MutableSequence[float]]  # window, c, a ring of (arm, reward)
-
-
-@compilable
-def choose(arms: Arms, turn: Turn, constants: Constants) -> int:
-    window, c, _ = constants
-    return highest(ucb.index, arms, turn, c * log(min(turn.t, window)))
+from bandit_engine.algorithms.entry import Algorithm, Parameter
+from bandit_engine.algorithms.moment import Moment
+from bandit_engine.algorithms.ucb import UCB1, bonus_working, explain_bonus
+from bandit_engine.core.buffers import floats, integers
+from bandit_engine.core.rule import Offer, Problem, Step
 
 
-@compilable
-def learn(
-    arms: Arms, turn: Turn, which: int, reward: float, index: float, constants: Constants
-) -> None:
-    window, _, recent = constants
-    slot = 2 * (turn.count % window)
-    if turn.count >= window:
-        tally(arms, turn, int(recent[slot]), -1.0, -recent[slot + 1])
-    tally(arms, turn, which, 1.0, reward)
-    recent[slot], recent[slot + 1] = which, reward
-    turn.count += 1
+class SlidingUCB(UCB1):
+    def __init__(self, problem: Problem, window: float, c: float) -> None:
+        super().__init__(problem, c)
+        self.window = int(window)
+        self.recent_arms = integers(min(self.window, problem.horizon))  # a ring, like the next
+        self.recent_rewards = floats(len(self.recent_arms))
+        self.results = 0
 
+    def reset(self, step: Step) -> None:
+        self.clear_counts()
+        self.search.reset()
+        self.results = 0
 
-def prepare(arms: int, horizon: int, window: float, c: float) -> Constants:
-    return int(window), float(c), array("d", [0.0, 0.0]) * min(int(window), horizon)
+    def level(self, offer: Offer, step: Step) -> float:
+        return self.c * log(min(step.t, self.window))
+
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        slot = self.results % self.window
+        if self.results >= self.window:
+            self.count(self.recent_arms[slot], -1.0, -self.recent_rewards[slot])
+            self.search.changed(self.recent_arms[slot])
+        self.count(arm, 1.0, reward)
+        self.search.changed(arm)
+        self.recent_arms[slot], self.recent_rewards[slot] = arm, reward
+        self.results += 1
 
 
 def level_text(moment: Moment) -> str:
@@ -42,7 +43,7 @@ def level_text(moment: Moment) -> str:
 def explain(moment: Moment) -> str:
     if not moment.tries:
         return "it has no result in the window, so its index is infinite."
-    return ucb.explain_bonus(moment, level_text(moment))
+    return explain_bonus(moment, level_text(moment))
 
 
 SLIDING_UCB = Algorithm(
@@ -52,14 +53,12 @@ SLIDING_UCB = Algorithm(
     summary="UCB on the latest results alone, so that it notices when the means change.",
     source="Garivier and Moulines (2011)",
     shows="index",
-    choose=choose,
-    learn=learn,
+    rule=SlidingUCB,
     parameters=[
         Parameter("window", 200, "how many results it remembers", low=1, high=1e6),
         Parameter("c", 0.6, "the size of the bonus", high=1e6),
     ],
-    prepare=prepare,
     explain=explain,
-    working=lambda moment: ucb.bonus_working(level_text(moment)),
+    working=lambda moment: bonus_working(level_text(moment)),
     memory=lambda moment: f"of the last {int(moment.settings['window'])}",
 )

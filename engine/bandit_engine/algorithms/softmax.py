@@ -1,35 +1,52 @@
 """Boltzmann exploration."""
 
-from math import exp
+from math import exp, inf
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter, chance_text
-from bandit_engine.algorithms.greedy import TALK
-from bandit_engine.search import in_proportion
-from bandit_engine.state import Arms, Turn, compilable
+from bandit_engine.algorithms.counting import CountingRule
+from bandit_engine.algorithms.entry import TALK, Algorithm, Parameter
+from bandit_engine.algorithms.moment import Moment, chance_text
+from bandit_engine.algorithms.search.boltzmann import UNSURE, Boltzmann
+from bandit_engine.algorithms.search.scan import in_proportion
+from bandit_engine.core.buffers import Floats, floats
+from bandit_engine.core.chance import uniform
+from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 POWERS = {"cooling": 1, "warming": -1, "constant": 0}
 
 
-@compilable
 def sharpness(alpha: float, power: int, t: int, horizon: int) -> float:
     """α·w, where w = (t/T) to the power of the schedule."""
     return alpha * (t / horizon if power > 0 else horizon / t if power < 0 else 1.0)
 
 
-@compilable
-def choose(arms: Arms, turn: Turn, constants: tuple[float, int]) -> int:
-    alpha, power = constants
-    scale = sharpness(alpha, power, turn.t, turn.horizon)
-    best = total = 0.0
-    for arm in arms:
-        best = max(best, arm.value * arm.mean * arm.open)
-    for arm in arms:
-        # Taking the best mean from every exponent changes no ratio, and nothing overflows.
-        arm.index = exp(scale * (arm.value * arm.mean - best)) if arm.open else 0.0
-        total += arm.index
-    for arm in arms:
-        arm.index *= 1.0 / total
-    return in_proportion(arms, turn)
+class Softmax(CountingRule):
+    def __init__(self, problem: Problem, alpha: float, schedule: str) -> None:
+        super().__init__(problem)
+        self.alpha, self.power = float(alpha), POWERS[schedule]
+        self.odds = floats(problem.arms)
+        self.shortcut = Boltzmann(problem.arms)
+
+    def chances(self, offer: Offer, scale: float) -> Floats:
+        odds, best, total = self.odds, -inf, 0.0
+        for arm in range(len(odds)):
+            odds[arm] = offer.values[arm] * self.means[arm] if offer.open[arm] else -inf
+            best = max(best, odds[arm])
+        for arm in range(len(odds)):
+            # Taking the best mean from every exponent changes no ratio, and nothing overflows.
+            odds[arm] = exp(scale * (odds[arm] - best)) if offer.open[arm] else 0.0
+            total += odds[arm]
+        for arm in range(len(odds)):
+            odds[arm] *= 1.0 / total
+        return odds
+
+    def choose(self, offer: Offer, step: Step) -> int:
+        scale, luck = sharpness(self.alpha, self.power, step.t, step.horizon), uniform(step)
+        arm = self.shortcut.arm_at(luck, self.means, offer, scale)
+        return in_proportion(self.chances(offer, scale), luck) if arm == UNSURE else arm
+
+    def show(self, offer: Offer, step: Step) -> Shown:
+        scale = sharpness(self.alpha, self.power, step.t, step.horizon)
+        return self.shown(self.chances(offer, scale))
 
 
 def sharpness_at(moment: Moment) -> float:
@@ -61,12 +78,11 @@ SOFTMAX = Algorithm(
     summary="Picks at random, leaning towards arms that have done well.",
     source=TALK,
     shows="chance",
-    choose=choose,
+    rule=Softmax,
     parameters=[
         Parameter("alpha", 100.0, "how strongly it leans", high=1e12),
         Parameter("schedule", "cooling", "w is t/T, T/t or 1", options=list(POWERS)),
     ],
-    prepare=lambda arms, horizon, alpha, schedule: (float(alpha), POWERS[schedule]),
     explain=explain,
     working=working,
     terms=terms,

@@ -1,21 +1,41 @@
 """Thompson sampling."""
 
-from typing import Any
-
-from bandit_engine.algorithms.entry import Algorithm, Moment, count_text
-from bandit_engine.chance import as_success
-from bandit_engine.sampling import highest_draw
-from bandit_engine.state import Arms, Turn, compilable, tally
-
-
-@compilable
-def choose(arms: Arms, turn: Turn, constants: Any) -> int:
-    return highest_draw(arms, turn)
+from bandit_engine.algorithms.counting import CountingRule
+from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.moment import Moment, count_text
+from bandit_engine.algorithms.search.draws import Draws
+from bandit_engine.core.chance import as_success
+from bandit_engine.core.rule import Offer, Problem, Shown, Step
+from bandit_engine.core.variates import beta
 
 
-@compilable
-def learn(arms: Arms, turn: Turn, which: int, reward: float, index: float, constants: Any) -> None:
-    tally(arms, turn, which, 1.0, as_success(turn, reward))
+class BetaBeliefs(CountingRule):
+    def belief(self, arm: int) -> tuple[float, float]:
+        return self.successes[arm] + 1.0, self.pulls[arm] - self.successes[arm] + 1.0
+
+    def draw(self, arm: int, step: Step) -> float:
+        a, b = self.belief(arm)
+        return beta(step, a, b)
+
+
+class Thompson(BetaBeliefs):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.draws = Draws(problem.arms)
+
+    def reset(self, step: Step) -> None:
+        self.clear_counts()
+        self.draws.reset()
+
+    def choose(self, offer: Offer, step: Step) -> int:
+        return self.draws.highest(self, offer, step)
+
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        self.count(arm, 1.0, as_success(step, reward))
+        self.draws.changed(arm)
+
+    def show(self, offer: Offer, step: Step) -> Shown:
+        return self.shown(self.draws.every_draw(self, offer, step))
 
 
 def explain(moment: Moment) -> str:
@@ -35,8 +55,7 @@ THOMPSON = Algorithm(
     summary="Imagines a plausible mean for every arm, and acts as if it were true.",
     source="Thompson (1933)",
     shows="draw",
-    choose=choose,
-    learn=learn,
+    rule=Thompson,
     explain=explain,
     working=working,
 )

@@ -2,26 +2,33 @@
 
 from math import inf, log, sqrt
 
-from bandit_engine.algorithms.entry import Algorithm, Moment, Parameter, count_text
-from bandit_engine.algorithms.greedy import NOTES, UNTRIED
-from bandit_engine.ceilings import highest
-from bandit_engine.state import Arm, Arms, Turn, compilable
+from bandit_engine.algorithms.entry import NOTES, Algorithm, Parameter
+from bandit_engine.algorithms.indexing import IndexRule
+from bandit_engine.algorithms.moment import UNTRIED, Moment, count_text
+from bandit_engine.algorithms.search.ceilings import Ceilings
+from bandit_engine.core.rule import Offer, Problem, Step
 
 
-@compilable
-def index(arm: Arm, level: float) -> float:
-    return arm.mean + sqrt(level / arm.pulls) if arm.pulls else inf
+class UCB1(IndexRule):
+    def __init__(self, problem: Problem, c: float) -> None:
+        super().__init__(problem, search=Ceilings)
+        self.c = float(c)
+
+    def level(self, offer: Offer, step: Step) -> float:
+        return self.c * log(step.t)
+
+    def index(self, arm: int, level: float) -> float:
+        pulls = self.pulls[arm]
+        return self.means[arm] + sqrt(level / pulls) if pulls else inf
 
 
-@compilable
-def choose(arms: Arms, turn: Turn, constants: tuple[float]) -> int:
-    (c,) = constants
-    return highest(index, arms, turn, c * log(turn.t))
+class HorizonUCB(UCB1):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem, c=1)
+        self.log_horizon = log(problem.horizon)
 
-
-@compilable
-def choose_by_horizon(arms: Arms, turn: Turn, log_horizon: float) -> int:
-    return highest(index, arms, turn, log_horizon)
+    def level(self, offer: Offer, step: Step) -> float:
+        return self.log_horizon
 
 
 def explain_bonus(moment: Moment, level: str) -> str:
@@ -46,7 +53,7 @@ UCB = Algorithm(
     summary="Optimism: adds a bonus for uncertainty, which shrinks as an arm is pulled.",
     source="Auer, Cesa-Bianchi and Fischer (2002)",
     shows="index",
-    choose=choose,
+    rule=UCB1,
     parameters=[Parameter("c", 2.0, "the size of the bonus", high=1e6)],
     explain=lambda moment: explain_bonus(moment, level_text(moment)),
     working=lambda moment: bonus_working(level_text(moment)),
@@ -58,8 +65,7 @@ UCB_HORIZON = Algorithm(
     summary="The index policy: UCB with a bonus set by the length of the game.",
     source=NOTES,
     shows="index",
-    choose=choose_by_horizon,
-    prepare=lambda arms, horizon: log(horizon),
+    rule=HorizonUCB,
     explain=lambda moment: explain_bonus(moment, f"ln {moment.horizon}"),
     working=lambda moment: bonus_working(f"ln {moment.horizon}"),
 )

@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from time import monotonic
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.classroom.codes import check_name, same_code
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.roster import Roster

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from rich.cells import cell_len
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 
 TEACHER = "teacher"
 JOIN = "join"  # in place of a name, it has the app ask for one

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.classroom.limits import Limits
 
 

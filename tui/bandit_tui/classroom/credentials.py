@@ -5,8 +5,8 @@ from pathlib import Path
 
 import asyncssh
 
-from bandit_engine.errors import BanditError
-from bandit_engine.files import user_path
+from bandit_engine.core import BanditError
+from bandit_engine.environments import user_path
 
 
 def host_key(path: Path) -> asyncssh.SSHKey:

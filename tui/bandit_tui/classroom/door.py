@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import asyncssh
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.classroom.codes import TEACHER, folded, is_placeholder
 from bandit_tui.classroom.session import Session
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.classroom.results import Standing, standing_of
 from bandit_tui.classroom.rounds import Round
 from bandit_tui.spreadsheet import write_csv
@@ -41,7 +41,7 @@ def _tosses(round: Round, standing: Standing) -> Iterator[Row]:
             *(round.number, standing.student.name, t + 1, position + 1, coin + 1),
             *(_tidy(standing.outcomes[t]), _tidy(standing.rewards[t])),
             None if standing.losses is None else _tidy(standing.losses[t]),
-            *_if_revealed(round, _tidy(coins.means_at(t + 1)[coin]), int(standing.on_best[t])),
+            *_if_revealed(round, _tidy(coins.chances_at(t + 1)[coin]), int(standing.on_best[t])),
         ]
 
 

@@ -9,7 +9,6 @@ import signal
 import socket
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -20,8 +19,7 @@ from pkgutil import walk_packages
 import asyncssh
 from textual.driver import Driver
 
-from bandit_engine.errors import BanditError
-from bandit_engine.instance import check_text
+from bandit_engine.core import BanditError, check_text
 from bandit_tui import screens
 from bandit_tui.classroom import credentials
 from bandit_tui.classroom.address import Address, listen, reachable_host
@@ -115,8 +113,6 @@ def host(plan: Plan, console: Look | None) -> None:
 
 async def _serve(opened: Venue, console: Look | None) -> None:
     server, loop = opened.server, asyncio.get_running_loop()
-    # More threads would only take turns with the keys. Two, since a login needs one for a moment.
-    loop.set_default_executor(ThreadPoolExecutor(2))
     async with server.running(opened.sock, opened.key):
         if console:
             await keep_console(server, console, TerminalDriver)

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import get_args
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
+from bandit_engine.core import BanditError
+from bandit_engine.running import Deal
 from bandit_tui.classroom.rounds import Entry, Round, State, Student
 from bandit_tui.store import data_folder
 from bandit_tui.store.database import Database

@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from bandit_engine import solver
-from bandit_engine.game import Deal
-from bandit_engine.grading import review
-from bandit_engine.traces import Floats, Trace
+from bandit_engine.algorithms import unsolvable
+from bandit_engine.analysis import review
+from bandit_engine.running import Deal, Floats, Trace
 from bandit_tui.classroom.rounds import Entry, Round, Student
 
 DIGITS = 9  # scores that agree this far are a tie
@@ -54,7 +53,7 @@ class Results:
     @property
     def solved(self) -> bool:
         """Whether skill is measured against optimal play. If not, it is pseudo-regret."""
-        return not solver.objection(self.round.deal.instance, self.round.deal.horizon)
+        return not unsolvable(self.round.deal.instance, self.round.deal.horizon)
 
     @property
     def scores(self) -> list[float]:
@@ -98,7 +97,7 @@ def standing_of(student: Student, entry: Entry) -> Standing:
     deal, choices = entry.deal, list(entry.game.choices)
     played = Trace.of_person(deal, choices).extend()
     outcomes, losses = played.outcomes.tolist(), None
-    if not solver.objection(deal.instance, deal.horizon):
+    if not unsolvable(deal.instance, deal.horizon):
         graded = review(choices, outcomes, deal.instance.arms, deal.horizon)
         losses = [move.loss for move in graded.moves]
     regrets = float(played.regret[-1]), float(played.pseudo_regret[-1])

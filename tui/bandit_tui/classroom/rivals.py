@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from bandit_engine.game import Deal
-from bandit_engine.players import Player, line_up
-from bandit_engine.traces import Trace
+from bandit_engine.algorithms import line_up
+from bandit_engine.running import Deal, total_rewards
 
 RIVALS = ("optimal", "thompson", "ucb", "greedy", "eg3", "random")
-WORTH_COMPILING = 60_000  # pulls for each algorithm: plain Python takes a second or so over these
 
 
 @dataclass(frozen=True)
@@ -23,14 +21,8 @@ def rivals_on(deals: Sequence[Deal]) -> list[Rival]:
     if not deals:
         return []
     instance, horizon = deals[0].instance, deals[0].horizon
-    compiled = len(deals) * horizon > WORTH_COMPILING
-
-    def score(who: Player, deal: Deal) -> float:
-        trace = Trace.of(deal, who)
-        return float((trace.finish_compiled() if compiled else trace.extend()).total_reward[-1])
-
     return [
-        Rival(who.algorithm.title, fmean(score(who, deal) for deal in deals))
+        Rival(who.algorithm.title, fmean(total_rewards(who, deals)))
         for who in line_up(instance, horizon)[0]
         if who.name in RIVALS
     ]

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Callable
 from contextvars import Context
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
+from bandit_engine.core import BanditError
+from bandit_engine.running import Deal
 from bandit_tui.background import in_thread
 from bandit_tui.classroom.records import Records
 from bandit_tui.classroom.results import Results, results_of

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from bandit_engine.game import Deal, Game
-from bandit_engine.instance import Beta, Change, Instance
+from bandit_engine.environments import Beta, Change, Instance
+from bandit_engine.running import Deal, Game
 
 State = Literal["open", "closed", "revealed"]
 

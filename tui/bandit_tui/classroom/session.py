@@ -10,7 +10,7 @@ from typing import Any
 import asyncssh
 from textual.driver import Driver
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.classroom.keys import Inbox
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.internals import run_among_others

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.cli.streams import discard, prepare_streams
 
 
@@ -41,7 +41,7 @@ def main(words: list[str] | None = None) -> None:
 
 
 def _stop(status: int, message: str) -> NoReturn:
-    from bandit_engine.text import escaped
+    from bandit_engine.core import escaped
     from bandit_tui.cli.output import note
 
     note(escaped(message))

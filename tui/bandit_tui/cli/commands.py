@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from bandit_engine.errors import BanditError, unknown
+from bandit_engine.core import BanditError, unknown
 from bandit_tui.cli.play import play
 
 COMMANDS = "learn replay review history simulate reproduce algorithms serve export"

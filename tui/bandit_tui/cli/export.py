@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from bandit_engine.errors import BanditError, unknown
+from bandit_engine.core import BanditError, unknown
 from bandit_tui.cli.options import FormatFlag
 from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
 from bandit_tui.cli.serve import ClassFlag

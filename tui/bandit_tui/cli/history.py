@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.cli.options import FormatFlag
 from bandit_tui.cli.output import console, note, print_csv, print_json, print_long_table
 from bandit_tui.likeness import likeness

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.look import Look
 from bandit_tui.store.history import History
 
 if TYPE_CHECKING:
-    from bandit_engine.players import Player
+    from bandit_engine.algorithms import Player
     from bandit_tui.screens.app import Opening
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from bandit_engine.errors import at
+from bandit_engine.core import at
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import Display
 from bandit_tui.lessons import shelf
@@ -59,7 +59,8 @@ def _check(lesson: Lesson) -> None:
             with at(f"{step.place}: experiment"):
                 facts = step.facts(setting, step.experiments[setting].run())
             if setting == step.start:
-                print(f"  Right: {step.choices[step.right_choice(facts)].text}")
+                verdict = "This time" if step.guess else "Right"
+                print(f"  {verdict}: {step.choices[step.right_choice(facts)].text}")
             print(f"  [{step.turned(facts)}] {step.words(facts)[1]}", flush=True)
             step.check_claims(facts)
     print(f"{lesson.title}: every claim holds at every setting.")

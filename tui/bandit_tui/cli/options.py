@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter
 
-from bandit_engine.errors import BanditError
-from bandit_engine.instance import Instance
-from bandit_engine.instance_files import NAMES, load_instance
+from bandit_engine.core import BanditError
+from bandit_engine.environments import NAMES, Instance, load_instance
 from bandit_tui.look import Look
 from bandit_tui.reading import read_means, read_whole
 
 if TYPE_CHECKING:
-    from bandit_engine.players import Player
+    from bandit_engine.algorithms import Player
 
 Format = Literal["table", "csv", "json"]
 FormatFlag = Annotated[Format, Parameter(name="--format", help="How to print the result.")]
@@ -94,6 +93,6 @@ def players_in(texts: Sequence[str]) -> "list[Player]":
     """The algorithms given with -a. With none, NumPy is not loaded."""
     if not texts:
         return []
-    from bandit_engine.custom import distinct, load_players
+    from bandit_engine.algorithms import distinct, load_players
 
     return distinct(who for text in texts for who in load_players(text))

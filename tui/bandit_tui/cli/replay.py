@@ -6,9 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 from cyclopts import Parameter
 
-from bandit_engine.errors import BanditError, check_whole
-from bandit_engine.game import MAX_RUNS, Deal
-from bandit_engine.traces import Trace, trace
+from bandit_engine.core import BanditError, check_whole
+from bandit_engine.running import MAX_RUNS, Deal, Trace, trace
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, Format, HorizonFlag, players_in
 from bandit_tui.cli.output import note, print_csv, print_json, print_long_table

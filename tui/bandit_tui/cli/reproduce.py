@@ -6,9 +6,7 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from bandit_engine import published, rates
-from bandit_engine.published import Comparison
-from bandit_engine.rates import Claim
+from bandit_engine.analysis import Claim, Comparison, published, rates
 from bandit_tui.cli.lab.records import origin
 from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, WorkersFlag, run_all
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet, estimates, figure, say

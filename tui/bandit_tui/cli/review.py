@@ -4,9 +4,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from bandit_engine import grading
-from bandit_engine.errors import check_whole
-from bandit_engine.instance import MAX_ARMS
+from bandit_engine.analysis import grading
+from bandit_engine.core import check_whole
+from bandit_engine.environments import MAX_ARMS
 from bandit_tui.cli.options import HORIZON_NAMES, FormatFlag
 from bandit_tui.cli.output import console, print_csv, print_json, print_table
 from bandit_tui.grades import headline

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.cli.launch import has_terminal
 from bandit_tui.cli.options import Display
 

@@ -7,14 +7,11 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from bandit_engine.algorithms import lab_line_up
 from bandit_engine.bounds import objection
-from bandit_engine.errors import BanditError
-from bandit_engine.files import user_path
-from bandit_engine.instance import Instance
-from bandit_engine.instance_files import NAMES
-from bandit_engine.lab import KEPT_RUNS, Experiment
-from bandit_engine.players import lab_line_up
-from bandit_engine.text import escaped
+from bandit_engine.core import BanditError, escaped
+from bandit_engine.environments import NAMES, Instance, user_path
+from bandit_engine.running import KEPT_RUNS, Experiment
 from bandit_tui.cli.lab import records
 from bandit_tui.cli.lab.curves import chart_of
 from bandit_tui.cli.lab.figure import check_destination, save_figure

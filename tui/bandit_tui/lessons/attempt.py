@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bandit_engine.game import Reveal
+from bandit_engine.running import Reveal
 from bandit_tui.lessons.kinds.game import OwnGame
 from bandit_tui.lessons.kinds.kind import Findings, Kind, Replay
 from bandit_tui.lessons.lesson import Setting, Step

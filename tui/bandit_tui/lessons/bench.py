@@ -1,124 +1,80 @@
-"""Where experiments run: one low-priority child process, shared by every learner in this one.
+"""Where experiments run: one child process, shared by every learner in this one.
 
-A thread would hold the GIL while Numba loads, and a fresh process for each experiment would spend
-longer loading Numba than running. So the child stays, until its parent goes.
+A thread would keep the keys waiting while it plays in plain Python.
 """
 
-import os
-import subprocess
-import sys
+import asyncio
 from collections import OrderedDict
-from concurrent.futures import ThreadPoolExecutor
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection
+from collections.abc import Iterator
+from concurrent.futures import Future
 from queue import SimpleQueue
 from threading import Thread
+from time import monotonic
 
-from bandit_engine.errors import BanditError
-from bandit_engine.isolation import Halt
-from bandit_tui.background import in_thread
+from bandit_engine.core import BanditError
+from bandit_engine.running import WorkerProcess
 from bandit_tui.lessons.kinds.kind import Findings, Kind
 
 REMEMBERED = 512
-COMPILING, RUNNING = "compiling", "running"
+PREVIEW_SECONDS = 0.3
 
 
 class Bench:
     def __init__(self) -> None:
-        self.compiling = False
         self._found: OrderedDict[Kind, Findings] = OrderedDict()
-        self._queue = ThreadPoolExecutor(1)
-        self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
-        self._in_hand: Kind | None = None
+        self._previews: dict[Kind, Findings] = {}
+        self._asked: SimpleQueue[tuple[Kind, Future[Findings]]] = SimpleQueue()
+        self._process = WorkerProcess()
+        self._thread = Thread(target=self._take_turns, daemon=True)  # so that no exit waits
 
     def known(self, experiment: Kind) -> Findings | None:
         return self._found.get(experiment)
 
+    def preview(self, experiment: Kind) -> Findings | None:
+        """A picture of the games so far, while the experiment runs."""
+        return self._previews.get(experiment)
+
     async def findings(self, experiment: Kind) -> Findings:
         """Cancelling gives up a place in the queue. What has begun is finished, and remembered."""
-        return self.known(experiment) or await in_thread(
-            lambda halt: self._wait_for(experiment, halt), self._queue
-        )
+        if known := self.known(experiment):
+            return known
+        answer: Future[Findings] = Future()
+        self._asked.put((experiment, answer))
+        if not self._thread.is_alive():
+            self._thread.start()
+        return await asyncio.wrap_future(answer)
 
     def close(self) -> None:
         """End the child. The next experiment starts another."""
-        if self._child:
-            process, pipe = self._child
-            process.kill()
-            process.wait()
-            pipe.close()
-        self._child, self._in_hand, self.compiling = None, None, False
+        self._process.close()
 
-    def _wait_for(self, experiment: Kind, halt: Halt) -> Findings:
-        try:
-            while experiment not in self._found:
-                _, pipe = self._child = self._child or _start()
-                if self._in_hand is None:
-                    pipe.send(experiment)
-                    self._in_hand = experiment
-                while not pipe.poll(0.05):
-                    halt.check()
-                self._take(self._in_hand, pipe.recv(), experiment)
-        except (EOFError, OSError):
-            self.close()
-            raise BanditError("The experiment stopped early. Press enter to try again.") from None
-        return self._found[experiment]
+    def _take_turns(self) -> None:
+        while True:
+            experiment, answer = self._asked.get()
+            if answer.set_running_or_notify_cancel():
+                try:
+                    answer.set_result(self.known(experiment) or self._run(experiment))
+                except (BanditError, OSError) as error:
+                    answer.set_exception(BanditError(str(error)))
+                self._previews.clear()
 
-    def _take(self, asked: Kind, reply: Findings | BanditError | str, wanted: Kind) -> None:
-        self.compiling = reply == COMPILING
-        if isinstance(reply, str):
-            return
-        self._in_hand = None
-        if isinstance(reply, Findings):
-            self._found[asked] = reply
-            if len(self._found) > REMEMBERED:
-                self._found.popitem(last=False)
-        elif asked == wanted:
-            raise reply
+    def _run(self, experiment: Kind) -> Findings:
+        for findings in self._process.stream(stages, experiment):
+            self._previews[experiment] = findings
+        self._found[experiment] = findings
+        if len(self._found) > REMEMBERED:
+            self._found.popitem(last=False)
+        return findings
 
 
-def _start() -> tuple[subprocess.Popen[bytes], Connection]:
-    ours, theirs = Pipe()
-    # It lowers its priority before the imports, which are most of its first second.
-    program = f"import os; os.nice(10); from {__name__} import serve; serve({theirs.fileno()})"
-    with theirs:
-        return subprocess.Popen(
-            [sys.executable, "-P", "-c", program],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            pass_fds=[theirs.fileno()],
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # the parent decides what Ctrl+C does
-        ), ours
-
-
-def serve(descriptor: int) -> None:
-    """The child's side. It listens even while it works, so as to leave when the parent does."""
-    pipe = Connection(descriptor)
-    asked: SimpleQueue[Kind] = SimpleQueue()
-
-    def listen() -> None:
-        try:
-            while True:
-                asked.put(pipe.recv())
-        finally:
-            os._exit(0)
-
-    Thread(target=listen, daemon=True).start()
-    while True:
-        experiment = asked.get()
-        try:
-            if experiment.compiles:
-                from bandit_engine.compiled import load, uncompiled
-
-                if missing := uncompiled(experiment.compiles):
-                    pipe.send(COMPILING)
-                    load(missing)
-                    pipe.send(RUNNING)
-            pipe.send(experiment.run())
-        except BanditError as error:
-            pipe.send(error)
+def stages(experiment: Kind) -> Iterator[Findings]:
+    """The first preview, another now and then, and last the findings."""
+    due = 0.0
+    for preview in experiment.previews():
+        if monotonic() >= due:
+            yield preview
+            due = monotonic() + PREVIEW_SECONDS
+    yield experiment.run()
 
 
 BENCH = Bench()

@@ -9,8 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from bandit_engine.divergence import kl
-from bandit_engine.errors import BanditError, unknown
+from bandit_engine.core import BanditError, kl, unknown
 
 Value = float | str
 Facts = Mapping[str, Value]

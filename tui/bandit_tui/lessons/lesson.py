@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from bandit_engine.errors import BanditError, at
-from bandit_engine.files import parse_toml, read_text
+from bandit_engine.core import BanditError, at
+from bandit_engine.environments import parse_toml, read_text
 from bandit_tui.lessons import formulas
 from bandit_tui.lessons.formulas import Facts, Value
 from bandit_tui.lessons.kinds import KINDS

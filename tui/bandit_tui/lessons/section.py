@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 
 from rich.cells import cell_len
 
-from bandit_engine.errors import BanditError, at, check_whole, unknown
-from bandit_engine.instance import checked
+from bandit_engine.core import BanditError, at, check_whole, checked, unknown
 
 Item = TypeVar("Item")
 

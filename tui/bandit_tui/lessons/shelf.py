@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from bandit_engine.errors import BanditError, unknown
-from bandit_engine.files import user_path
+from bandit_engine.core import BanditError, unknown
+from bandit_engine.environments import user_path
 from bandit_tui.lessons.lesson import Lesson, name_of, read_lesson
 from bandit_tui.store import data_folder
 from bandit_tui.store.history import History

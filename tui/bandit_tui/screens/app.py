@@ -17,7 +17,7 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES, Theme
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.background import in_thread
 from bandit_tui.internals import send, set_colours, take_over_painting
 from bandit_tui.look import Look
@@ -33,7 +33,7 @@ from bandit_tui.widgets.painter import Painter
 from bandit_tui.widgets.palette import DARK, NO_COLOUR, PALETTES, TERMINAL, Palette
 
 if TYPE_CHECKING:
-    from bandit_engine.players import Player
+    from bandit_engine.algorithms import Player
 
 Opening = Callable[["BanditApp"], Page]
 

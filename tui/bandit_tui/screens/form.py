@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.screens.page import Page, key, keymap
 from bandit_tui.widgets.canvas import Canvas, fit, rows_for
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bandit_engine.errors import BanditError
-from bandit_engine.grading import typical_losses
-from bandit_engine.players import player
+from bandit_engine.algorithms import player
+from bandit_engine.analysis import typical_losses
+from bandit_engine.core import BanditError
 from bandit_tui.background import in_process, in_thread
 from bandit_tui.likeness import likeness
 from bandit_tui.record import COLUMNS, comparable, losses_of, summary_row, ungraded, with_grades

@@ -7,20 +7,16 @@ from dataclasses import dataclass, replace
 from time import monotonic
 
 from bandit_engine import bounds
-from bandit_engine.errors import BanditError, check_whole
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance, i1
-from bandit_engine.instance_files import NAMES, load_instance
-from bandit_engine.isolation import Halt
-from bandit_engine.lab import Experiment, Progress
-from bandit_engine.players import Player, lab_line_up, player
-from bandit_engine.results import Curve
+from bandit_engine.algorithms import Player, lab_line_up, player
+from bandit_engine.core import BanditError, check_whole
+from bandit_engine.environments import NAMES, Instance, i1, load_instance
+from bandit_engine.running import Curve, Deal, Experiment, Halt, Progress
 from bandit_tui.background import in_thread
 from bandit_tui.field import field_for
 from bandit_tui.reading import means_read, read_means, read_whole, with_waits
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.form import Field, FormPage
-from bandit_tui.screens.page import COMPILING, Page, draw_title, key, keymap
+from bandit_tui.screens.page import Page, draw_title, key, keymap
 from bandit_tui.screens.picker import PickerPage
 from bandit_tui.screens.replay import ReplayPage
 from bandit_tui.widgets.canvas import Canvas, Span, rows_for
@@ -150,7 +146,7 @@ class LabPage(Page):
         if not results:
             waiting = "Starting…" if self.running else "No runs yet. Press r to run."
             if self.running and self.progress.compiling:
-                waiting = COMPILING
+                waiting = "Compiling the algorithms. This happens only once."
             canvas.centre(canvas.height // 2, (waiting, "muted"))
             return
         overlays = self._overlays()
@@ -275,7 +271,7 @@ class LabPage(Page):
         def watch(run: str) -> None:
             check_whole("The run", number := read_whole("The run", run), 1, plan.runs)
             deal = replace(plan.deal, run=number - 1)
-            self.app.switch_screen(ReplayPage(deal, plan.players, compiled=self.progress.done == 1))
+            self.app.switch_screen(ReplayPage(deal, plan.players))
 
         self.app.push_screen(
             FormPage("Watch one run", [Field("Run", "1", f"1 to {plan.runs:,}")], watch)

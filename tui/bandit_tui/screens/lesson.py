@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from textual.binding import Binding
 
-from bandit_engine.errors import BanditError, at
-from bandit_engine.game import Reveal
-from bandit_engine.players import player
+from bandit_engine.algorithms import player
+from bandit_engine.core import BanditError, at
+from bandit_engine.running import Reveal
 from bandit_tui.lessons import shelf
 from bandit_tui.lessons.attempt import Attempt
 from bandit_tui.lessons.bench import BENCH
@@ -19,7 +19,7 @@ from bandit_tui.screens.replay import ReplayPage, Seat
 from bandit_tui.sitting import Sitting
 from bandit_tui.widgets.canvas import Canvas
 
-GLANCE_SECONDS = 0.25  # how often a waiting page asks whether the bench is compiling
+GLANCE_SECONDS = 0.25  # how often a waiting page asks for a preview
 
 
 class LessonGame(PlayPage):
@@ -109,7 +109,7 @@ class LessonPage(Page):
         """Bring the picture up to the knobs: at once, if someone has had them there before."""
         view, attempt = self.view, self.attempt
         self.workers.cancel_group(self, "work")
-        view.problem = ""
+        view.problem, view.preview = "", None
         try:
             while (setting := attempt.wanted) is not None:
                 if (findings := BENCH.known(attempt.experiment(setting))) is None:
@@ -126,9 +126,10 @@ class LessonPage(Page):
             try:
                 while not task.done():
                     await asyncio.wait([task], timeout=GLANCE_SECONDS)
-                    if view.compiling != BENCH.compiling:
+                    preview = None if task.done() else BENCH.preview(attempt.experiment(setting))
+                    if preview and preview is not view.preview:
                         await self.app.frame_turn()
-                        view.compiling = BENCH.compiling
+                        view.preview = preview
                         self.redraw()
             finally:
                 task.cancel()
@@ -136,6 +137,7 @@ class LessonPage(Page):
                 findings = task.result()
             await self.app.frame_turn()  # a whole class may have been waiting for this
             attempt.take(setting, findings)
+            view.preview = None
 
     def failed(self, error: BanditError) -> None:
         self.view.problem = str(error)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from bandit_tui.lessons.attempt import Attempt
-from bandit_tui.screens.page import COMPILING
+from bandit_tui.lessons.kinds.kind import Findings
 from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.coin import disc
 from bandit_tui.widgets.lesson_text import draw_knob, draw_lines, spans, wrapped
@@ -30,7 +30,7 @@ class StepView:
     phase: Phase = Phase.QUESTION
     cursor: int | None = None  # among the choices
     knob: int = 0
-    compiling: bool = False
+    preview: Findings | None = None  # of the experiment that is running
     problem: str = ""
 
     def draw(self, canvas: Canvas) -> None:
@@ -113,13 +113,10 @@ class StepView:
         if self.problem:
             inside = frame.box("The experiment failed", ink="bad")
             inside.paragraph(1, self.problem)
-        elif outcome is None or (waiting and self.compiling):
+        elif not (findings := self.preview or (outcome and outcome.findings)):
             inside = frame.box("The experiment")
-            inside.centre(
-                inside.height // 2, (COMPILING if self.compiling else "Running…", "muted")
-            )
+            inside.centre(inside.height // 2, ("Running…", "muted"))
         else:
-            findings = outcome.findings
             setting, room = findings.setting, frame.width - width_of(findings.title) - 8
             setting = fit(
                 setting if width_of(setting) <= room else setting.partition(" · ")[0], room

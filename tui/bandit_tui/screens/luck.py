@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from bandit_engine.game import Reveal
-from bandit_engine.luck import TAPES, spreads
-from bandit_engine.players import Player
-from bandit_engine.traces import Floats
+from bandit_engine.algorithms import Player
+from bandit_engine.analysis import TAPES, spreads
+from bandit_engine.running import Floats, Reveal
 from bandit_tui.background import in_process
 from bandit_tui.field import field_for
 from bandit_tui.screens.page import Page, draw_title

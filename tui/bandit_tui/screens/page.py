@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.widgets.canvas import Canvas, Span, fit, rows_for, width_of
 from bandit_tui.widgets.picture import Picture
 from bandit_tui.widgets.tables import draw_list
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 LEAST_WIDTH, LEAST_HEIGHT = 70, 20
-COMPILING = "Compiling, a few seconds for each algorithm. This happens only once."
 
 
 def key(keys: str, action: str, label: str = "", help: str = "", shown: str = "") -> Binding:

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from bandit_engine.algorithms import ALGORITHMS
-from bandit_engine.custom import ClassPlayer
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
-from bandit_engine.players import Player, player, sweep, written
+from bandit_engine.algorithms import ALGORITHMS, Player, player, sweep, written
+from bandit_engine.core import BanditError
+from bandit_engine.running import Deal
 from bandit_tui.field import MAX_PANES
 from bandit_tui.screens.form import Field, FormPage
 from bandit_tui.screens.page import ListPage, draw_title, key, keymap
@@ -17,7 +15,7 @@ from bandit_tui.widgets.marks import sentence
 
 def is_repeat(who: Player, others: Sequence[Player]) -> bool:
     """Whether a built-in algorithm is among the others, with the same constants."""
-    return not isinstance(who, ClassPlayer) and any(
+    return not who.foreign and any(
         (other.name, other.settings) == (who.name, who.settings) for other in others
     )
 
@@ -49,7 +47,7 @@ class PickerPage(ListPage):
     ) -> None:
         super().__init__()
         self.deal, self.done, self.before = deal, done, list(chosen)
-        names = {who.name for who in chosen if not isinstance(who, ClassPlayer)}
+        names = {who.name for who in chosen if not who.foreign}
         chosen = unrepeated(chosen)
         self.players = [*chosen, *(player(name) for name in ALGORITHMS if name not in names)]
         self.ticked = [item < len(chosen) for item in range(len(self.players))]
@@ -71,8 +69,8 @@ class PickerPage(ListPage):
         who, ticked = self.players[item], self.ticked[item]
         ink = "bold" if item == self.cursor else "" if ticked else "muted"
         canvas.write(0, 0, ("[x] " if ticked else "[ ] ", "accent" if ticked else "muted"))
-        if isinstance(who, ClassPlayer):
-            classes = [each for each in self.players if isinstance(each, ClassPlayer)]
+        if who.foreign:
+            classes = [each for each in self.players if each.foreign]
             titles = fit_apart([each.title for each in classes], 38)
             canvas.write(4, 0, (titles[classes.index(who)], ink))
         else:

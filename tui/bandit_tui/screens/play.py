@@ -7,8 +7,8 @@ from math import ceil
 from textual import events
 from textual.binding import Binding
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import seen_of
+from bandit_engine.core import BanditError
+from bandit_engine.running import seen_of
 from bandit_tui.background import in_thread
 from bandit_tui.screens.page import Page, digit_keys, key, keymap
 from bandit_tui.sitting import HINTS, Sitting
@@ -174,7 +174,7 @@ class PlayPage(Page):
         self.beliefs = not self.beliefs
 
     def action_hint(self) -> None:
-        from bandit_engine.grading import Review, review
+        from bandit_engine.analysis import Review, review
 
         if reason := self.sitting.ungradable():
             raise BanditError(f"There are no hints for this game: {reason}.")

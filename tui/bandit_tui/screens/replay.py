@@ -7,13 +7,10 @@ from time import monotonic
 
 from textual.binding import Binding
 
-from bandit_engine.custom import ClassPlayer
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance
-from bandit_engine.isolation import Halt
-from bandit_engine.players import Player
-from bandit_engine.traces import Trace
+from bandit_engine.algorithms import Player
+from bandit_engine.core import BanditError
+from bandit_engine.environments import Instance
+from bandit_engine.running import Deal, Halt, Trace
 from bandit_tui.background import in_thread
 from bandit_tui.field import check_room, field_for, surviving
 from bandit_tui.playback import Playback
@@ -70,11 +67,10 @@ class ReplayPage(Page):
         deal: Deal,
         players: Sequence[Player] = (),
         seat: Seat | None = None,
-        compiled: bool = False,
     ) -> None:
-        """With no players, the usual line-up. `compiled` suits long runs that the lab just made."""
+        """With no players, the usual line-up."""
         super().__init__()
-        self.deal, self.seat, self.compiled = deal, seat, compiled
+        self.deal, self.seat = deal, seat
         self.players, self.left_out = field_for(deal, players)
         if not self.players and not seat:
             raise BanditError(" ".join(self.left_out))
@@ -89,15 +85,12 @@ class ReplayPage(Page):
     def _cast(self, players: Sequence[Player]) -> None:
         check_room(self.deal, len(players))
         self.players = list(players)
-        deal, seat, compiled = self.deal, self.seat, self.compiled
+        deal, seat = self.deal, self.seat
         known = {trace.text: trace for trace in self.playback.traces[bool(seat) :]}
 
         def trace_of(who: Player, halt: Halt) -> Trace:
             halt.check()
-            if who.text in known:
-                return known[who.text]
-            made = Trace.of(deal, who, halt)
-            return made.finish_compiled() if compiled and not isinstance(who, ClassPlayer) else made
+            return known.get(who.text) or Trace.of(deal, who, halt)
 
         def prepare(halt: Halt) -> tuple[list[Trace], list[str]]:
             people = [Trace.of_person(deal, seat.choices, seat.title)] if seat else []

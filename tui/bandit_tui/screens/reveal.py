@@ -6,10 +6,8 @@ from time import monotonic
 import numpy as np
 from textual import on
 
-from bandit_engine.game import seen_of
-from bandit_engine.grading import Review, review
-from bandit_engine.isolation import Halt
-from bandit_engine.traces import Trace
+from bandit_engine.analysis import Review, review
+from bandit_engine.running import Halt, Trace, seen_of
 from bandit_tui.background import in_thread
 from bandit_tui.field import field_for, surviving
 from bandit_tui.grades import printed_luck
@@ -137,7 +135,7 @@ class RevealPage(Page):
             seen = seen_of(arm, reveal.choices, reveal.outcomes)
             rate, ink, y = sum(seen) / max(len(seen), 1), hue(arm), arm * pitch
             name = arm_name(coins.words, coins.names, arm)
-            truth = short(mean) if mean >= 0 else "gone"
+            truth = "gone" if mean is None else short(mean)
             tally = f"{amount(sum(seen))} of {len(seen)}" if seen else "never tried"
             star = (" ★ best" if pitch >= 3 else "★") * (arm in best)
             pays = f" pays {coins.values[arm]:g}" * coins.valued
@@ -145,7 +143,7 @@ class RevealPage(Page):
                 canvas.write(0, y, (fit(name, canvas.width - 24), f"{ink} bold"), (star, "accent"))
                 canvas.right(y, ("true ", "muted"), (truth, "bold"), (f"{tally:>13}", "muted"))
                 if pitch == 2:
-                    canvas.write(0, y + 1, (bar(mean, canvas.width), ink))
+                    canvas.write(0, y + 1, (bar(mean or 0, canvas.width), ink))
                 continue
             canvas.write(
                 0,
@@ -156,7 +154,9 @@ class RevealPage(Page):
             )
             canvas.right(y, (tally, "muted"))
             room = canvas.width - 10
-            canvas.write(0, y + 1, ("true ", "muted"), (truth, "bold"), " ", (bar(mean, room), ink))
+            canvas.write(
+                0, y + 1, ("true ", "muted"), (truth, "bold"), " ", (bar(mean or 0, room), ink)
+            )
             observed = short(rate) if seen else "   −"
             canvas.write(
                 0, y + 2, ("seen ", "muted"), observed, " ", ("▒" * round(rate * room), ink)

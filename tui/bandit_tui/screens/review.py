@@ -4,10 +4,10 @@ from itertools import accumulate
 
 from textual.binding import Binding
 
-from bandit_engine import solver
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Reveal
-from bandit_engine.grading import MARKS, Review, review
+from bandit_engine.algorithms import unsolvable
+from bandit_engine.analysis import MARKS, Review, review
+from bandit_engine.core import BanditError
+from bandit_engine.running import Reveal
 from bandit_tui.background import in_thread
 from bandit_tui.grades import ASSUMPTION, SIGNS, headline
 from bandit_tui.screens.luck import LuckPage
@@ -48,7 +48,7 @@ class ReviewPage(Page):
     def __init__(self, reveal: Reveal) -> None:
         super().__init__()
         self.reveal, self.deal = reveal, reveal.deal
-        self.objection = solver.objection(self.deal.instance, self.deal.horizon)
+        self.objection = unsolvable(self.deal.instance, self.deal.horizon)
         self.graded: Review | None = None
         self.cursor = 0
         self.retrying = False  # the values are hidden until a coin is tried

@@ -1,8 +1,7 @@
 """Starting a game other than the usual one: by its settings, or from a scenario."""
 
-from bandit_engine.errors import check_whole
-from bandit_engine.instance import Instance
-from bandit_engine.instance_files import SCENARIOS, named_instance
+from bandit_engine.core import check_whole
+from bandit_engine.environments import SCENARIOS, Instance, named_instance
 from bandit_tui.reading import read_means, read_whole, with_waits
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.form import Field, FormPage

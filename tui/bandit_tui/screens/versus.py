@@ -1,9 +1,9 @@
 """A match against an algorithm, over several games on shared tapes."""
 
-from bandit_engine.errors import BanditError
-from bandit_engine.instance import Instance
-from bandit_engine.margins import FEWEST_GAMES
-from bandit_engine.players import line_up, player
+from bandit_engine.algorithms import line_up, player
+from bandit_engine.analysis import FEWEST_PAIRS
+from bandit_engine.core import BanditError
+from bandit_engine.environments import Instance
 from bandit_tui.match import MAX_GAMES, Match, Side
 from bandit_tui.screens.app import BanditApp
 from bandit_tui.screens.page import ListPage, Page, draw_title, key, keymap
@@ -142,7 +142,7 @@ class OpponentPage(ListPage):
         canvas.write(19, 0, (LADDER[who.name], "muted"))
 
     def action_lengthen(self, by: int) -> None:
-        self.games = min(max(self.games + by, FEWEST_GAMES), MAX_GAMES)
+        self.games = min(max(self.games + by, FEWEST_PAIRS), MAX_GAMES)
 
     def action_open(self) -> None:
         match = Match(self.opponents[self.cursor], self.games)

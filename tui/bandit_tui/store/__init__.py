@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from bandit_engine.files import user_path
+from bandit_engine.environments import user_path
 
 
 def data_folder() -> Path:

@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 
 Migration = Callable[[sqlite3.Connection], None]
 Write = tuple[str, Sequence[object]]

@@ -9,9 +9,8 @@ from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
-from bandit_engine.chance import MAX_SEED
-from bandit_engine.errors import BanditError
-from bandit_engine.game import MAX_RUNS, Deal
+from bandit_engine.core import MAX_SEED, BanditError
+from bandit_engine.running import MAX_RUNS, Deal
 from bandit_tui.store.instances import (
     instance_from_json,
     instance_from_version_1,

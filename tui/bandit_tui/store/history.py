@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
+from bandit_engine.core import BanditError
+from bandit_engine.running import Deal
 from bandit_tui.store import data_folder
 from bandit_tui.store.claims import Claims
 from bandit_tui.store.database import Database

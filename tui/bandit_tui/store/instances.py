@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from bandit_engine.errors import BanditError
-from bandit_engine.instance import Beta, Change, Instance, Span, Table, Words
+from bandit_engine.core import BanditError
+from bandit_engine.environments import Beta, Change, Instance, Span, Table, Words
 
 Json = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from math import isfinite, isnan, sqrt
 
-from bandit_engine.algorithms.entry import Moment, count_text
+from bandit_engine.algorithms import Moment, count_text
 from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.coin import arm_name
 from bandit_tui.widgets.marks import bar, draw_belief, short
@@ -17,7 +17,7 @@ LEAST_PLOT = 12
 Column = tuple[str, Sequence[str]]  # a heading, and a cell for each arm
 
 
-def draw_zoom(frame: Canvas, view: TossView, truths: Sequence[float]) -> None:
+def draw_zoom(frame: Canvas, view: TossView, truths: Sequence[float | None]) -> None:
     """A close-up in a frame, under its formula."""
     trace, instance = view.trace, view.trace.deal.instance
     inside = frame.box((trace.title, "accent bold"), view.score, "accent", bold=True)
@@ -45,13 +45,13 @@ def draw_closeup(
     shows: str,
     moment: Moment,
     names: Sequence[str],
-    truths: Sequence[float],
+    truths: Sequence[float | None],
     pulls: Sequence[int],
     counted: str = "heads/pulls",
     terms: Mapping[str, Sequence[float]] | None = None,
     outcome: str = "",
 ) -> None:
-    """`truths` are negative for an arm that is away. `pulls` are all those made before this one."""
+    """`truths` are None for an arm that is away. `pulls` are all those made before this one."""
     in_rows = len(names) <= canvas.height - 3
     curves = shows == "draw" and in_rows and 2 * len(names) <= canvas.height - 3
     key: list[Span] = [TRUTH, (" true mean   ", "muted")]
@@ -130,7 +130,7 @@ def _draw_rows(
     shows: str,
     moment: Moment,
     names: Sequence[str],
-    truths: Sequence[float],
+    truths: Sequence[float | None],
     columns: tuple[Sequence[Column], Sequence[Column]],  # to the left of the plot, and its right
     curves: bool,
 ) -> None:
@@ -162,7 +162,7 @@ def _draw_rows(
         canvas.right(y, (worked[arm + 1], "bold" if chosen else ""))
         if width < LEAST_PLOT:
             continue
-        if truths[arm] < 0:
+        if (truth := truths[arm]) is None:
             canvas.write(left, y, ("not here", "muted"))
             continue
         canvas.write(left, y, ("·" * width, "faint"))
@@ -178,7 +178,7 @@ def _draw_rows(
                 canvas.write(at(end), y, ("┤" if isfinite(end) else "→", f"{ink} bold"))
             if moment.pulls[arm] and not (shows == "mean" and isnan(index)):
                 canvas.write(at(mean), y, ("●", ink))
-        canvas.write(at(truths[arm] * moment.values[arm]), y - (each > 1 and not curves), TRUTH)
+        canvas.write(at(truth * moment.values[arm]), y - (each > 1 and not curves), TRUTH)
         if shows == "draw" and isfinite(index):
             canvas.write(at(index), y, ("◆", f"{ink} bold"))
         elif bars and isfinite(index):
@@ -193,10 +193,12 @@ def _draw_rows(
         canvas.write(at(tick * step) - len(text) // 2, canvas.height - 1, (text, "muted"))
 
 
-def _draw_columns(canvas: Canvas, shows: str, moment: Moment, truths: Sequence[float]) -> None:
+def _draw_columns(
+    canvas: Canvas, shows: str, moment: Moment, truths: Sequence[float | None]
+) -> None:
     """Where there are more arms than columns, the most pulled are shown."""
     room = canvas.width - 6
-    there = [arm for arm, truth in enumerate(truths) if truth >= 0]
+    there = {arm: truth for arm, truth in enumerate(truths) if truth is not None}
     shown = sorted(sorted(there, key=lambda a: (a != moment.choice, -moment.pulls[a]))[: room // 2])
     each = min(room // len(shown), 7)
     counts = {"won": moment.successes, "pulls": moment.pulls}
@@ -209,7 +211,7 @@ def _draw_columns(canvas: Canvas, shows: str, moment: Moment, truths: Sequence[f
     for y, (name, row) in enumerate(table.items(), height + 1):
         canvas.write(0, y, (name.ljust(6), "muted"), "".join(cell.ljust(each) for cell in row))
     reaches = {arm: _reach(shows, moment, arm) for arm in shown}
-    tops = [truths[arm] * moment.values[arm] for arm in shown]
+    tops = [there[arm] * moment.values[arm] for arm in shown]
     tops += [end for _, _, end in reaches.values() if isfinite(end)]
     high = max(*tops, 1e-9)
 
@@ -228,7 +230,7 @@ def _draw_columns(canvas: Canvas, shows: str, moment: Moment, truths: Sequence[f
         mark, where = ("◆", moment.indices[arm]) if shows == "draw" else ("●", mean)
         if not (shows in ("draw", "mean") and isnan(moment.indices[arm])):
             canvas.write(x, at(where), (mark, ink))
-        canvas.write(x + 1, at(truths[arm] * moment.values[arm]), TRUTH)
+        canvas.write(x + 1, at(there[arm] * moment.values[arm]), TRUTH)
         if x >= free or chosen:
             free = (
                 canvas.write(x, height, (str(arm + 1), "bold reverse" if chosen else "muted")) + 1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bandit_engine.instance import Words
+from bandit_engine.environments import Words
 from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.marks import BLOCKS, amount, draw_belief, sentence
 from bandit_tui.widgets.palette import hue

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_engine.algorithms.entry import Moment
+from bandit_engine.algorithms import Moment
 from bandit_tui.widgets.canvas import Canvas, Span, width_of
 from bandit_tui.widgets.chart import Series, draw_chart, tick, ticks
 from bandit_tui.widgets.closeup import TRUTH, draw_closeup
@@ -118,7 +118,7 @@ class Spread:
 class Closeup:
     shows: str
     moment: Moment
-    truths: Sequence[float]
+    truths: Sequence[float | None]
     pulls: Sequence[int]
 
     def draw(self, canvas: Canvas) -> None:

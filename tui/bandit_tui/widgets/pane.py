@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, inf, isfinite
 
-from bandit_engine.algorithms.entry import Moment
+from bandit_engine.algorithms import Moment
 from bandit_tui.widgets.canvas import Canvas, Span, fit, width_of
 from bandit_tui.widgets.marks import BLOCKS, bar, draw_columns, short
 from bandit_tui.widgets.palette import HUES, hue

@@ -8,8 +8,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_engine.instance import Instance
-from bandit_engine.traces import Floats, Trace
+from bandit_engine.environments import Instance
+from bandit_engine.running import Floats, Trace
 from bandit_tui.widgets.canvas import Canvas, Span, rows_for, width_of
 from bandit_tui.widgets.chart import Series, draw_chart
 from bandit_tui.widgets.closeup import draw_zoom
@@ -128,13 +128,13 @@ class Stage:
         means, best = coins.means_at(t), coins.best_at(t)
         listed: list[Span] = [(f"{words.arm}s", "muted")]
         for arm, mean in enumerate(means[:HUES]):
-            listed += [(f" {short(mean) if mean >= 0 else '−'}", f"{hue(arm)} bold")]
+            listed += [(f" {'−' if mean is None else short(mean)}", f"{hue(arm)} bold")]
             listed += [(f"×{coins.values[arm]:g}" * coins.valued, "muted")]
             listed += [("★" if arm in best else " ", "accent")]
         if coins.arms > HUES or width_of(*spans, *listed) > room:
             listed = [
                 (f"{words.arm} {best[0] + 1} is best, ", "muted"),
-                short(means[best[0]] * coins.values[best[0]]),
+                short(coins.chances_at(t)[best[0]] * coins.values[best[0]]),
                 ("★", "accent"),
             ]
         end = canvas.part(0, 0, room, 1).write(0, 0, *spans, *listed) + 3

@@ -8,8 +8,8 @@ from math import inf, isfinite, isnan, nan
 
 import numpy as np
 
-from bandit_engine.algorithms.entry import Moment, chance_text
-from bandit_engine.traces import Trace
+from bandit_engine.algorithms import Moment, chance_text
+from bandit_engine.running import Trace
 from bandit_tui.widgets.coin import scored, symbol
 from bandit_tui.widgets.marks import short
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import ceil
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.background import in_thread
 from bandit_tui.classroom.codes import JOIN
 from bandit_tui.classroom.console.base import ConfirmPage, ConsolePage

@@ -1,6 +1,6 @@
 """A revealed round: the class's scores, the leaderboard, and how the class found the best coin."""
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.background import in_process
 from bandit_tui.classroom.console.base import ConsolePage
 from bandit_tui.classroom.console.charts import draw_best_share, draw_scores
@@ -114,7 +114,10 @@ class ResultsPage(ConsolePage, ListPage):
             for arm, mean in enumerate(means):
                 spans += [
                     (f"{arm_name(words, names, arm)} " * named, hue(arm)),
-                    (short(mean * coins.values[arm]) if mean >= 0 else "gone", f"{hue(arm)} bold"),
+                    (
+                        "gone" if mean is None else short(mean * coins.values[arm]),
+                        f"{hue(arm)} bold",
+                    ),
                     (("★" * (arm in best)).ljust(2 + named), "accent"),
                 ]
             return [*spans, (f"{words.score} a {words.pull}" if coins.valued else "", "muted")]

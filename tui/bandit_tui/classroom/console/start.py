@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from bandit_engine.errors import BanditError, check_whole, unknown
-from bandit_engine.game import Deal
-from bandit_engine.instance import Instance
-from bandit_engine.instance_files import SCENARIOS, named_instance
+from bandit_engine.core import BanditError, check_whole, unknown
+from bandit_engine.environments import SCENARIOS, Instance, named_instance
+from bandit_engine.running import Deal
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.rounds import secret_seed, with_new_figures
 from bandit_tui.reading import read_means, read_whole, with_waits

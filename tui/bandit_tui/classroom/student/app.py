@@ -2,7 +2,7 @@
 
 from textual.driver import Driver
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.classroom.remote import RemoteApp
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.rounds import Round, Student

@@ -4,7 +4,7 @@ from textual import events
 from textual.binding import Binding
 from textual.driver import Driver
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.classroom.admission import Admission, NameTaken, WrongCode
 from bandit_tui.classroom.codes import INVISIBLE, LONGEST_NAME
 from bandit_tui.classroom.remote import RemoteApp

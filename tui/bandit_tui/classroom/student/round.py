@@ -5,9 +5,8 @@ from time import monotonic
 
 from textual.binding import Binding
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Reveal
-from bandit_engine.traces import Trace
+from bandit_engine.core import BanditError
+from bandit_engine.running import Reveal, Trace
 from bandit_tui.classroom.results import Results
 from bandit_tui.classroom.student.sitting import RoundSitting
 from bandit_tui.classroom.student.tally import draw_tally

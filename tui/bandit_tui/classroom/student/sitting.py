@@ -3,7 +3,7 @@
 from concurrent.futures import Future
 from typing import Any, cast
 
-from bandit_engine.game import Game
+from bandit_engine.running import Game
 from bandit_tui.classroom.room import Room
 from bandit_tui.classroom.rounds import Entry, Round, Student
 from bandit_tui.sitting import Sitting

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bandit_engine.game import seen_of
+from bandit_engine.running import seen_of
 from bandit_tui.classroom.lettering import draw_large
 from bandit_tui.classroom.student.sitting import RoundSitting
 from bandit_tui.screens.page import draw_title
@@ -63,4 +63,4 @@ def _draw_coins(
 
 def _truth(sitting: RoundSitting, arm: int) -> str:
     mean = sitting.entry.deal.coins.means_at(sitting.game.horizon)[arm]
-    return short(mean) if mean >= 0 else "gone"
+    return "gone" if mean is None else short(mean)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_engine.bounds import Overlay, overlays
-from bandit_engine.results import Curve, Result
+from bandit_engine.running import Curve, Result
 
 TITLES = {
     "pseudo_regret": "Pseudo-regret",

@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from bandit_engine.errors import BanditError
+from bandit_engine.core import BanditError
 from bandit_tui.cli.lab.curves import Chart
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.bounds import Overlay
-from bandit_engine.instance import Instance
-from bandit_engine.results import MEASURES, Result
+from bandit_engine.core import MEASURES
+from bandit_engine.environments import Instance
+from bandit_engine.running import Result
 from bandit_tui.cli.output import print_csv, print_json
 
 FINALS = MEASURES[:3]

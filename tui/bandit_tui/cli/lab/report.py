@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bandit_engine.results import Result
+from bandit_engine.running import Result
 from bandit_tui.cli.lab.curves import Chart
 from bandit_tui.cli.lab.text import estimates, figure, say
 from bandit_tui.cli.output import console, print_table

@@ -7,8 +7,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-from bandit_engine.lab import Experiment
-from bandit_engine.results import Result
+from bandit_engine.running import Experiment, Result
 from bandit_tui.cli.output import console, note
 
 RUNS = Group("The runs", sort_key=0)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bandit_engine.algorithms.thompson import THOMPSON
-from bandit_engine.chance import child
-from bandit_engine.state import Arm, Turn
+from bandit_engine.algorithms import Thompson
+from bandit_engine.core import Offer, Problem, Step, child
 from bandit_tui.lessons.formulas import Value
 from bandit_tui.lessons.kinds import parts
 from bandit_tui.lessons.kinds.kind import Findings, Kind, coin_names, dotted, facts_of
@@ -40,9 +39,16 @@ class Beliefs(Kind):
 
     def _wins(self) -> Counter[int]:
         """Thompson's own choice, made again and again with nothing learned in between."""
-        arms = [Arm(pulls=heads + tails, successes=heads) for heads, tails in self.counts]
-        turns = (Turn(t=1, stream=child(self.seed, draw), shown=True) for draw in range(DRAWS))
-        return Counter(THOMPSON.choose(arms, turn, ()) for turn in turns)
+        problem = Problem((1.0,) * len(self.counts), DRAWS)
+        rule, offer, step = Thompson(problem), Offer(problem), Step(DRAWS)
+        for arm, (heads, tails) in enumerate(self.counts):
+            rule.count(arm, heads + tails, heads)
+        wins: Counter[int] = Counter()
+        for draw in range(DRAWS):
+            step.position = child(self.seed, draw)
+            rule.draws.reset()
+            wins[rule.choose(offer, step)] += 1
+        return wins
 
     def run(self) -> Findings:
         rivals = len(self.counts) > 1

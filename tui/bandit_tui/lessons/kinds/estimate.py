@@ -1,14 +1,16 @@
 """How far the share of heads strays from a coin's true chance, beside Hoeffding's bound."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from bandit_engine.bounds import hoeffding
-from bandit_engine.instance import Instance
+from bandit_engine.environments import Instance
+from bandit_engine.running import Result
 from bandit_tui.lessons.kinds import parts
+from bandit_tui.lessons.kinds.games import Games, as_they_come
 from bandit_tui.lessons.kinds.kind import Findings, Kind
 from bandit_tui.lessons.section import Section
 from bandit_tui.widgets.lesson_figures import Spread
@@ -35,13 +37,18 @@ class Estimate(Kind):
         return ["runs", "missed", "bound"]
 
     @property
-    def compiles(self) -> Sequence[str]:
-        return ["random"]
+    def _games(self) -> Games:
+        # Between two like coins the choice doesn't matter: it is one coin, tossed every time.
+        return Games(Instance([self.mean] * 2), "random", self.tosses, self.runs, self.seed)
+
+    def previews(self) -> Iterator[Findings]:
+        for so_far in as_they_come([self._games]):
+            yield replace(self._findings(so_far[self._games]), facts={})
 
     def run(self) -> Findings:
-        # Between two like coins the choice doesn't matter: it is one coin, tossed every time.
-        twins = Instance([self.mean] * 2)
-        result = parts.simulated(twins, "random", self.tosses, self.runs, self.seed)
+        return self._findings(self._games.result())
+
+    def _findings(self, result: Result) -> Findings:
         heads, counts = np.unique(result.finals("reward"), return_counts=True)
         near = self.mean - self.error, self.mean + self.error
         outside = f"out by more than {self.error:g}"
@@ -49,7 +56,7 @@ class Estimate(Kind):
             heads / self.tosses, counts, 1 / self.tosses, (0, 1), near, outside, "share of heads"
         )
         return Findings(
-            f"What {self.runs:,} people saw",
+            f"What {result.runs:,} people saw",
             f"a coin of {self.mean:g} · {self.tosses:,} tosses each",
             spread,
             {

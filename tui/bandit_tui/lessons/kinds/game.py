@@ -6,10 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal, Reveal
-from bandit_engine.players import player
-from bandit_engine.traces import Trace, trace
+from bandit_engine.algorithms import player
+from bandit_engine.core import BanditError
+from bandit_engine.running import Deal, Reveal, Trace, trace
 from bandit_tui.lessons.formulas import Value
 from bandit_tui.lessons.kinds import parts
 from bandit_tui.lessons.kinds.kind import Findings, Kind, Replay, dotted, facts_of

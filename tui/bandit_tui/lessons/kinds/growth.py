@@ -1,18 +1,20 @@
 """How pseudo-regret grows with the length of the game. Each length is a game of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bandit_engine.game import Deal
-from bandit_engine.players import player
+from bandit_engine.running import Deal
 from bandit_tui.lessons.formulas import Value, written
 from bandit_tui.lessons.kinds import parts
+from bandit_tui.lessons.kinds.games import as_they_come
 from bandit_tui.lessons.kinds.kind import Findings, Kind, dotted, facts_of
 from bandit_tui.lessons.section import Section, whole
 from bandit_tui.widgets.chart import Series
 from bandit_tui.widgets.lesson_figures import Curves
 from bandit_tui.widgets.palette import hue
+
+ACROSS = "tosses in the game"
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,16 @@ class Growth(Kind):
         owners = (each.name for each in self.field)
         return ["coins", "runs", "shortest", "longest", *dotted(owners, ["first", "last"])]
 
-    @property
-    def compiles(self) -> Sequence[str]:
-        return [player(each.algorithm).name for each in self.field]
+    def previews(self) -> Iterator[Findings]:
+        rows = [[each.games(deal, self.runs) for deal in self.deals] for each in self.field]
+        for so_far in as_they_come([games for row in rows for games in row]):
+            series = []
+            for number, (each, row) in enumerate(zip(self.field, rows, strict=True)):
+                if len(done := [games for games in row if games in so_far]) > 1:
+                    ends = [so_far[games].pseudo_regret.mean for games in done]
+                    series.append(Series(each.label, [g.horizon for g in done], ends, hue(number)))
+            if series:
+                yield Findings("Pseudo-regret in the games so far", "", Curves(series, ACROSS), {})
 
     def run(self) -> Findings:
         horizons, instance = [deal.horizon for deal in self.deals], self.deals[0].instance
@@ -49,7 +58,7 @@ class Growth(Kind):
         facts |= {"shortest": horizons[0], "longest": horizons[-1]}
         series = []
         for row, each in enumerate(self.field):
-            ends = [each.simulated(deal, self.runs).pseudo_regret.mean for deal in self.deals]
+            ends = [each.games(deal, self.runs).result().pseudo_regret.mean for deal in self.deals]
             facts |= facts_of(each.name, {"first": ends[0], "last": ends[-1]})
             series.append(Series(f"{each.label}: {written(ends[-1])}", horizons, ends, hue(row)))
         guides = [guide.series(horizons, facts) for guide in self.guides]
@@ -57,6 +66,6 @@ class Growth(Kind):
         return Findings(
             f"Mean pseudo-regret of {self.runs:,} whole games",
             parts.described(instance) if fixed else f"{instance.arms} coins",
-            Curves(guides + series, "tosses in the game"),
+            Curves(guides + series, ACROSS),
             facts,
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from bandit_engine.game import Deal
+from bandit_engine.running import Deal
 from bandit_tui.lessons.formulas import Facts, Value
 from bandit_tui.lessons.section import Section
 from bandit_tui.widgets.lesson_figures import Figure
@@ -49,9 +49,8 @@ class Kind(ABC):
     @abstractmethod
     def run(self) -> Findings: ...
 
-    @property
-    def compiles(self) -> Sequence[str]:
-        """The algorithms whose compiled loops `run` needs."""
+    def previews(self) -> Iterable[Findings]:
+        """Do the slow part of `run` early, with a picture of the games so far now and then."""
         return ()
 
     @property

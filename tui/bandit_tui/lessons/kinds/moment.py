@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bandit_engine.game import Deal
-from bandit_engine.players import player
-from bandit_engine.traces import Trace
+from bandit_engine.algorithms import player
+from bandit_engine.running import Deal, Trace
 from bandit_tui.lessons.formulas import Value
 from bandit_tui.lessons.kinds import parts
 from bandit_tui.lessons.kinds.kind import Findings, Kind, Replay, coin_names, dotted, facts_of

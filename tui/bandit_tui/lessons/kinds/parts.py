@@ -2,16 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from bandit_engine.chance import MAX_SEED
-from bandit_engine.errors import BanditError, at
-from bandit_engine.game import Deal
-from bandit_engine.instance import Change, Instance, checked, hard, i1
-from bandit_engine.lab import Experiment
-from bandit_engine.players import Player, player
-from bandit_engine.results import Result
+from bandit_engine.algorithms import Player, player
+from bandit_engine.core import MAX_SEED, BanditError, at, checked
+from bandit_engine.environments import Change, Instance, hard, i1
+from bandit_engine.running import Deal
 from bandit_tui.lessons.formulas import LONGEST, Facts, check_formula, evaluate
+from bandit_tui.lessons.kinds.games import Games
 from bandit_tui.lessons.section import Section, check_name, prose
 from bandit_tui.widgets.chart import Series
 
@@ -82,8 +79,8 @@ class Entrant:
         """The coins, with their results reported as this entrant gets them."""
         return replace(instance, delay=self.delay, batch=self.batch)
 
-    def simulated(self, deal: Deal, runs: int) -> Result:
-        return simulated(self.hearing(deal.instance), self.algorithm, deal.horizon, runs, deal.seed)
+    def games(self, deal: Deal, runs: int) -> Games:
+        return Games(self.hearing(deal.instance), self.algorithm, deal.horizon, runs, deal.seed)
 
 
 def read_field(section: Section, deal: Deal, twists: bool = True) -> tuple[Entrant, ...]:
@@ -116,12 +113,6 @@ def read_runs(section: Section, tosses_a_run: int) -> int:
             f"not {runs * tosses_a_run:,}."
         )
     return runs
-
-
-@lru_cache(maxsize=128)
-def simulated(instance: Instance, algorithm: str, horizon: int, runs: int, seed: int) -> Result:
-    """Remembered, so that a knob reruns only the algorithms that it touches."""
-    return Experiment(instance, [player(algorithm)], horizon, runs, seed).run(workers=1)[0]
 
 
 @dataclass(frozen=True)

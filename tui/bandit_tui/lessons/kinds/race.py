@@ -1,6 +1,6 @@
 """Several algorithms play the same coins many times."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Self
@@ -8,12 +8,11 @@ from typing import Self
 import numpy as np
 
 from bandit_engine import bounds
-from bandit_engine.errors import BanditError
-from bandit_engine.game import Deal
-from bandit_engine.players import player
-from bandit_engine.results import MEASURES, Result
+from bandit_engine.core import MEASURES, BanditError
+from bandit_engine.running import Deal, Result
 from bandit_tui.lessons.formulas import Facts, Value, written
 from bandit_tui.lessons.kinds import parts
+from bandit_tui.lessons.kinds.games import as_they_come
 from bandit_tui.lessons.kinds.kind import Findings, Kind, Replay, dotted, facts_of
 from bandit_tui.lessons.section import Section
 from bandit_tui.widgets.chart import Series
@@ -53,10 +52,6 @@ class Race(Kind):
         return [*self._given(), "winner", *dotted((each.name for each in self.field), OF_EACH)]
 
     @property
-    def compiles(self) -> Sequence[str]:
-        return [player(each.algorithm).name for each in self.field]
-
-    @property
     def replay(self) -> Replay | None:
         if any(each.hearing(self.deal.instance) != self.deal.instance for each in self.field):
             return None  # a replay has one deal for everyone
@@ -74,9 +69,16 @@ class Race(Kind):
             facts["lai_robbins"] = bounds.lai_robbins(instance.means)
         return facts
 
+    def previews(self) -> Iterator[Findings]:
+        wanted = [each.games(self.deal, self.runs) for each in self.field]
+        for so_far in as_they_come(wanted):
+            rows = {row: so_far[games] for row, games in enumerate(wanted) if games in so_far}
+            title = f"{TITLES[self.measure].capitalize()} in the games so far"
+            yield Findings(title, "", self._figure(rows, []), {})
+
     def run(self) -> Findings:
         deal = self.deal
-        results = [each.simulated(deal, self.runs) for each in self.field]
+        results = [each.games(deal, self.runs).result() for each in self.field]
         sign = -1 if self.measure == "reward" else 1
         costs = [sign * result.curve(self.measure).mean for result in results]
         facts = self._given() | {"winner": self.field[costs.index(min(costs))].label}
@@ -84,6 +86,7 @@ class Race(Kind):
             rank = 1 + sum(other < cost for other in costs)
             found: Facts = {**self._measured(result), "label": each.label, "rank": rank}
             facts |= facts_of(each.name, found)
+        guides = [guide.series(results[0].times, facts) for guide in self.guides]
         title, games = TITLES[self.measure], f"{self.runs:,} games"
         setting = parts.described(deal.instance)
         if self.view in ("bars", "spread"):
@@ -93,7 +96,7 @@ class Race(Kind):
             if self.view == "spread"
             else f"Mean {title} of {games}",
             setting,
-            self._figure(results, facts),
+            self._figure(dict(enumerate(results)), guides),
             facts,
         )
 
@@ -106,7 +109,7 @@ class Race(Kind):
             "below_zero": float((result.finals(self.measure) < -1e-9).mean()),
         }
 
-    def _figure(self, results: Sequence[Result], facts: Facts) -> Figure:
+    def _figure(self, results: Mapping[int, Result], guides: list[Series]) -> Figure:
         if self.view == "spread":
             floors = {name: np.floor(results[0].finals(name) + 1e-9) for name in TITLES}
             # Both regrets get the same axis, so that a knob can flip between them.
@@ -116,13 +119,13 @@ class Race(Kind):
             span = min(ends.min(), 0) - 1, ends.max() + 1
             return Spread(scores, counts, 1, span, (0, np.inf), "below zero", TITLES[self.measure])
         rows = [
-            (each.label, result.curve(self.measure), hue(row))
-            for row, (each, result) in enumerate(zip(self.field, results, strict=True))
+            (self.field[row].label, result.curve(self.measure), hue(row))
+            for row, result in results.items()
         ]
         if self.view == "bars":
             return Bars([Bar(label, curve.mean, curve.se or 0, ink) for label, curve, ink in rows])
-        times = results[0].times
-        series = [guide.series(times, facts) for guide in self.guides] + [
+        times = next(iter(results.values())).times
+        series = guides + [
             Series(f"{label}: {written(curve.mean)}", times, curve.means, ink)
             for label, curve, ink in rows
         ]

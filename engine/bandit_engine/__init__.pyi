@@ -1,0 +1,17 @@
+from . import bounds as bounds
+from .algorithms.registry import ALGORITHMS as ALGORITHMS
+from .analysis.grading import review as review
+from .core.errors import BanditError as BanditError
+from .environments.bandit import Beta as Beta
+from .environments.bandit import Change as Change
+from .environments.bandit import Span as Span
+from .environments.bandit import Table as Table
+from .environments.files.instance_files import load_instance as load_instance
+from .environments.instance import Instance as Instance
+from .environments.instance import hard as hard
+from .environments.instance import i1 as i1
+from .running.deal import Deal as Deal
+from .running.experiment import Experiment as Experiment
+from .running.experiment import simulate as simulate
+from .running.game import Game as Game
+from .running.traces import trace as trace

@@ -1,0 +1,117 @@
+"""Rules that explore for a fixed time, and then keep to the arm that led."""
+
+from bandit_engine.algorithms.entry import NOTES, TALK, Algorithm
+from bandit_engine.algorithms.greedy import EPSILON, explain_opening, opening, random_pulls
+from bandit_engine.algorithms.indexing import IndexRule
+from bandit_engine.algorithms.moment import Moment
+from bandit_engine.algorithms.search.scan import any_arm
+from bandit_engine.core.rule import Offer, Problem, Shown, Step
+
+
+class RandomThenCommit(IndexRule):
+    def __init__(self, problem: Problem, epsilon: float) -> None:
+        super().__init__(problem)
+        self.opening = random_pulls(problem.horizon, epsilon)
+        self.committed = self.left = -1  # the arm that it keeps to, and the one before that
+        self.since = 0
+
+    def index(self, arm: int, level: float) -> float:
+        return self.means[arm]
+
+    def reset(self, step: Step) -> None:
+        self.clear_counts()
+        self.committed = -1
+
+    def explore(self, offer: Offer, step: Step) -> int:
+        return any_arm(offer, step)
+
+    def choose(self, offer: Offer, step: Step) -> int:
+        self.exploring = step.t <= self.opening
+        if self.exploring:
+            return self.explore(offer, step)
+        if self.committed < 0 or not offer.open[self.committed]:
+            self.left, self.since = self.committed, step.t
+            self.committed = self.search.highest(self, offer, step, 0.0)
+        return self.committed
+
+    def show(self, offer: Offer, step: Step) -> Shown:
+        facts = {"since": self.since, "left": self.left, "lead": self.search.scores[self.committed]}
+        return self.shown(self.indices(offer, step), self.exploring, facts=facts)
+
+
+class InTurnThenCommit(RandomThenCommit):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem, epsilon=0)
+        self.opening = exploring_pulls(problem.arms, problem.horizon)
+        self.latest = -1
+
+    def reset(self, step: Step) -> None:
+        self.clear_counts()
+        self.committed = self.latest = -1
+
+    def explore(self, offer: Offer, step: Step) -> int:
+        while True:
+            self.latest = (self.latest + 1) % len(offer.open)
+            if offer.open[self.latest]:
+                return self.latest
+
+
+def explain_commitment(moment: Moment) -> str:
+    since, left, lead = (moment.facts[name] for name in ("since", "left", "lead"))
+    cause = f"coin {left + 1} left" if left >= 0 else "exploring ended"
+    worth = "pay × mean" if moment.valued else "mean"
+    return (
+        f"it committed at toss {since:,}, when {cause} and no {worth} was above this "
+        f"coin's {lead:.2f}."
+    )
+
+
+def exploring_pulls(arms: int, horizon: int) -> int:
+    """n × ⌊T^(2/3)⌋, checked in integers: in floating point, 1000^(2/3) is under 100."""
+    each = round(float(horizon ** (2 / 3)))
+    return arms * (each - (each**3 > horizon**2))
+
+
+def explain(moment: Moment) -> str:
+    needed = exploring_pulls(len(moment.pulls), moment.horizon)
+    if not moment.exploring:
+        return explain_commitment(moment)
+    ending = "so it never commits" if needed >= moment.horizon else "and then commits"
+    return f"its turn had come. It needs {needed:,} pulls to explore, {ending}."
+
+
+def working(moment: Moment) -> str:
+    return f"{exploring_pulls(1, moment.horizon):,} each"
+
+
+def phase(moment: Moment) -> str:
+    if exploring_pulls(len(moment.pulls), moment.horizon) >= moment.horizon:
+        return "never commits"
+    return "exploring" if moment.exploring else "committed"
+
+
+ETC = Algorithm(
+    name="etc",
+    title="Explore-commit",
+    formula="arms in turn until each has floor(T^(2/3)) pulls, then always the best mean",
+    summary="Explores just long enough to be fairly sure, so its regret grows like T^(2/3).",
+    source=NOTES,
+    shows="mean",
+    rule=InTurnThenCommit,
+    explain=explain,
+    phase=phase,
+    working=working,
+)
+EG1 = Algorithm(
+    name="eg1",
+    title="ε-greedy 1",
+    formula="at random for floor(εT) pulls, then always the arm that led at that moment",
+    summary="Explores first, then commits and stops learning.",
+    source=TALK,
+    shows="mean",
+    rule=RandomThenCommit,
+    parameters=[EPSILON],
+    explain=lambda moment: (explain_opening if moment.exploring else explain_commitment)(moment),
+    working=lambda moment: f"εT = {opening(moment):,}",
+    phase=lambda moment: "exploring" if moment.exploring else "committed",
+)

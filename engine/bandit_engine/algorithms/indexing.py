@@ -1,0 +1,41 @@
+"""Rules that give each arm a number, and pull the highest."""
+
+from abc import abstractmethod
+
+from bandit_engine.algorithms.counting import CountingRule
+from bandit_engine.algorithms.search.scan import Scan, rank
+from bandit_engine.core.rule import Offer, Problem, Shown, Step
+
+
+class IndexRule(CountingRule):
+    """A subclass gives `index`. Every arm's is worked out, unless it asks for another `search`."""
+
+    def __init__(self, problem: Problem, search: type[Scan] = Scan) -> None:
+        super().__init__(problem)
+        self.search = search(problem.arms)
+        self.exploring = False  # for a rule that sometimes sets its indices aside
+
+    @abstractmethod
+    def index(self, arm: int, level: float) -> float: ...
+
+    def level(self, offer: Offer, step: Step) -> float:
+        """What all the indices share at this pull, such as ln t."""
+        return 0.0
+
+    def reset(self, step: Step) -> None:
+        self.clear_counts()
+        self.search.reset()
+
+    def choose(self, offer: Offer, step: Step) -> int:
+        return self.search.highest(self, offer, step, self.level(offer, step))
+
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        self.count(arm, 1.0, reward)
+        self.search.changed(arm)
+
+    def show(self, offer: Offer, step: Step) -> Shown:
+        return self.shown(self.indices(offer, step), self.exploring)
+
+    def indices(self, offer: Offer, step: Step) -> list[float]:
+        level = self.level(offer, step)
+        return [rank(self, offer, arm, level) for arm in range(len(self.pulls))]

@@ -1,0 +1,194 @@
+"""Algorithms with their constants set, read from text such as `eg2:epsilon=0.3`."""
+
+import re
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import prod
+from typing import ClassVar
+from zlib import crc32
+
+from bandit_engine.algorithms.entry import Algorithm, Setting
+from bandit_engine.algorithms.registry import ALGORITHMS
+from bandit_engine.core.errors import BanditError, bare, unknown
+from bandit_engine.core.needs import refusal
+from bandit_engine.core.rule import Problem, Rule
+from bandit_engine.environments.instance import Instance
+
+MAX_SWEEP = 200
+SHORT_GAME = 100
+LINE_UP = "ucb thompson greedy optimal eg3 kl-ucb softmax eg1 eg2 ucb-horizon etc random"
+FORGETFUL = ["sw-ucb", "discounted-thompson"]
+SHORT_GAME_CONSTANTS = {"eg1": ":epsilon=0.3", "eg2": ":epsilon=0.3", "softmax": ":alpha=10"}
+# What books and other libraries call each algorithm.
+USUAL_NAMES = {
+    "eg3": "epsilon-greedy eps-greedy e-greedy ε-greedy epsilon eps eg ε-greedy-3 epsilon-greedy-3",
+    "eg1": "epsilon-first eps-first ε-first ε-greedy-1 epsilon-greedy-1",
+    "eg2": "ε-greedy-2 epsilon-greedy-2",
+    "ucb": "ucb1 upper-confidence-bound",
+    "kl-ucb": "kl ucb-kl",
+    "thompson": "ts thompson-sampling beta-ts posterior-sampling",
+    "etc": "explore-then-commit explore-commit explore-first",
+    "softmax": "boltzmann boltzmann-exploration gibbs",
+    "greedy": "follow-the-leader ftl exploit",
+    "random": "uniform uniform-random",
+    "optimal": "bayes bayes-optimal dp dynamic-programming",
+    "wsls": "win-stay win-stay-lose-shift win-stay-lose-switch",
+    "sw-ucb": "sliding-window sliding-window-ucb sliding-ucb window-ucb",
+    "discounted-thompson": "dts discounted-ts discounted-thompson-sampling",
+    "exp3": "exponential-weights",
+}
+SYNONYMS = {bare(other): name for name, others in USUAL_NAMES.items() for other in others.split()}
+
+
+def written(setting: Setting) -> str:
+    """The shortest text that reads back as this very setting."""
+    return setting if isinstance(setting, str) else repr(float(setting)).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Player:
+    foreign: ClassVar[bool] = False  # a user's code, which plays only in a process of its own
+
+    text: str  # as it was given
+    name: str
+    settings: Mapping[str, Setting]
+    alias: str = field(default="", kw_only=True)  # sets it apart from a namesake; see `among`
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return ALGORITHMS[self.name]
+
+    @property
+    def title(self) -> str:
+        """The algorithm's title, then its changed constants. Numbers past the first are named."""
+        changed = [
+            f"{each.name}={written(setting)}" if place and not each.options else written(setting)
+            for place, each in enumerate(self.algorithm.parameters)
+            if (setting := self.settings[each.name]) != each.default
+        ]
+        return self.alias or self.algorithm.title + (f" ({', '.join(changed)})" if changed else "")
+
+    @property
+    def label(self) -> str:
+        """For a command's legend or table."""
+        return self.text
+
+    @property
+    def identity(self) -> Hashable:
+        return self.text
+
+    @property
+    def stream(self) -> int:
+        """The label of its random numbers: by name, so that no other player affects them."""
+        return crc32(self.name.encode())
+
+    def objection(self, instance: Instance, horizon: int) -> str | None:
+        """Why it can't play this game, as a phrase; None if it can."""
+        algorithm = self.algorithm
+        return refusal(algorithm.needs, instance.traits) or algorithm.limit(instance.arms, horizon)
+
+    def check(self, instance: Instance, horizon: int) -> None:
+        if reason := self.objection(instance, horizon):
+            raise BanditError(f"{self.text} can't play here: {reason}.")
+
+    def rule(self, problem: Problem) -> Rule:
+        return self.algorithm.rule(problem, **self.settings)
+
+    def among(self, namesakes: Sequence["Player"]) -> "Player":
+        """With a name that tells it from others of the same title."""
+        return replace(self, alias=self.text) if namesakes else self
+
+
+def player(text: "str | Player") -> Player:
+    """One built-in algorithm, from `name` or `name:key=value,key=value`. It never loads code."""
+    return text if isinstance(text, Player) else only(sweep(text), text)
+
+
+def only(players: list[Player], text: object) -> Player:
+    """The one player that `text` gave, where a sweep makes no sense."""
+    first, *others = players
+    if others:
+        raise BanditError(f"{text} is a sweep. Give one value for each constant here.")
+    return first
+
+
+def sweep(text: str) -> list[Player]:
+    """Like `player`, with one for each combination of values such as `epsilon=0.01/0.1`."""
+    if not isinstance(text, str):
+        raise BanditError(f"An algorithm is a name, like 'ucb', not {text!r:.60}.")
+    text = text.strip()
+    name, _, rest = (part.strip() for part in text.lower().partition(":"))
+    if name not in ALGORITHMS:
+        if bare(name) not in SYNONYMS and re.split("[,/ ]", name)[0] in ALGORITHMS:
+            raise BanditError(f"Give one algorithm at a time, like -a ucb -a thompson, not {text}.")
+        raise unknown("algorithm", name, ALGORITHMS, SYNONYMS)
+    parameters = {parameter.name: parameter for parameter in ALGORITHMS[name].parameters}
+    given: dict[str, list[str]] = {}
+    for pair in rest.split(",") if rest else []:
+        key, equals, values = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise BanditError(
+                f"In {text}, {key!r} is not key=value. Write it like eg3:epsilon=0.1, with a "
+                "decimal point."
+            )
+        if key not in parameters:
+            raise unknown(f"{name} parameter", key, parameters)
+        if key in given:
+            raise BanditError(f"{text} sets {key} twice. For a sweep, write {key}=1/2.")
+        given[key] = [value.strip() for value in values.split("/")]
+    size = prod(map(len, given.values()))
+    if size > MAX_SWEEP:
+        raise BanditError(f"A sweep may have {MAX_SWEEP} combinations, not {size:,}.")
+
+    players = []
+    for combination in product(*given.values()):
+        chosen = dict(zip(given, combination, strict=True))
+        label = f"{name}:" + ",".join(f"{key}={value}" for key, value in chosen.items())
+        settings = {
+            key: parameter.read(chosen[key]) if key in chosen else parameter.default
+            for key, parameter in parameters.items()
+        }
+        players.append(Player(label if size > 1 else text, name, settings))
+    return players
+
+
+def distinct(players: Iterable[Player]) -> list[Player]:
+    """Each player once, in order, and no two with the same text, label or title."""
+    once: dict[Hashable, Player] = {}
+    for who in players:
+        once.setdefault(who.identity, who)
+    namesakes: dict[str, list[Player]] = {}
+    for who in once.values():
+        namesakes.setdefault(who.title, []).append(who)
+    return [who.among([o for o in namesakes[who.title] if o is not who]) for who in once.values()]
+
+
+def line_up(instance: Instance, horizon: int) -> tuple[list[Player], list[str]]:
+    """The usual field for a game, and a sentence for each algorithm that has to be left out."""
+    names = LINE_UP.split()
+    if instance.changes:
+        names[2:2] = FORGETFUL
+    constants = {}
+    if horizon <= SHORT_GAME:
+        forgetful = {"sw-ucb": ":window=15", "discounted-thompson": ":gamma=0.9"}
+        constants = SHORT_GAME_CONSTANTS | forgetful
+    return able([player(name + constants.get(name, "")) for name in names], instance, horizon)
+
+
+def lab_line_up(instance: Instance) -> list[str]:
+    """The few that a chart of many runs compares, unless it is told otherwise."""
+    return ["eg3", "ucb", "kl-ucb", "thompson", *(FORGETFUL if instance.changes else [])]
+
+
+def able(
+    entrants: Iterable[Player], instance: Instance, horizon: int
+) -> tuple[list[Player], list[str]]:
+    """Those that can play here, and a sentence on each that can't."""
+    players, notes = [], []
+    for entrant in entrants:
+        if reason := entrant.objection(instance, horizon):
+            notes.append(f"{entrant.title} is left out: {reason}.")
+        else:
+            players.append(entrant)
+    return players, notes

@@ -1,0 +1,39 @@
+"""The registry. A new algorithm is one file in this folder and one entry below."""
+
+from bandit_engine.algorithms.commit import EG1, ETC
+from bandit_engine.algorithms.discounted_thompson import DISCOUNTED_THOMPSON
+from bandit_engine.algorithms.exp3 import EXP3
+from bandit_engine.algorithms.greedy import EG2, EG3, GREEDY
+from bandit_engine.algorithms.imed import IMED
+from bandit_engine.algorithms.kl_ucb import KL_UCB
+from bandit_engine.algorithms.moss import MOSS
+from bandit_engine.algorithms.optimal import OPTIMAL
+from bandit_engine.algorithms.simple import RANDOM, WSLS
+from bandit_engine.algorithms.sliding_ucb import SLIDING_UCB
+from bandit_engine.algorithms.softmax import SOFTMAX
+from bandit_engine.algorithms.thompson import THOMPSON
+from bandit_engine.algorithms.ucb import UCB, UCB_HORIZON
+
+ALGORITHMS = {
+    algorithm.name: algorithm
+    for algorithm in (
+        EG1,
+        EG2,
+        EG3,
+        SOFTMAX,
+        UCB,
+        KL_UCB,
+        THOMPSON,
+        ETC,
+        UCB_HORIZON,
+        GREEDY,
+        RANDOM,
+        OPTIMAL,
+        WSLS,
+        SLIDING_UCB,
+        DISCOUNTED_THOMPSON,
+        EXP3,
+        MOSS,
+        IMED,
+    )
+}

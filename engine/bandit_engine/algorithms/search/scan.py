@@ -1,0 +1,81 @@
+"""The plain ways to pick an arm from its numbers. Ties are broken here, once for all rules."""
+
+from math import inf
+from typing import Protocol
+
+from bandit_engine.core.buffers import Floats, floats
+from bandit_engine.core.chance import uniform
+from bandit_engine.core.rule import Offer, Step
+
+
+class Indexed(Protocol):
+    pulls: Floats
+    means: Floats
+
+    def index(self, arm: int, level: float) -> float: ...
+
+
+def any_arm(offer: Offer, step: Step) -> int:
+    """An open arm, uniformly at random."""
+    while True:
+        arm = int(uniform(step) * len(offer.open))
+        if offer.open[arm]:
+            return arm
+
+
+def in_proportion(chances: Floats, luck: float) -> int:
+    """The arm on whose stretch of the line from 0 to 1 `luck` falls."""
+    chosen = 0
+    for arm in range(len(chances)):
+        if chances[arm] > 0.0:
+            chosen = arm
+            luck -= chances[arm]
+            if luck < 0.0:
+                break
+    return chosen
+
+
+def top(scores: Floats, step: Step, tolerance: float) -> int:
+    """One of the arms whose score is within `tolerance` of the highest, uniformly at random."""
+    best = -inf
+    for arm in range(len(scores)):
+        if scores[arm] > best:
+            best = scores[arm]
+    best -= tolerance
+    tied = chosen = 0
+    for arm in range(len(scores)):
+        if scores[arm] >= best:
+            tied += 1
+            chosen = arm
+    if tied > 1:
+        skip = int(uniform(step) * tied)
+        for arm in range(len(scores)):
+            skip -= scores[arm] >= best
+            if skip < 0:
+                return arm
+    return chosen
+
+
+def rank(rule: Indexed, offer: Offer, arm: int, level: float) -> float:
+    return offer.values[arm] * rule.index(arm, level) if offer.open[arm] else -inf
+
+
+class Scan:
+    """Finds the highest value × index by working out every one. It is right for any index."""
+
+    def __init__(self, arms: int) -> None:
+        self.scores = floats(arms)
+
+    def reset(self) -> None:
+        """A run is about to begin."""
+
+    def changed(self, arm: int) -> None:
+        """The arm's counts have changed."""
+
+    def highest(self, rule: Indexed, offer: Offer, step: Step, level: float) -> int:
+        return self.scan(rule, offer, step, level)
+
+    def scan(self, rule: Indexed, offer: Offer, step: Step, level: float) -> int:
+        for arm in range(len(self.scores)):
+            self.scores[arm] = rank(rule, offer, arm, level)
+        return top(self.scores, step, 0.0)

@@ -1,0 +1,16 @@
+from . import grading as grading
+from . import published as published
+from . import rates as rates
+from .grading import MARKS as MARKS
+from .grading import Review as Review
+from .grading import review as review
+from .grading import typical_losses as typical_losses
+from .luck import TAPES as TAPES
+from .luck import spreads as spreads
+from .margins import FEWEST_PAIRS as FEWEST_PAIRS
+from .margins import is_real as is_real
+from .published import Comparison as Comparison
+from .rates import Claim as Claim
+from .resemblance import FEWEST_GAMES as FEWEST_GAMES
+from .resemblance import Played as Played
+from .resemblance import most_like as most_like

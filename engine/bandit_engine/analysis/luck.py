@@ -1,0 +1,24 @@
+"""How much a score on given coins owes to luck."""
+
+from collections.abc import Sequence
+
+from bandit_engine.algorithms.players import Player
+from bandit_engine.core.errors import BanditError
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.experiment import Experiment
+from bandit_engine.running.results import Floats
+
+TAPES = 1_000
+
+
+def spreads(coins: Instance, horizon: int, players: Sequence[Player]) -> list[Floats | str]:
+    """Each player's total reward on each of TAPES fresh tapes, or else what went wrong."""
+
+    def spread(who: Player) -> Floats | str:
+        try:
+            (result,) = Experiment(coins, who, horizon, TAPES).run(workers=1)
+        except BanditError as error:
+            return f"{who.title} failed: {error}"
+        return result.finals("reward")
+
+    return [spread(who) for who in players]

@@ -1,0 +1,14 @@
+from .chance import MAX_SEED as MAX_SEED
+from .chance import child as child
+from .divergence import kl as kl
+from .errors import BanditError as BanditError
+from .errors import at as at
+from .errors import check_whole as check_whole
+from .errors import checked as checked
+from .errors import unknown as unknown
+from .rule import Offer as Offer
+from .rule import Problem as Problem
+from .rule import Step as Step
+from .series import MEASURES as MEASURES
+from .text import check_text as check_text
+from .text import escaped as escaped

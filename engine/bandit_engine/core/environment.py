@@ -1,0 +1,32 @@
+"""An environment holds a problem's secrets, pays the rewards, and keeps the score."""
+
+from abc import ABC, abstractmethod
+
+from bandit_engine.core.buffers import integers
+from bandit_engine.core.rule import Offer
+
+
+class Environment(ABC):
+    """Its methods are compiled with a rule's, and keep to the same subset of Python."""
+
+    def __init__(self, arms: int) -> None:
+        self.reward = 0.0  # so far in this run, like the rest
+        self.pseudo_regret = 0.0
+        self.best_pulls = 0
+        self.pulls = integers(arms)
+
+    @abstractmethod
+    def reset(self, seed: int, run: int) -> None:
+        """Deal this run's secrets, and clear the score."""
+
+    @abstractmethod
+    def offer(self, offer: Offer, t: int) -> None:
+        """Bring the offer up to date for pull `t`."""
+
+    @abstractmethod
+    def pull(self, arm: int, t: int) -> float:
+        """The reward, before the arm's value multiplies it."""
+
+    @abstractmethod
+    def regret(self, t: int) -> float:
+        """After pull `t`, the latest."""

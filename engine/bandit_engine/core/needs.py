@@ -1,0 +1,32 @@
+"""What a rule or a theorem may take for granted, and the one way to say that it doesn't hold."""
+
+from collections.abc import Collection
+from enum import Enum
+
+
+class Trait(Enum):
+    """Each is a phrase for itself, and one for its absence."""
+
+    EQUAL_VALUES = "arms that pay alike", "arms that pay different values"
+    BOUNDED = "rewards from 0 to 1", "rewards that can be any number"
+    BINARY = "rewards of 0 or 1", "rewards other than 0 and 1"
+    FIXED_MEANS = "means that stay put", "means that change"
+    FIXED_ARMS = "the same arms throughout", "arms that arrive or leave"
+    NO_DELAY = "each reward at once", "delayed rewards"
+    NO_BATCH = "each reward by itself", "batched rewards"
+
+    def __init__(self, phrase: str, absence: str) -> None:
+        self.phrase, self.absence = phrase, absence
+
+
+PLAIN_COINS = tuple(Trait)
+
+
+def missing(needed: Collection[Trait], given: Collection[Trait]) -> Trait | None:
+    return next((trait for trait in needed if trait not in given), None)
+
+
+def refusal(needed: Collection[Trait], given: Collection[Trait]) -> str | None:
+    """Why something can't serve, as a phrase; None if it can."""
+    trait = missing(needed, given)
+    return trait and f"it needs {trait.phrase}, not {trait.absence}"

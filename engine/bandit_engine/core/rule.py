@@ -1,0 +1,81 @@
+"""A rule chooses arms and learns from rewards. It never meets a mean or the seed.
+
+Whatever `reset`, `choose` and `learn` reach is also compiled; docs/algorithms.md has the subset of
+Python that they keep to.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bandit_engine.core.buffers import floats, floats_of, integers
+from bandit_engine.core.chance import Stream
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a player is told before the first pull."""
+
+    values: Sequence[float]  # what a reward of 1 pays on each arm
+    horizon: int
+    in_flight: int = 1  # the most pulls whose rewards can be awaited at once
+    binary: bool = True  # every reward is 0 or 1
+    bounded: bool = True  # every reward is from 0 to 1
+    features: int = 0  # the length of a context, if there is one
+
+    @property
+    def arms(self) -> int:
+        return len(self.values)
+
+
+class Offer:
+    """What may be chosen at this pull."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.open = integers(problem.arms, 1)
+        self.values = floats_of(problem.values)
+        self.context = floats(problem.features)
+        self.phase = 0  # while this stays the same, so does `open`
+
+
+class Step(Stream):
+    """The pull that is being made, and the rule's own random numbers for it."""
+
+    def __init__(self, horizon: int) -> None:
+        super().__init__()
+        self.t = 0  # from 1
+        self.horizon = horizon
+        self.key = 0  # of this rule's random numbers in this run
+        self.order_key = 0  # of random numbers that are the same for every rule in this run
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What a rule had in mind as it chose. Each sequence has an item for each arm."""
+
+    indices: Sequence[float]
+    pulls: Sequence[float]
+    successes: Sequence[float]
+    exploring: bool = False
+    terms: Mapping[str, Sequence[float]] = field(default_factory=dict)  # what indices are made of
+    facts: Mapping[str, float] = field(default_factory=dict)  # whatever else explains the choice
+
+
+class Rule(ABC):
+    """Made from a `Problem` and its constants. All that it remembers is in its attributes."""
+
+    @abstractmethod
+    def reset(self, step: Step) -> None:
+        """Forget everything: a run is about to begin."""
+
+    @abstractmethod
+    def choose(self, offer: Offer, step: Step) -> int:
+        """An open arm."""
+
+    @abstractmethod
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        """Rewards come in the order of their pulls, perhaps late."""
+
+    @abstractmethod
+    def show(self, offer: Offer, step: Step) -> Shown:
+        """Called just after `choose`, only when someone watches. It must change no later choice."""

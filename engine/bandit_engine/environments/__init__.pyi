@@ -1,0 +1,16 @@
+from .bandit import MAX_ARMS as MAX_ARMS
+from .bandit import Beta as Beta
+from .bandit import Change as Change
+from .bandit import Span as Span
+from .bandit import Table as Table
+from .files.instance_files import NAMES as NAMES
+from .files.instance_files import SCENARIOS as SCENARIOS
+from .files.instance_files import load_instance as load_instance
+from .files.instance_files import named_instance as named_instance
+from .files.text_files import parse_toml as parse_toml
+from .files.text_files import read_text as read_text
+from .files.text_files import user_path as user_path
+from .instance import Instance as Instance
+from .instance import Words as Words
+from .instance import hard as hard
+from .instance import i1 as i1

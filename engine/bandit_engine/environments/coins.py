@@ -1,0 +1,117 @@
+"""Arms whose rewards are random, and the tape of luck that every player shares."""
+
+from itertools import accumulate
+from math import inf
+
+from bandit_engine.core.buffers import floats, floats_of, integers, integers_of
+from bandit_engine.core.chance import TAPE, Stream, child, stream_key, uniform_at
+from bandit_engine.core.environment import Environment
+from bandit_engine.core.rule import Offer
+from bandit_engine.core.variates import beta
+from bandit_engine.environments.bandit import Bandit, Beta, Table, drawn_mean
+
+COIN, TABLE, BETA = 0, 1, 2
+
+
+class Coins(Environment):
+    """Rewards of 0 or 1. A phase is a stretch of pulls in which no mean and no arm changes."""
+
+    def __init__(self, bandit: Bandit, horizon: int) -> None:
+        super().__init__(bandit.arms)
+        starts = bandit.phase_starts(horizon)
+        self.fresh = bandit.fresh
+        self.values = floats_of(bandit.values)
+        self.phase_ends = integers_of([*(start - 1 for start in starts[1:]), horizon])
+        self.phase_means, self.phase_open = floats(0), integers(0)  # a row for each phase
+        for start in starts:
+            self.phase_means.extend(bandit.chances_at(start))
+            self.phase_open.extend(bandit.open_at(start))
+        self.phase = self.phase_start = self.phase_end = 0
+        self.tapes = integers(bandit.arms)  # where each arm's luck begins
+        self.means = floats(bandit.arms)
+        self.gaps = floats(bandit.arms)  # how far each arm's worth is under the best
+        self.best = 0.0  # the worth of the best open arm
+        self.ideal = 0.0  # what the best arms would have earned before this phase
+
+    def reset(self, seed: int, run: int) -> None:
+        tape = stream_key(seed, run, TAPE)
+        for arm in range(len(self.tapes)):
+            self.tapes[arm] = child(tape, arm)
+            self.pulls[arm] = 0
+            if self.fresh:
+                self.means[arm] = drawn_mean(seed, run, arm)
+        self.phase = self.phase_start = self.phase_end = self.best_pulls = 0
+        self.best = self.ideal = self.reward = self.pseudo_regret = 0.0
+
+    def offer(self, offer: Offer, t: int) -> None:
+        if t > self.phase_end:
+            self.enter_phase(offer)
+
+    def enter_phase(self, offer: Offer) -> None:
+        self.ideal += self.best * (self.phase_end - self.phase_start)
+        self.phase_start, self.phase_end = self.phase_end, self.phase_ends[self.phase]
+        row, best = self.phase * len(self.means), -inf
+        for arm in range(len(self.means)):
+            offer.open[arm] = self.phase_open[row + arm]
+            if not self.fresh:
+                self.means[arm] = self.phase_means[row + arm]
+            if offer.open[arm]:
+                best = max(best, self.values[arm] * self.means[arm])
+        for arm in range(len(self.means)):
+            gap = best - self.values[arm] * self.means[arm]
+            self.gaps[arm] = gap if gap > 1e-15 * abs(best) else 0.0  # 3 × 0.1 ties with 0.3
+        self.best = best
+        offer.phase = self.phase = self.phase + 1
+
+    def pull(self, arm: int, t: int) -> float:
+        """An arm's k-th reward depends on (seed, run, arm, k) alone."""
+        self.pulls[arm] = count = self.pulls[arm] + 1
+        outcome = self.draw(arm, self.tapes[arm] + count)
+        gap = self.gaps[arm]
+        self.reward += self.values[arm] * outcome
+        self.pseudo_regret += gap
+        self.best_pulls += gap == 0.0
+        return outcome
+
+    def draw(self, arm: int, position: int) -> float:
+        return 1.0 if uniform_at(position) < self.means[arm] else 0.0
+
+    def regret(self, t: int) -> float:
+        return self.ideal + self.best * (t - self.phase_start) - self.reward
+
+
+class Shaped(Coins):
+    """Arms whose rewards may also come from a table or a Beta."""
+
+    def __init__(self, bandit: Bandit, horizon: int) -> None:
+        super().__init__(bandit, horizon)
+        self.kinds = integers(bandit.arms, COIN)
+        self.starts = integers(bandit.arms)  # of each arm's constants
+        self.constants = floats(0)
+        self.stream = Stream()
+        for arm, shape in enumerate(bandit.shapes):
+            self.starts[arm] = len(self.constants)
+            if isinstance(shape, Beta):
+                self.kinds[arm] = BETA
+                self.constants.extend((shape.a, shape.b))
+            elif isinstance(shape, Table):
+                self.kinds[arm] = TABLE
+                for row in zip(accumulate(shape.probabilities), shape.rewards, strict=True):
+                    self.constants.extend(row)
+                self.constants[-2] = inf
+
+    def draw(self, arm: int, position: int) -> float:
+        kind, at = self.kinds[arm], self.starts[arm]
+        if kind == BETA:
+            self.stream.position = child(position, 0)
+            return beta(self.stream, self.constants[at], self.constants[at + 1])
+        luck = uniform_at(position)
+        if kind == COIN:
+            return 1.0 if luck < self.means[arm] else 0.0
+        while luck >= self.constants[at]:  # rows of cumulative probability and reward
+            at += 2
+        return self.constants[at + 1]
+
+
+def environment_of(bandit: Bandit, horizon: int) -> Environment:
+    return (Coins if bandit.binary else Shaped)(bandit, horizon)

@@ -1,0 +1,1 @@
+"""Instances from the files that people write and save."""

@@ -1,0 +1,94 @@
+"""Reading the small text files that people write by hand."""
+
+import json
+import os.path
+import re
+import tomllib
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from bandit_engine.core.errors import BanditError, at
+
+FENCES = ("```", "~~~")
+SLIPS = {
+    r"= *\d+,\d": " Use a point, not a decimal comma.",
+    r"[=,[] *\.\d": " Write 0.5, not .5.",
+    r"= *[\d.]+ *%|\d%[ ,\]]": " Write 0.5, not 50%.",
+    r"\r(?!\n)": " Its lines end in a bare carriage return: save it with LF or CRLF.",
+}
+# What to type for a character, by a part of its name. The first that fits applies.
+PLAIN = {
+    "zero width": None,
+    "space": "a plain space",
+    "quotation": 'a straight quote (")',
+    "minus": "a hyphen",
+    "dash": "a hyphen",
+}
+
+
+def user_path(typed: str | Path) -> Path:
+    """With `~` expanded. Unlike pathlib's method, this doesn't raise on `~typo`."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
+def is_file(path: Path) -> bool:
+    """Unlike pathlib's method, this doesn't raise on a name that is too long."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """UTF-8, 16 or 32, with or without a byte-order mark. Any other byte becomes U+FFFD."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise BanditError(f"{error.strerror}.") from None
+    if len(data) > max_bytes:
+        raise BanditError(f"This file may have at most {max_bytes:,} bytes.")
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def check_decoded(text: str) -> None:
+    if "\ufffd" in text:
+        raise BanditError("This is not UTF-8 text. Save the file as UTF-8.")
+
+
+def check_unfenced(line: str) -> None:
+    """Text copied from a chat or a web page often comes with the fence round its code block."""
+    if line.lstrip().startswith(FENCES):
+        raise BanditError(
+            f"{line.strip()!r:.20} is a Markdown code fence. Keep only what is between the fences."
+        )
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    lines = text.split("\n")
+    if "\ufffd" in text:
+        for number, line in enumerate(lines, 1):
+            with at(f"line {number}"):
+                check_decoded(line)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        if place := re.search(r"at line (\d+), column (\d+)", str(error)):
+            number, column = map(int, place.groups())
+            with at(f"line {number}"):
+                check_unfenced(lines[number - 1])
+                _check_typed(lines[number - 1], column)
+        hints = "".join(hint for slip, hint in SLIPS.items() if re.search(slip, text))
+        raise BanditError(f"{error}.{hints}") from None
+
+
+def _check_typed(line: str, column: int) -> None:
+    """Name the character that a word processor put where the parser stopped."""
+    if column >= len(line.rstrip("\r")) and (curly := re.search("[”’][^”’]*$", line)):
+        column = curly.start() + 1  # a string was left open
+    character = line[column - 1 : column]
+    if not character.isascii() and not character.isalnum():
+        name = unicodedata.name(character, "character").lower()
+        plain = next((PLAIN[kind] for kind in PLAIN if kind in name), None)
+        raise BanditError(
+            f"TOML can't take the {name} (U+{ord(character):04X}) in column {column}. "
+            + (f"Type {plain} instead." if plain else "Delete it.")
+        )

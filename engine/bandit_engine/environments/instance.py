@@ -1,0 +1,63 @@
+"""A problem as people meet it: its mathematics, with names and a story."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from math import sqrt
+
+from bandit_engine.core.errors import BanditError, check_whole
+from bandit_engine.core.text import check_text
+from bandit_engine.environments.bandit import MAX_ARMS, MAX_HORIZON, Bandit, settle
+
+
+@dataclass(frozen=True)
+class Words:
+    """What a screen calls things."""
+
+    title: str = ""
+    story: str = ""
+    arm: str = "coin"
+    pull: str = "toss"
+    pulls: str = "tosses"
+    chose: str = "tossed"
+    success: str = "heads"
+    failure: str = "tails"
+    score: str = "heads"
+
+    def __post_init__(self) -> None:
+        for key, text in vars(self).items():
+            limit = {"story": 300, "title": 40}.get(key, 16)
+            if text or key not in ("title", "story"):
+                check_text(key, text, limit)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Instance(Bandit):
+    """`Instance([0.2, 0.5, 0.7])` is three coins. Nothing that it adds changes a number."""
+
+    names: Sequence[str] = ()
+    words: Words = field(default_factory=Words)
+    horizon: int | None = None  # a suggested length of play
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.horizon is not None:
+            check_whole("The horizon", self.horizon, 1, MAX_HORIZON)
+        settle(self, "names", self.per_arm("names", self.names))
+        for name in self.names:
+            check_text("An arm's name", name, 24)
+        if (self.valued or not self.binary) and self.words.score == Words.score:
+            settle(self, "words", replace(self.words, score="points"))  # they aren't heads
+
+
+def i1() -> Instance:
+    """The talk's instance I₁: means 0.01, 0.02, …, 0.20."""
+    return Instance([arm / 100 for arm in range(1, 21)], horizon=100_000)
+
+
+def hard(horizon: int, arms: int = 5) -> Instance:
+    """The instance behind the √(nT) lower bound: one arm at ½ + √(n/T), the rest at ½."""
+    check_whole("The horizon", horizon, 1, MAX_HORIZON)
+    check_whole("The number of arms", arms, 2, MAX_ARMS)
+    if horizon < 4 * arms:
+        raise BanditError(f"The hard instance needs a horizon of at least {4 * arms}.")
+    return Instance([0.5] * (arms - 1) + [0.5 + sqrt(arms / horizon)], horizon=horizon)

@@ -1,0 +1,5 @@
+"""The loop's users: a person's game, one recorded run, and many runs."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -1,0 +1,60 @@
+"""Python to machine code, by Numba and then LLVM. It is imported only in a process of its own."""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+
+from bandit_engine.running.compiling.calls import MODULES, introduce, translated
+from bandit_engine.running.compiling.layout import Layout
+from bandit_engine.running.compiling.machine import SYMBOL, target_machine
+from bandit_engine.running.compiling.objects import ADDRESS, INTEGER, type_of
+from bandit_engine.running.compiling.reach import constants, reached
+
+
+def machine_code(layout: Layout) -> bytes:
+    """An object file with one function: the entry, on the object at a given address."""
+    functions = reached(layout)
+    for function in functions:
+        introduce(function)
+        for name, value in constants(function).items():
+            if isinstance(value, tuple):  # Numba would index it by branching
+                function.__globals__[name] = np.array(value)
+    with global_compiler_lock:
+        module = _linked(_entry(translated(functions[0], (type_of(layout), types.int64)).fndesc))
+    machine = target_machine()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_unrolling = tuning.loop_vectorization = False
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
+
+
+def _entry(callee: Any) -> Any:
+    """A function that C can call, around one in Numba's own convention."""
+    context = cpu_target.target_context
+    module = context.create_module(SYMBOL)
+    entry = ir.Function(module, ir.FunctionType(INTEGER, [ADDRESS, INTEGER]), SYMBOL)
+    builder = ir.IRBuilder(entry.append_basic_block())
+    declared = context.declare_function(module, callee)
+    call = context.call_conv.call_function
+    _, result = call(builder, declared, callee.restype, callee.argtypes, entry.args)
+    builder.ret(result)
+    return llvm.parse_assembly(str(module))
+
+
+def _linked(module: Any) -> Any:
+    """With all that it calls, marked to be merged into it."""
+    while wanted := [f.name for f in module.functions if f.is_declaration and f.name in MODULES]:
+        for part in dict.fromkeys(MODULES[name] for name in wanted):
+            module.link_in(part, preserve=True)
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name != SYMBOL:
+            value.linkage = "internal"
+            if value.is_function:
+                value.add_function_attribute("alwaysinline")
+    return module

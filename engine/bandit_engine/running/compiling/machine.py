@@ -1,0 +1,35 @@
+"""Running machine code. It needs LLVM's linker, which loads in a tenth of the time of Numba."""
+
+import ctypes
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+SYMBOL = "kernel"
+SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)  # releases the GIL
+
+
+@cache
+def host() -> tuple[str, str, str]:
+    """What code must be made for. A home folder may be shared among machines that differ."""
+    features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, cpu, features = host()
+    target = llvm.Target.from_triple(triple)
+    return target.create_target_machine(cpu, features, opt=2, codemodel="jitdefault", jit=True)
+
+
+def linked(code: bytes) -> Callable[[int, int], int]:
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    function = SIGNATURE(engine.get_function_address(SYMBOL))
+    vars(function)["engine"] = engine  # which owns the memory
+    return function

@@ -1,0 +1,64 @@
+"""The code and the constants that a kernel is made from, and a fingerprint of them."""
+
+import dis
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from inspect import getattr_static
+from pathlib import Path
+from types import CodeType, FunctionType
+
+from bandit_engine.running.compiling.layout import Layout
+from bandit_engine.running.compiling.machine import host
+
+ENTRY = "play"  # the method that a kernel runs: from a whole number to a whole number
+TRANSLATORS = ("layout.py", "objects.py", "calls.py", "compiler.py", "machine.py")
+
+
+def reached(layout: Layout) -> list[FunctionType]:
+    """The entry, and all that it may call. A method is matched by name, in any of the objects."""
+    classes = list(dict.fromkeys(layout.classes))
+    found: list[FunctionType] = [getattr(layout.cls, ENTRY)]
+    for function in found:
+        for name in function.__code__.co_names:
+            methods = (getattr_static(cls, name, None) for cls in classes)
+            for other in (function.__globals__.get(name), *methods):
+                if isinstance(other, FunctionType) and other not in found:
+                    found.append(other)
+    return found
+
+
+def constants(function: FunctionType) -> dict[str, object]:
+    """The numbers, and tuples of them, that it reads from its module."""
+    named = {name: function.__globals__.get(name) for name in function.__code__.co_names}
+    return {name: item for name, item in named.items() if isinstance(item, int | float | tuple)}
+
+
+@cache
+def fingerprint(layout: Layout) -> str:
+    """It ignores comments, docstrings and the places of lines."""
+    parts = [host(), _translators(), layout, *map(_digest, reached(layout))]
+    return sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+@cache
+def _digest(function: FunctionType) -> str:
+    code = function.__code__
+    arguments = code.co_varnames[: code.co_argcount], function.__defaults__
+    parts = function.__qualname__, arguments, list(_instructions(code)), constants(function)
+    return sha256(repr(parts).encode()).hexdigest()
+
+
+@cache
+def _translators() -> str:
+    sources = (Path(__file__).with_name(name).read_bytes() for name in TRANSLATORS)
+    codes = (compile(source, "", "exec", optimize=2) for source in sources)
+    return sha256(repr([list(_instructions(code)) for code in codes]).encode()).hexdigest()
+
+
+def _instructions(code: CodeType) -> Iterator[object]:
+    for instruction in dis.get_instructions(code):
+        if isinstance(instruction.argval, CodeType):
+            yield from _instructions(instruction.argval)
+        else:
+            yield instruction.opname, instruction.argval

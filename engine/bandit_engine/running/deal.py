@@ -1,0 +1,55 @@
+"""All that fixes a game's coins and luck."""
+
+from dataclasses import dataclass
+
+from bandit_engine.core.chance import MAX_SEED
+from bandit_engine.core.errors import BanditError, check_whole
+from bandit_engine.core.loop import Feedback, Run
+from bandit_engine.core.rule import Problem, Rule
+from bandit_engine.environments.bandit import settle
+from bandit_engine.environments.coins import environment_of
+from bandit_engine.environments.instance import Instance
+
+MAX_RUNS = 100_000_000
+
+
+@dataclass(frozen=True)
+class Deal:
+    instance: Instance
+    horizon: int
+    seed: int
+    run: int = 0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.instance, Instance):
+            raise BanditError(
+                f"Give an instance, like Instance([0.2, 0.5]), not {self.instance!r:.40}."
+            )
+        self.instance.check_horizon(self.horizon)
+        check_whole("The seed", self.seed, 0, MAX_SEED)
+        check_whole("The run", self.run, 0, MAX_RUNS)
+        for name in ("horizon", "seed", "run"):  # NumPy's integers would overflow in the hashes
+            settle(self, name, int(getattr(self, name)))
+
+    @property
+    def coins(self) -> Instance:
+        """The instance, with its means drawn if they come from the seed."""
+        return self.instance.drawn(self.seed, self.run)
+
+    @property
+    def problem(self) -> Problem:
+        return self.instance.told(self.horizon)
+
+    def seat(self, rule: Rule, stream: int = 0) -> Run:
+        """A run for the rule, yet to be started."""
+        instance, problem = self.instance, self.problem
+        feedback = Feedback(problem, int(instance.delay), int(instance.batch))
+        environment = environment_of(instance, problem.horizon)
+        return Run(rule, environment, problem, feedback, self.seed, stream)
+
+
+def check_deal(deal: object) -> None:
+    if not isinstance(deal, Deal):
+        raise BanditError(
+            f"Give a deal, like Deal(instance, horizon=20, seed=7), not {deal!r:.40}."
+        )

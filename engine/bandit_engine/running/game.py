@@ -1,0 +1,99 @@
+"""A game played by a person, one toss at a time."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from operator import mul
+from typing import Any
+
+from bandit_engine.algorithms.scripted import Scripted
+from bandit_engine.core.errors import BanditError, listed
+from bandit_engine.running.deal import Deal, check_deal
+
+
+@dataclass(frozen=True)
+class Reveal:
+    """A finished game, secrets and all."""
+
+    deal: Deal
+    choices: Sequence[int]
+    outcomes: Sequence[float]
+    reward: float
+    regret: float
+    pseudo_regret: float
+
+
+def checked_arm(name: str, arm: Any, arms: int) -> int:
+    """An arm counted from 0. A whole float will do, as an array of choices often holds them."""
+    number: bool = isinstance(arm, Real) and not isinstance(arm, bool)
+    if not (number and 0 <= arm < arms and arm == int(arm)):
+        shown = str(arm) if number else repr(arm)
+        raise BanditError(f"{name} is {shown:.40}, but the arms are 0 to {arms - 1}.")
+    return int(arm)
+
+
+def seen_of(arm: int, choices: Sequence[int], outcomes: Sequence[float]) -> list[float]:
+    """One arm's outcomes, of those that have been reported."""
+    return [outcome for choice, outcome in zip(choices, outcomes, strict=False) if choice == arm]
+
+
+class Game:
+    """Shows counts and outcomes. The means and the seed come out only through `reveal`."""
+
+    def __init__(self, deal: Deal, choices: Iterable[int] = ()) -> None:
+        check_deal(deal)
+        self._deal = deal
+        self._rule = Scripted(deal.problem)
+        self._run = deal.seat(self._rule)
+        self._outcomes: list[float] = []
+        self._run.start(deal.run)
+        instance = deal.instance
+        self.horizon = deal.horizon
+        self.arms, self.names, self.values = instance.arms, instance.names, instance.values
+        self.words, self.delay, self.batch = instance.words, instance.delay, instance.batch
+        self.binary = instance.binary
+        self.choices: list[int] = []
+        for choice in listed("The choices", choices, self.horizon):
+            self.toss(choice)
+
+    @property
+    def over(self) -> bool:
+        return len(self.choices) == self.horizon
+
+    @property
+    def outcomes(self) -> list[float]:
+        """The outcomes reported so far: with a delay or a batch, fewer than the choices."""
+        return self._outcomes[: self._run.reported]
+
+    @property
+    def score(self) -> float:
+        """The reward reported so far."""
+        return float(sum(map(mul, self.values, self._rule.successes)))
+
+    def is_open(self, arm: int) -> bool:
+        span = self._deal.instance.spans[checked_arm("The arm", arm, self.arms)]
+        return span.arrives <= min(len(self.choices) + 1, self.horizon) < span.leaves
+
+    def toss(self, arm: int) -> None:
+        t = len(self.choices) + 1
+        if self.over:
+            raise BanditError(f"There are more choices than the game's {self.horizon} tosses.")
+        arm = checked_arm(f"Choice {t}", arm, self.arms)
+        if not self.is_open(arm):
+            raise BanditError(f"The arm of choice {t} isn't there at that pull.")
+        self.choices.append(arm)
+        self._rule.choices.append(arm)
+        self._outcomes.append(self._run.pull(self._run.choose()))
+
+    def reveal(self) -> Reveal:
+        if not self.over:
+            raise BanditError("The coins stay secret until the last toss.")
+        score = self._run.environment
+        return Reveal(
+            self._deal,
+            tuple(self.choices),
+            tuple(self._outcomes),
+            score.reward,
+            score.regret(self.horizon),
+            score.pseudo_regret,
+        )

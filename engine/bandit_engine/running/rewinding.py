@@ -1,0 +1,113 @@
+"""A run that can be gone back over, to ask its rule what it had in mind at any pull.
+
+Showing every index at every pull would cost several times the run. So the run's state is saved now
+and then, and a pull that is asked about is played again from the last save before it.
+"""
+
+import pickle
+from bisect import bisect_left
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import cached_property
+from math import inf
+
+from bandit_engine.core.buffers import floats
+from bandit_engine.core.loop import Log, Run
+from bandit_engine.core.rule import Shown
+from bandit_engine.core.series import Series
+from bandit_engine.running.compiling.kernels import Kernel
+from bandit_engine.running.compiling.layout import Layout
+from bandit_engine.running.pace import Pace, kernel_for, pace_for, ready
+
+PLAIN_GAP, COMPILED_GAP = 100, 10_000  # pulls between saves: about a millisecond of play
+SAVED_BYTES = 24  # at most, for each arm and pull
+
+
+def watch(run: Run, log: Log | None = None) -> Shown:
+    """Make the next pull, and return what the rule showed for it."""
+    arm = run.choose()
+    shown = run.rule.show(run.offer, run.step)
+    outcome = run.pull(arm)
+    if log:
+        log.write(run.step.t, arm, outcome, run.environment)
+    if all(run.offer.open):
+        return shown
+    pairs = zip(shown.indices, run.offer.open, strict=True)
+    return replace(shown, indices=[index if there else -inf for index, there in pairs])
+
+
+class Recording:
+    """For a rule that can't be saved: the whole run, played at once, with all that it showed."""
+
+    def __init__(self, run: Run, number: int) -> None:
+        self.length = self.played = run.step.horizon
+        self.log = Log(self.length)
+        self._arms = len(run.offer.open)
+        self._rows = floats(0)  # for each pull: the indices, the pulls, the successes, the terms
+        run.start(number)
+        for _ in range(self.length):
+            shown = watch(run, self.log)
+            for row in (shown.indices, shown.pulls, shown.successes, *shown.terms.values()):
+                self._rows.extend(row)
+        self._terms = list(shown.terms)
+
+    def play_on(self, goal: int) -> None:
+        """It has all been played."""
+
+    def shown(self, t: int) -> Shown:
+        size = len(self._rows) // self.length
+        starts = range((t - 1) * size, t * size, self._arms)
+        indices, pulls, successes, *terms = (list(self._rows[x : x + self._arms]) for x in starts)
+        return Shown(indices, pulls, successes, terms=dict(zip(self._terms, terms, strict=True)))
+
+
+class Rewinder:
+    def __init__(self, run: Run, number: int, length: int) -> None:
+        self.length, self.played = length, 0
+        self.log = Log(length)
+        self._number, self._arms = number, len(run.offer.open)
+        self._ahead = self._series(run, self.log)
+        run.start(number)
+        self._saves = [(0, pickle.dumps(run))]
+        self._cursor: Run | None = None
+
+    def _series(self, run: Run, log: Log) -> Series:
+        return Series(run, self._number, 1, [run.step.horizon], log)
+
+    @cached_property
+    def _pace(self) -> Pace:
+        """Someone is waiting, and can see the pulls that Python has made so far."""
+        return min(pace_for(self.length, self._arms), Pace.RACE)
+
+    @cached_property
+    def _coming(self) -> Future[Kernel | None] | None:
+        return kernel_for(self._ahead, self._pace)
+
+    def _play(self, series: Series, stop: int) -> None:
+        pulls = stop - series.run.step.t
+        if pulls > PLAIN_GAP and (kernel := ready(self._coming)):
+            with Layout.of(series).packed(series) as address:
+                kernel(address, pulls)
+        else:
+            series.play(pulls)
+
+    def play_on(self, goal: int) -> None:
+        """Towards pull `goal`: at most about a millisecond's worth."""
+        run, (saved_at, saved) = self._ahead.run, self._saves[-1]
+        gap = COMPILED_GAP if goal - self.played > PLAIN_GAP and ready(self._coming) else PLAIN_GAP
+        self._play(self._ahead, min(self.played + gap, goal))
+        self.played = run.step.t
+        since = self.played - saved_at
+        due = since >= PLAIN_GAP and since * self._arms * SAVED_BYTES >= len(saved)
+        if due and self.played < self.length:
+            self._saves.append((self.played, pickle.dumps(run)))
+
+    def shown(self, t: int) -> Shown:
+        """At pull `t`, which has been played."""
+        saved_at, saved = self._saves[bisect_left(self._saves, t, key=lambda save: save[0]) - 1]
+        run = self._cursor
+        if run is None or not saved_at <= run.step.t < t:
+            run = self._cursor = pickle.loads(saved)
+        if run.step.t < t - 1:
+            self._play(self._series(run, Log()), t - 1)
+        return watch(run)

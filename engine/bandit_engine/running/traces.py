@@ -1,0 +1,152 @@
+"""A record of every pull in one run, with the numbers on which it was chosen."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_engine.algorithms.classes import Entrant, load_players
+from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.moment import Moment
+from bandit_engine.algorithms.person import PERSON
+from bandit_engine.algorithms.players import Player, only, player
+from bandit_engine.core.errors import BanditError, check_whole
+from bandit_engine.running.deal import Deal, check_deal
+from bandit_engine.running.game import Game
+from bandit_engine.running.process import Halt, isolated
+from bandit_engine.running.results import Floats
+from bandit_engine.running.rewinding import Recording, Rewinder
+
+MAX_CELLS = 2_000_000  # arms × horizon
+
+
+def check_size(deal: Deal) -> None:
+    if deal.horizon * deal.instance.arms > MAX_CELLS:
+        raise BanditError(
+            f"A replay can show every arm's index at every pull, so arms × horizon may be at most "
+            f"{MAX_CELLS:,}. With {deal.instance.arms:,} arms that is a horizon of "
+            f"{MAX_CELLS // deal.instance.arms:,}; simulate goes further."
+        )
+
+
+class Trace:
+    """One player's run. It is played as far as `extend` asks; the arrays cover that much."""
+
+    def __init__(
+        self,
+        deal: Deal,
+        text: str,
+        title: str,
+        algorithm: Algorithm,
+        settings: Mapping[str, Any],
+        source: Rewinder | Recording,
+    ) -> None:
+        self.deal, self.text, self.title, self.algorithm = deal, text, title, algorithm
+        self.settings, self.length = settings, source.length
+        self._source, self._log = source, source.log
+        self._indices = np.empty((0, deal.instance.arms))
+        self._latest: Moment | None = None
+
+    @classmethod
+    def of(cls, deal: Deal, who: str | Player, halt: Halt | None = None) -> "Trace":
+        """A trace that may be yet to be played. A class is played whole, or until `halt`."""
+        check_deal(deal)
+        check_size(deal)
+        who = player(who)
+        who.check(deal.instance, deal.horizon)
+        source = isolated(_source, deal, who, halt=halt) if who.foreign else _source(deal, who)
+        return cls(deal, who.text, who.title, who.algorithm, who.settings, source)
+
+    @classmethod
+    def of_person(cls, deal: Deal, choices: Sequence[int], title: str = "You") -> "Trace":
+        """The trace of given choices, which may stop short of the horizon."""
+        choices = Game(deal, choices).choices  # which refuses an impossible choice
+        check_size(deal)
+        run = deal.seat(PERSON.rule(deal.problem, choices))
+        return cls(deal, PERSON.name, title, PERSON, {}, Rewinder(run, deal.run, len(choices)))
+
+    @property
+    def played(self) -> int:
+        return self._source.played
+
+    def play_on(self, t: int) -> None:
+        """Towards pull `t`, for about a millisecond."""
+        self._source.play_on(min(t, self.length))
+
+    def extend(self, t: int | None = None) -> "Trace":
+        """Play on to pull `t`, or to the end."""
+        t = self.length if t is None else min(t, self.length)
+        while self.played < t:
+            self.play_on(t)
+        return self
+
+    @property
+    def choices(self) -> NDArray[np.int64]:
+        return np.asarray(self._log.choices)[: self.played]
+
+    @property
+    def outcomes(self) -> Floats:
+        """Each pull's result, before the arm's value multiplies it."""
+        return np.asarray(self._log.outcomes)[: self.played]
+
+    @property
+    def rewards(self) -> Floats:
+        rewards: Floats = self.outcomes * np.array(self.deal.instance.values)[self.choices]
+        return rewards
+
+    @property
+    def indices(self) -> Floats:
+        """A row per pull: each arm's number at that choice. An absent arm has −inf."""
+        if (known := len(self._indices)) < self.played:
+            rows = np.empty((self.played, self.deal.instance.arms))
+            rows[:known] = self._indices
+            for t in range(known + 1, self.played + 1):
+                rows[t - 1] = self._source.shown(t).indices
+            self._indices = rows
+        return self._indices
+
+    @property
+    def total_reward(self) -> Floats:
+        """Running totals, like `regret` and `pseudo_regret`."""
+        return np.asarray(self._log.reward)[: self.played]
+
+    @property
+    def regret(self) -> Floats:
+        return np.asarray(self._log.regret)[: self.played]
+
+    @property
+    def pseudo_regret(self) -> Floats:
+        return np.asarray(self._log.pseudo_regret)[: self.played]
+
+    def pulls(self, t: int) -> list[int]:
+        """How often each arm was pulled in the first `t` pulls."""
+        check_whole("The number of pulls", t, 0, self.deal.horizon)
+        return list(np.bincount(self.choices[:t], minlength=self.deal.instance.arms).tolist())
+
+    def moment(self, t: int) -> Moment:
+        """Pull `t`, counted from 1."""
+        check_whole("The pull", t, 1, self.played)
+        if self._latest is None or self._latest.t != t:
+            self._latest = Moment(
+                **vars(self._source.shown(t)),
+                t=t,
+                horizon=self.deal.horizon,
+                choice=self._log.choices[t - 1],
+                values=self.deal.instance.values,
+                present=self.deal.instance.open_at(t),
+                settings=self.settings,
+            )
+        return self._latest
+
+
+def _source(deal: Deal, who: Player) -> Rewinder | Recording:
+    run = deal.seat(who.rule(deal.problem), who.stream)
+    return (
+        Rewinder(run, deal.run, deal.horizon) if who.algorithm.rewinds else Recording(run, deal.run)
+    )
+
+
+def trace(deal: Deal, who: Entrant) -> Trace:
+    """Play one algorithm through a deal."""
+    return Trace.of(deal, only(load_players(who), who)).extend()
