@@ -32,10 +32,11 @@ def pace_for(pulls: int, arms: int, rules: int = 1) -> Pace:
     return Pace.RACE if likely > COMPILING / 3 else Pace.STORED if likely > LOADING else Pace.PLAIN
 
 
-def kernel_for(series: Series, pace: Pace, compilers: int = 1) -> Future[Kernel | None] | None:
+def kernel_for(work: object, pace: Pace, compilers: int = 1) -> Future[Kernel | None] | None:
+    """For the `play` method of a series, or of anything else that can be compiled."""
     if pace == Pace.PLAIN:
         return None
-    layout = Layout.of(series)
+    layout = Layout.of(work)
     return kernels.stored(layout) if pace == Pace.STORED else kernels.ordered(layout, compilers)
 
 
@@ -43,17 +44,17 @@ def finish(series: Series, pace: Pace, halt: Halt) -> None:
     coming = kernel_for(series, pace)
     while coming and pace == Pace.WAIT and not wait([coming], GLANCE_SECONDS).done:
         halt.check()
-    finished = _in_slices(series.play, halt, until=lambda: bool(ready(coming)))
+    finished = in_slices(series.play, halt, until=lambda: bool(ready(coming)))
     if not finished and (kernel := ready(coming)):
         with Layout.of(series).packed(series) as address:
-            _in_slices(partial(kernel, address), halt)
+            in_slices(partial(kernel, address), halt)
 
 
 def ready(coming: Future[Kernel | None] | None) -> Kernel | None:
     return coming.result() if coming and coming.done() else None
 
 
-def _in_slices(
+def in_slices(
     play: Callable[[int], int], halt: Halt, until: Callable[[], bool] = lambda: False
 ) -> bool:
     """Whether it played to the end. Slices are short enough for a halt to be heard at once."""

@@ -1,0 +1,46 @@
+"""Which rules can choose at the nodes: those that need only each move's playouts and mean."""
+
+from bandit_engine.algorithms.counting import CountingRule
+from bandit_engine.algorithms.indexing import IndexRule
+from bandit_engine.algorithms.players import Player, player
+from bandit_engine.algorithms.search.scan import Scan
+from bandit_engine.core.errors import BanditError
+from bandit_engine.core.rule import Problem
+
+NODE_RULES = (
+    "ucb",
+    "thompson",
+    "kl-ucb",
+    "imed",
+    "eg3",
+    "softmax:schedule=constant",
+    "greedy",
+    "random",
+)
+PLANNERS = ("eg1", "eg2", "etc", "ucb-horizon", "moss", "optimal", "softmax")
+
+
+def node_player(given: str | Player) -> Player:
+    """The algorithm, if it can choose at the nodes."""
+    who = player(given)
+    if reason := objection(who):
+        raise BanditError(
+            f"{who.text} can't choose in a tree: {reason}. Choose from: {', '.join(NODE_RULES)}."
+        )
+    return who
+
+
+def objection(who: Player) -> str | None:
+    if who.name in PLANNERS and who.settings.get("schedule") != "constant":
+        return "it plans for a known number of pulls, and no position knows how many it will get"
+    if who.name not in (text.partition(":")[0] for text in NODE_RULES):
+        return "it needs more than each move's playouts and mean, which is all that a node keeps"
+    return None
+
+
+def node_rule(who: Player, problem: Problem) -> CountingRule:
+    rule = who.rule(problem)
+    assert isinstance(rule, CountingRule)
+    if isinstance(rule, IndexRule):  # a shortcut pays only while it stays with one bandit
+        rule.search = Scan(problem.arms)
+    return rule
