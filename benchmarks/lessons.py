@@ -10,17 +10,17 @@ import random
 from statistics import median
 from time import perf_counter
 
-from bandit_tui.lessons import shelf
-from bandit_tui.lessons.bench import Bench
-from bandit_tui.lessons.kinds.parts import simulated
-from bandit_tui.lessons.lesson import Lesson, read_lesson
+from bandit_tui.features.lessons import catalogue
+from bandit_tui.features.lessons.experiments.parts import simulated
+from bandit_tui.features.lessons.lesson import Lesson, read_lesson
+from bandit_tui.features.lessons.runner import ExperimentRunner
 from classroom_clients import Client, serving, spread
 
 LEFT, RIGHT, ENTER = "\x1b[D", "\x1b[C", "\r"
 
 
 def course() -> list[Lesson]:
-    return [read_lesson(path) for path in sorted(shelf.COURSE.glob("*.toml"))]
+    return [read_lesson(path) for path in sorted(catalogue.COURSE.glob("*.toml"))]
 
 
 def compile_all() -> None:
@@ -40,10 +40,10 @@ async def experiments() -> None:
                 began = perf_counter()
                 experiment.run()
                 seconds.append(perf_counter() - began)
-        bench, first, began = Bench(), lesson.steps[0], perf_counter()
-        await bench.findings(first.experiments[first.start])
+        runner, first, began = ExperimentRunner(), lesson.steps[0], perf_counter()
+        await runner.findings(first.experiments[first.start])
         cold = perf_counter() - began
-        bench.close()
+        runner.close()
         print(
             f"{lesson.name:<14}{len(seconds):>8}{median(seconds):>7.2f} s{max(seconds):>8.2f} s"
             f"{sum(seconds):>6.1f} s{cold:>8.2f} s"

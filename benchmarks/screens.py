@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import median
 
 from bandit_engine import Deal, Instance, review, trace
-from bandit_tui.sitting import Sitting
+from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.store.history import History
 
 GAME = str(Path(sys.executable).with_name("bandit-tui"))
@@ -146,11 +146,11 @@ def fill_history(folder, games):
     path = Path(folder, "history.sqlite3")
     with closing(History(path)) as history:
         for seed in range(100):
-            sitting = Sitting(history, deal := Deal(Instance.uniform(3), 20, seed))
+            saved_game = SavedGame(history, deal := Deal(Instance.uniform(3), 20, seed))
             for choice in trace(deal, "thompson").choices.tolist():
-                sitting.toss(choice)
+                saved_game.toss(choice)
             history.grade(
-                sitting.key, review(sitting.game.choices, sitting.game.outcomes).total_loss
+                saved_game.key, review(saved_game.game.choices, saved_game.game.outcomes).total_loss
             )
     with closing(sqlite3.connect(path)) as database, database:
         rows = [row[2:] for row in database.execute("SELECT * FROM games")]

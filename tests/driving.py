@@ -7,14 +7,14 @@ from pathlib import Path
 
 from textual.widgets import Input
 
-from bandit_tui.look import Look
-from bandit_tui.screens.app import BanditApp
+from bandit_tui.app.app import BanditApp
 from bandit_tui.store.history import History
-from bandit_tui.widgets.palette import ASCII
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.ui.palette import ASCII
 
 SIZES = [(80, 24), (160, 48)]
 SNAPSHOTS = Path(__file__).parent / "snapshots"
-STILL = Look(motion=False)
+STILL = TerminalOptions(motion=False)
 
 
 class Driver:
@@ -96,8 +96,8 @@ async def driving(app, size=(80, 24)):
 
 
 @asynccontextmanager
-async def running(opening=BanditApp.resume_or_deal, size=(80, 24), look=STILL, players=()):
+async def running(opening=BanditApp.resume_or_deal, size=(80, 24), options=STILL, players=()):
     """The app on the test's own data folder, opened on the page that `opening(app)` gives."""
     with closing(History.of_user()) as history:
-        async with driving(BanditApp(history, look, opening, players), size) as driver:
+        async with driving(BanditApp(history, options, opening, players), size) as driver:
             yield driver

@@ -6,12 +6,12 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
-from bandit_tui.look import Look
-from bandit_tui.screens.app import BanditApp
-from bandit_tui.screens.play import PlayPage
-from bandit_tui.sitting import Sitting
+from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.saved_game import SavedGame
+from bandit_tui.features.play.page import PlayPage
 from bandit_tui.store.history import History
-from bandit_tui.widgets.marks import BLOCKS
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.ui.bars import BLOCKS
 
 HERE = Path(__file__).parent
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
@@ -59,9 +59,9 @@ def paint(canvas, palette):
 
 async def picture(size, keys):
     def opening(app):
-        return PlayPage(Sitting.new(app.history, seed=7))
+        return PlayPage(SavedGame.new(app.history, seed=7))
 
-    app = BanditApp(History(None), Look(motion=False), opening)
+    app = BanditApp(History(None), TerminalOptions(motion=False), opening)
     async with app.run_test(size=size) as pilot:
         for key in keys:
             await pilot.press(key)

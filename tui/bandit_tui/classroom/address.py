@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 
 from bandit_engine.core import BanditError, check_whole
-from bandit_tui.classroom.codes import JOIN
+from bandit_tui.classroom.room.codes import JOIN
 
 GET_INTERFACE_ADDRESS = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR
 VIRTUAL = ("lo", "docker", "br", "veth", "virbr", "vmnet", "vboxnet")

@@ -5,10 +5,10 @@ from collections import deque
 from time import monotonic
 
 from bandit_engine.core import BanditError
-from bandit_tui.classroom.codes import check_name, same_code
 from bandit_tui.classroom.limits import Limits
-from bandit_tui.classroom.roster import Roster
-from bandit_tui.classroom.rounds import Student
+from bandit_tui.classroom.room.codes import check_name, same_code
+from bandit_tui.classroom.room.roster import Roster
+from bandit_tui.classroom.room.rounds import Student
 
 RECENT_SECONDS = 60
 

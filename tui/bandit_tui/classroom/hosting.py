@@ -20,17 +20,18 @@ import asyncssh
 from textual.driver import Driver
 
 from bandit_engine.core import BanditError, check_text
-from bandit_tui import screens
-from bandit_tui.classroom import credentials
+from bandit_tui import features
 from bandit_tui.classroom.address import Address, listen, reachable_host
-from bandit_tui.classroom.codes import TEACHER
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.log import logging_to, outlet_to
-from bandit_tui.classroom.records import Records, class_folder
-from bandit_tui.classroom.room import Room
+from bandit_tui.classroom.room.codes import TEACHER
+from bandit_tui.classroom.room.records import Records, class_folder
+from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.server import Server
-from bandit_tui.internals import TerminalDriver, run_among_others
-from bandit_tui.look import Look
+from bandit_tui.classroom.ssh import credentials
+from bandit_tui.terminal.host import run_in_terminal
+from bandit_tui.terminal.internals import TerminalDriver
+from bandit_tui.terminal.options import TerminalOptions
 
 FILES_A_STUDENT = 5  # a socket, a database, its journal and its folder, and one to spare
 CONSOLE_LIVES = 10
@@ -38,7 +39,7 @@ LOG = "server.log"
 
 
 @dataclass(frozen=True)
-class Plan:
+class ServeOptions:
     name: str
     host: str
     port: int
@@ -49,7 +50,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Venue:
+class OpenClass:
     """A class that is open on disk and has its port, ready for `server.running(sock, key)`."""
 
     server: Server
@@ -58,7 +59,7 @@ class Venue:
 
 
 @contextmanager
-def venue(plan: Plan) -> Iterator[Venue]:
+def open_class(plan: ServeOptions) -> Iterator[OpenClass]:
     folder = class_folder(plan.name)
     if plan.join_code is not None:
         check_text("The join code", plan.join_code, 32)
@@ -74,7 +75,7 @@ def venue(plan: Plan) -> Iterator[Venue]:
         shown = plan.shown_host or reachable_host(bound)
         loopback = ip_address(bound).is_loopback and not plan.shown_host
         address = Address(shown, port, key.get_fingerprint(), loopback)
-        yield Venue(Server(room, address, teacher_keys, plan.limits), sock, key)
+        yield OpenClass(Server(room, address, teacher_keys, plan.limits), sock, key)
 
 
 @contextmanager
@@ -95,9 +96,9 @@ def _reserved(folder: Path) -> Iterator[None]:
         yield
 
 
-def host(plan: Plan, console: Look | None) -> None:
+def host(plan: ServeOptions, console: TerminalOptions | None) -> None:
     """Serve until the console is quit or, with no console, until a signal comes."""
-    with venue(plan) as opened:
+    with open_class(plan) as opened:
         server = opened.server
         with logging_to(server.room.records.folder / LOG if console else None):
             for sentence in server.room.records.damage:
@@ -111,7 +112,7 @@ def host(plan: Plan, console: Look | None) -> None:
         print(f"The class is saved. For its results, run: bandit-tui export{flag}")
 
 
-async def _serve(opened: Venue, console: Look | None) -> None:
+async def _serve(opened: OpenClass, console: TerminalOptions | None) -> None:
     server, loop = opened.server, asyncio.get_running_loop()
     async with server.running(opened.sock, opened.key):
         if console:
@@ -126,12 +127,12 @@ async def _serve(opened: Venue, console: Look | None) -> None:
                 await stop.wait()
 
 
-async def keep_console(server: Server, look: Look, driver: type[Driver]) -> None:
+async def keep_console(server: Server, options: TerminalOptions, driver: type[Driver]) -> None:
     """Returns when the teacher quits. A console that crashes is reopened, and the class goes on."""
     for _ in range(CONSOLE_LIVES):
         try:
-            async with server.console(look, driver, owns_server=True) as app:
-                return await run_among_others(app)
+            async with server.console(options, owns_server=True) as app:
+                return await run_in_terminal(app, driver)
         except Exception:
             logging.getLogger(__name__).exception("The console failed:")
     log = server.room.records.folder / LOG
@@ -153,7 +154,7 @@ def _announcement(server: Server) -> str:
 
 def _prepare_process(limits: Limits) -> None:
     """Do now what would otherwise stall a class in mid-lesson."""
-    for module in walk_packages(screens.__path__, f"{screens.__name__}."):
+    for module in walk_packages(features.__path__, f"{features.__name__}."):
         import_module(module.name)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = FILES_A_STUDENT * limits.connections + 3 * limits.logins  # a backlog is taken whole

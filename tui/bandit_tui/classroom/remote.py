@@ -7,17 +7,21 @@ from textual.actions import ActionParseResult
 from textual.dom import DOMNode
 from textual.driver import Driver
 
+from bandit_tui.app.app import BanditApp, Opening
 from bandit_tui.classroom.frames import FrameBudget
-from bandit_tui.look import Look
-from bandit_tui.screens.app import BanditApp, Opening
 from bandit_tui.store.history import History
+from bandit_tui.terminal.options import TerminalOptions
 
 
 class RemoteApp(BanditApp):
     def __init__(
-        self, history: History, look: Look, opening: Opening, driver_class: type[Driver] | None
+        self,
+        history: History,
+        options: TerminalOptions,
+        opening: Opening,
+        driver_class: type[Driver] | None,
     ) -> None:
-        super().__init__(history, look, opening, (), driver_class)
+        super().__init__(history, options, opening, (), driver_class)
         self.frames = FrameBudget()  # a server replaces these two
         self.charge: Callable[[float], object] = lambda seconds: None
 

@@ -1,4 +1,4 @@
-"""The SSH server: a door for each connection, and an app for each session."""
+"""The SSH server: a login for each connection, and an app for each session."""
 
 import asyncio
 import gc
@@ -8,24 +8,22 @@ from contextlib import asynccontextmanager, closing
 from contextvars import Context
 
 import asyncssh
-from textual.driver import Driver
 
 from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.admission import Admission
 from bandit_tui.classroom.connections import Connections
-from bandit_tui.classroom.console.app import ConsoleApp
-from bandit_tui.classroom.door import Door
 from bandit_tui.classroom.frames import FrameBudget
 from bandit_tui.classroom.limits import Limits
-from bandit_tui.classroom.room import Room
-from bandit_tui.classroom.rounds import Student
+from bandit_tui.classroom.room.room import Room
+from bandit_tui.classroom.room.rounds import Student
 from bandit_tui.classroom.session import PARTING_SECONDS, Session
+from bandit_tui.classroom.ssh.login import SshLogin
 from bandit_tui.classroom.student.app import StudentApp
 from bandit_tui.classroom.student.history import Histories, opened
 from bandit_tui.classroom.student.name import NameApp
-from bandit_tui.internals import share_process
-from bandit_tui.look import Look
+from bandit_tui.classroom.teacher.app import ConsoleApp
 from bandit_tui.store.history import History
+from bandit_tui.terminal.options import TerminalOptions
 
 KEEPALIVE_SECONDS = 15  # a client that misses three in a row has gone, or has stopped reading
 FEWEST_TO_SWEEP = 20
@@ -46,17 +44,16 @@ class Server:
         self.teacher_keys, self.limits = teacher_keys, limits
         self.admission, self.connections = Admission(room.roster, limits), Connections(limits)
         self.frames, self.histories = FrameBudget(), Histories(room.records.folder / "students")
-        self.doors: set[Door] = set()
+        self.logins: set[SshLogin] = set()
         self._departed = 0
 
     @asynccontextmanager
     async def running(self, sock: socket.socket, key: asyncssh.SSHKey) -> AsyncIterator[None]:
         """On the way out, every client gets its terminal back."""
-        share_process()
         listener = await asyncssh.listen(
             sock=sock,
             backlog=self.limits.logins,
-            server_factory=lambda: Door(self),
+            server_factory=lambda: SshLogin(self),
             server_host_keys=[key],
             max_startups=None,  # AsyncSSH would refuse the newcomer; `connections` makes room
             per_source_max_startups=None,
@@ -88,13 +85,13 @@ class Server:
             await asyncio.sleep(SAVING_CHECK_SECONDS)
 
     async def _send_everyone_home(self) -> None:
-        sessions = [door.session for door in self.doors if door.session]
+        sessions = [login.session for login in self.logins if login.session]
         for session in sessions:
             session.dismiss(STOPPED)
         if tasks := [session.task for session in sessions if session.task]:
             await asyncio.wait(tasks, timeout=10 * PARTING_SECONDS)
-        for door in list(self.doors):
-            door.drop()
+        for login in list(self.logins):
+            login.drop()
 
     def student_session(
         self, connection: asyncssh.SSHServerConnection, name: str | None, code: str
@@ -110,7 +107,7 @@ class Server:
 
     async def _ask_name(self, session: Session, join_code: str) -> tuple[str, str] | None:
         with closing(History(None)) as history:
-            app = NameApp(self.admission, join_code, history, session.look, session.driver())
+            app = NameApp(self.admission, join_code, history, session.options)
             await session.show(app)
         self._note_departure()
         return app.answer
@@ -119,7 +116,7 @@ class Server:
         room = self.room
         with room.roster.visit(student, session):
             async with self.histories.of(student.id) as history:
-                app = StudentApp(room, student, history, session.look, session.driver())
+                app = StudentApp(room, student, history, session.options)
                 app.frames, app.charge = self.frames, session.inbox.charge
                 await session.show(app)
         self._note_departure()
@@ -140,14 +137,14 @@ class Server:
 
     def teacher_session(self, connection: asyncssh.SSHServerConnection) -> Session:
         async def program(session: Session) -> None:
-            async with self.console(session.look, session.driver(), owns_server=False) as app:
+            async with self.console(session.options, owns_server=False) as app:
                 await session.show(app)
 
         return Session(connection, program, self.limits, idle_seconds=None)
 
     @asynccontextmanager
     async def console(
-        self, look: Look, driver: type[Driver], owns_server: bool
+        self, options: TerminalOptions, owns_server: bool
     ) -> AsyncIterator[ConsoleApp]:
         async with opened(History, self.room.records.folder / "teacher.sqlite3") as history:
-            yield ConsoleApp(self.room, self.address, history, look, driver, owns_server)
+            yield ConsoleApp(self.room, self.address, history, options, owns_server=owns_server)

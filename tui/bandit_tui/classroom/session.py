@@ -5,18 +5,16 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from traceback import format_exception
-from typing import Any
 
 import asyncssh
-from textual.driver import Driver
 
 from bandit_engine.core import BanditError
-from bandit_tui.classroom.keys import Inbox
+from bandit_tui.app.app import BanditApp
+from bandit_tui.classroom.inbox import Inbox
 from bandit_tui.classroom.limits import Limits
-from bandit_tui.internals import run_among_others
-from bandit_tui.look import Look
-from bandit_tui.screens.app import BanditApp
-from bandit_tui.widgets.palette import ASCII
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.terminal.painter import TerminalPainter
+from bandit_tui.ui.palette import ASCII
 
 # The other screen, no cursor, no wrapping, clicks but not moves of the mouse, and marked pastes.
 TAKE_OVER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h"
@@ -40,7 +38,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._connection, self._program = connection, program
         self._limits, self._idle_seconds = limits, idle_seconds
         self.inbox = Inbox(limits)
-        self.look = Look()
+        self.options = TerminalOptions()
         self.app: BanditApp | None = None
         self.task: asyncio.Task[None] | None = None
         self.farewell = ""
@@ -87,14 +85,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def write(self, text: str) -> None:
         with suppress(BrokenPipeError):
-            plain = text.translate(ASCII) if self.look.ascii else text
+            plain = text.translate(ASCII) if self.options.ascii else text
             self._channel.write(plain.encode(errors="replace"))
         if self._channel.get_write_buffer_size() > self._limits.unread_bytes:
             self._connection.abort()
-
-    def driver(self) -> type[Driver]:
-        """For the app: a screen, and no browser or file on the server."""
-        return lambda app, **options: _Screen(app, self.write, **options)  # type: ignore[return-value]
 
     async def _run(self) -> None:
         status = 0
@@ -126,7 +120,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             name.decode(): value.decode(errors="replace")
             for name, value in channel.get_environment_bytes().items()
         }
-        self.look = Look.of({**environ, "TERM": term or ""})
+        self.options = TerminalOptions.of({**environ, "TERM": term or ""})
         self.write(TAKE_OVER)
         try:
             await self._program(self)
@@ -140,7 +134,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self.app = app
         listening = asyncio.create_task(self._listen(app))
         try:
-            await run_among_others(app, self._limits.clamp(*self._channel.get_terminal_size()[:2]))
+            size = self._limits.clamp(*self._channel.get_terminal_size()[:2])
+            await app.run_on(TerminalPainter(self.write, self.options), size)
         finally:
             listening.cancel()
             self.app = None
@@ -148,22 +143,5 @@ class Session(asyncssh.SSHServerSession[bytes]):
             raise app.failure
 
     async def _listen(self, app: BanditApp) -> None:
-        await self.inbox.deliver(app.post_message, self._idle_seconds)
+        await self.inbox.deliver(app.feed, self._idle_seconds)
         self.dismiss("You were idle for a long time. Connect again to carry on.")
-
-
-class _Screen(Driver):
-    """The session takes the terminal over and gives it back, so that a crash can't skip that."""
-
-    def __init__(self, app: BanditApp, send: Callable[[str], None], **options: Any) -> None:
-        super().__init__(app, **options)
-        self._send = send
-
-    def write(self, data: str) -> None:
-        self._send(data)
-
-    def _nothing(self, *args: Any, **options: Any) -> None:
-        pass
-
-    start_application_mode = stop_application_mode = disable_input = _nothing
-    open_url = deliver_binary = _nothing

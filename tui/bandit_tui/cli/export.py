@@ -25,8 +25,8 @@ def export(
 
     bandit-tui export tosses > tosses.csv
     """
-    from bandit_tui.classroom.export import TABLES
-    from bandit_tui.classroom.records import FILE, Records, class_folder, classes_folder
+    from bandit_tui.classroom.room.export import TABLES
+    from bandit_tui.classroom.room.records import FILE, Records, class_folder, classes_folder
 
     served = sorted(path.parent.name for path in classes_folder().glob(f"*/{FILE}"))
     if not served:

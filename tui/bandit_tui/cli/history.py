@@ -5,8 +5,14 @@ from contextlib import closing
 from bandit_engine.core import BanditError
 from bandit_tui.cli.options import FormatFlag
 from bandit_tui.cli.output import console, note, print_csv, print_json, print_long_table
-from bandit_tui.likeness import likeness
-from bandit_tui.record import COLUMNS, EXPORTED, exported, graded_games, summary_row
+from bandit_tui.features.history.likeness import likeness
+from bandit_tui.features.history.summary import (
+    COLUMNS,
+    EXPORTED,
+    exported,
+    graded_games,
+    summary_row,
+)
 from bandit_tui.store.history import History
 
 

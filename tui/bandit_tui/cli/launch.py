@@ -8,12 +8,12 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from bandit_engine.core import BanditError
-from bandit_tui.look import Look
 from bandit_tui.store.history import History
+from bandit_tui.terminal.options import TerminalOptions
 
 if TYPE_CHECKING:
     from bandit_engine.algorithms import Player
-    from bandit_tui.screens.app import Opening
+    from bandit_tui.app.app import Opening
 
 
 def has_terminal() -> bool:
@@ -21,7 +21,9 @@ def has_terminal() -> bool:
     return all(stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
 
 
-def launch(opening: "Opening", look: Look | None = None, players: "Sequence[Player]" = ()) -> None:
+def launch(
+    opening: "Opening", options: TerminalOptions | None = None, players: "Sequence[Player]" = ()
+) -> None:
     if sys.platform == "win32":
         raise BanditError(
             "The game can't run on Windows itself. Use WSL, or join a class with ssh. "
@@ -31,12 +33,14 @@ def launch(opening: "Opening", look: Look | None = None, players: "Sequence[Play
         raise BanditError(
             "This needs a terminal. Over ssh, add -t. For data instead, try replay --format json."
         )
-    from bandit_tui.internals import TerminalDriver
-    from bandit_tui.screens.app import BanditApp
+    from bandit_tui.app.app import BanditApp
+    from bandit_tui.terminal.internals import TerminalDriver
 
     gc.freeze()
     with closing(History.of_user()) as history:
-        app = BanditApp(history, look or Look.of(os.environ), opening, players, TerminalDriver)
+        app = BanditApp(
+            history, options or TerminalOptions.of(os.environ), opening, players, TerminalDriver
+        )
         app.may_suspend = True
         app.run()
     if app.failure:

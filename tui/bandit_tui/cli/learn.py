@@ -7,12 +7,12 @@ from cyclopts import Parameter
 from bandit_engine.core import at
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import Display
-from bandit_tui.lessons import shelf
-from bandit_tui.lessons.lesson import Lesson
+from bandit_tui.features.lessons import catalogue
+from bandit_tui.features.lessons.lesson import Lesson
 
 if TYPE_CHECKING:
-    from bandit_tui.screens.app import BanditApp
-    from bandit_tui.screens.page import Page
+    from bandit_tui.app.app import BanditApp
+    from bandit_tui.ui.page import Page
 
 
 def learn(
@@ -37,19 +37,19 @@ def learn(
     bandit-tui learn 4
     bandit-tui learn my-lesson.toml --check
     """
-    entries = shelf.shelf()
-    chosen = None if lesson is None else shelf.find(lesson, entries)
+    entries = catalogue.entries()
+    chosen = None if lesson is None else catalogue.find(lesson, entries)
 
     def opening(app: "BanditApp") -> "Page":
-        from bandit_tui.screens.learn import LearnPage
+        from bandit_tui.features.lessons.contents import LearnPage
 
         return LearnPage(chosen)
 
     if check:
-        for each in [chosen] if chosen else [*map(shelf.opened, entries)]:
+        for each in [chosen] if chosen else [*map(catalogue.opened, entries)]:
             _check(each)
     else:
-        launch(opening, display.look)
+        launch(opening, display.terminal)
 
 
 def _check(lesson: Lesson) -> None:

@@ -9,8 +9,8 @@ from cyclopts import Group, Parameter
 
 from bandit_engine.core import BanditError
 from bandit_engine.environments import NAMES, Instance, load_instance
-from bandit_tui.look import Look
-from bandit_tui.reading import read_means, read_whole
+from bandit_tui.features.common.reading import read_means, read_whole
+from bandit_tui.terminal.options import TerminalOptions
 
 if TYPE_CHECKING:
     from bandit_engine.algorithms import Player
@@ -85,8 +85,8 @@ class Display:
     ] = None
 
     @property
-    def look(self) -> Look:
-        return Look.of(os.environ, self.ascii, not self.no_motion, self.theme)
+    def terminal(self) -> TerminalOptions:
+        return TerminalOptions.of(os.environ, self.ascii, not self.no_motion, self.theme)
 
 
 def players_in(texts: Sequence[str]) -> "list[Player]":

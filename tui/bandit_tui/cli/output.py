@@ -16,7 +16,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bandit_tui.cli.streams import discard, encode_as
-from bandit_tui.spreadsheet import write_csv
+from bandit_tui.store.spreadsheet import write_csv
 
 SPOOLED_BYTES = 16_000_000
 

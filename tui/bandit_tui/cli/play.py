@@ -7,8 +7,8 @@ from cyclopts import Parameter
 from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, HorizonFlag, players_in
 
 if TYPE_CHECKING:
-    from bandit_tui.screens.app import BanditApp
-    from bandit_tui.screens.page import Page
+    from bandit_tui.app.app import BanditApp
+    from bandit_tui.ui.page import Page
 
 
 def play(
@@ -22,21 +22,21 @@ def play(
 ) -> None:
     # Every command loads this module, and most have no use for the history.
     from bandit_tui.cli.launch import launch
-    from bandit_tui.sitting import Sitting
+    from bandit_tui.features.common.saved_game import SavedGame
     from bandit_tui.store.history import History
 
     instance, players = coins.build(horizon), players_in(algorithm)
     mode = "practice" if practice else "game"
 
-    def sit(history: History) -> Sitting:
-        return Sitting.new(history, instance, horizon, seed, mode, coins.instance or "")
+    def sit(history: History) -> SavedGame:
+        return SavedGame.new(history, instance, horizon, seed, mode, coins.instance or "")
 
     def opening(app: "BanditApp") -> "Page":
-        from bandit_tui.screens.play import PlayPage
+        from bandit_tui.features.play.page import PlayPage
 
         if (seed, horizon, practice, coins) == (None, None, False, Coins()):
             return app.resume_or_deal()
         return PlayPage(sit(app.history))
 
     sit(History(None))  # a mistake is reported before the screen is taken over
-    launch(opening, display.look, players)
+    launch(opening, display.terminal, players)

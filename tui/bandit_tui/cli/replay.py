@@ -11,10 +11,10 @@ from bandit_engine.running import MAX_RUNS, Deal, Trace, trace
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, Format, HorizonFlag, players_in
 from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
-from bandit_tui.field import check_room, field_for
-from bandit_tui.reading import read_choices
-from bandit_tui.sitting import TOSSES, fresh_seed
-from bandit_tui.widgets.marks import short
+from bandit_tui.features.common.lineup import check_room, lineup_for
+from bandit_tui.features.common.reading import read_choices
+from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
+from bandit_tui.ui.wording import short
 
 LONGEST_DEFAULT = 10_000
 
@@ -41,17 +41,19 @@ def replay(
         horizon = min(instance.horizon or TOSSES, LONGEST_DEFAULT)
     check_whole("The run", run, 1, MAX_RUNS)
     deal = Deal(instance, horizon, fresh_seed() if seed is None else seed, run - 1)
-    players, left_out = field_for(deal, players_in(algorithm))
+    players, left_out = lineup_for(deal, players_in(algorithm))
     if not players:
         raise BanditError(" ".join(left_out))
     check_room(deal, len(players))
     tossed = None if choices is None else read_choices(choices, instance.arms)
     people = [Trace.of_person(deal, tossed)] if tossed else []
     if format is None:
-        from bandit_tui.screens.replay import ReplayPage, Seat
+        from bandit_tui.features.replay.page import ReplayPage, Seat
 
         seat = Seat(tossed) if tossed else None
-        launch(lambda app: ReplayPage(deal, app.players, seat), display.look, players_in(algorithm))
+        launch(
+            lambda app: ReplayPage(deal, app.players, seat), display.terminal, players_in(algorithm)
+        )
         return
 
     for sentence in left_out:

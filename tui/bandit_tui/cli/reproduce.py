@@ -12,7 +12,7 @@ from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, Wo
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet, estimates, figure, say
 from bandit_tui.cli.options import FormatFlag
 from bandit_tui.cli.output import print_csv, print_json, print_table
-from bandit_tui.reading import read_whole
+from bandit_tui.features.common.reading import read_whole
 
 
 def reproduce(

@@ -9,9 +9,9 @@ from bandit_engine.core import check_whole
 from bandit_engine.environments import MAX_ARMS
 from bandit_tui.cli.options import HORIZON_NAMES, FormatFlag
 from bandit_tui.cli.output import console, print_csv, print_json, print_table
-from bandit_tui.grades import headline
-from bandit_tui.reading import read_choices, read_outcomes
-from bandit_tui.sitting import TOSSES
+from bandit_tui.features.common.grades import headline
+from bandit_tui.features.common.reading import read_choices, read_outcomes
+from bandit_tui.features.common.saved_game import TOSSES
 
 
 def review(

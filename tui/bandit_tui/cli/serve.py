@@ -49,5 +49,5 @@ def serve(
         raise BanditError("The teacher's console needs a terminal. Without one, add --headless.")
     from bandit_tui.classroom import hosting
 
-    plan = hosting.Plan(name, host, port, address, join_code, teacher_keys)
-    hosting.host(plan, None if headless else display.look)
+    plan = hosting.ServeOptions(name, host, port, address, join_code, teacher_keys)
+    hosting.host(plan, None if headless else display.terminal)

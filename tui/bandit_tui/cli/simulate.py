@@ -20,8 +20,8 @@ from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, Wo
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
 from bandit_tui.cli.options import AlgorithmFlag, Coins, FormatFlag, players_in
 from bandit_tui.cli.output import note
-from bandit_tui.reading import means_read, read_whole
-from bandit_tui.widgets.marks import counted
+from bandit_tui.features.common.reading import means_read, read_whole
+from bandit_tui.ui.wording import counted
 
 USUAL_HORIZON = 1_000
 USUAL_PULLS = 10_000_000  # an algorithm: a second or two

@@ -45,7 +45,7 @@ def _is_unicode(stream: TextIO) -> bool:
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
     """One character for each, so that columns stay in line. A letter loses its accent."""
-    from bandit_tui.widgets.palette import ASCII
+    from bandit_tui.ui.palette import ASCII
 
     assert isinstance(error, UnicodeEncodeError)
     lacking = error.object[error.start : error.end].translate(ASCII)

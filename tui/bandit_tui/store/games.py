@@ -40,7 +40,7 @@ SCHEMA = [GAMES, "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT N
 DIGITS = "123456789"
 
 
-class Saved(NamedTuple):
+class GameRecord(NamedTuple):
     """A row of `games`. It is a tuple so that ten thousand load at once."""
 
     id: int

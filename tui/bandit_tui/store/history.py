@@ -13,14 +13,15 @@ from bandit_tui.store import data_folder
 from bandit_tui.store.claims import Claims
 from bandit_tui.store.database import Database
 from bandit_tui.store.games import MIGRATIONS, SCHEMA, as_digits
-from bandit_tui.store.games import Saved as Saved
+from bandit_tui.store.games import GameRecord as GameRecord
 from bandit_tui.store.instances import instance_to_json, reading
 
 Value = TypeVar("Value")
 
 RECENT = 50  # games among which an interrupted one is looked for
 SAVE_GAME = (
-    f"INSERT INTO games VALUES (NULL{', ?' * (len(Saved._fields) - 1)}) ON CONFLICT (key) DO UPDATE"
+    f"INSERT INTO games VALUES (NULL{', ?' * (len(GameRecord._fields) - 1)})"
+    " ON CONFLICT (key) DO UPDATE"
     " SET choices = excluded.choices, outcomes = excluded.outcomes, score = excluded.score,"
     " marks = excluded.marks, loss = excluded.loss"
 )
@@ -37,7 +38,7 @@ class History:
         """With no path, nothing outlasts the process. Other processes play a `shared` file too."""
         self.path = path
         self.notices: list[str] = []  # on damage that was found, for whoever shows them
-        self._games: dict[int, Saved] = {}  # by key, the oldest first
+        self._games: dict[int, GameRecord] = {}  # by key, the oldest first
         self._sound: dict[int, bool] = {}  # by key, for those checked so far
         self._settings: dict[str, str] = {}
         self._edition: object = None
@@ -74,7 +75,7 @@ class History:
             if edition != self._edition:
                 rows = database.read("SELECT * FROM games ORDER BY id")
                 settings = database.read("SELECT name, CAST(value AS TEXT) FROM settings")
-                self._games = {game.key: game for game in map(Saved._make, rows)}
+                self._games = {game.key: game for game in map(GameRecord._make, rows)}
                 self._settings, self._sound, self._edition = dict(settings), {}, edition
         except BanditError as error:
             database.problem = str(error)
@@ -83,7 +84,7 @@ class History:
         """A new game's key, for this process to `update`."""
         key = secrets.randbits(62)
         latest = next(reversed(self._games.values()), None)
-        self._games[key] = Saved(
+        self._games[key] = GameRecord(
             *(latest.id + 1 if latest else 1, key, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"),
             *(mode, source.encode(errors="replace").decode(), instance_to_json(deal.instance)),
             *(deal.instance.arms, deal.horizon, deal.seed, deal.run),
@@ -107,21 +108,21 @@ class History:
         if game := self._games.get(key):  # unless someone has deleted its row
             self._save(game._replace(**columns))  # type: ignore[arg-type]
 
-    def _save(self, game: Saved) -> None:
+    def _save(self, game: GameRecord) -> None:
         self._games[game.key] = game
         self.database.write(SAVE_GAME, *game[1:], row=game.key)
 
-    def games(self, limit: int = -1) -> list[Saved]:
+    def games(self, limit: int = -1) -> list[GameRecord]:
         """The newest first. Damaged ones are left out, with a notice."""
         self._catch_up()
         begun = [game for game in reversed(self._games.values()) if game.choices or game.marks]
         return self._sound_ones(begun if limit < 0 else begun[:limit])
 
-    def game(self, key: int) -> Saved | None:
+    def game(self, key: int) -> GameRecord | None:
         self._catch_up()
         return next(iter(self._sound_ones([self._games[key]] if key in self._games else [])), None)
 
-    def _sound_ones(self, games: Sequence[Saved]) -> list[Saved]:
+    def _sound_ones(self, games: Sequence[GameRecord]) -> list[GameRecord]:
         unchecked = [game for game in games if game.key not in self._sound]
         self._sound |= {game.key: game.is_sound() for game in unchecked}
         if damaged := [game.id for game in unchecked if not self._sound[game.key]]:
@@ -129,7 +130,7 @@ class History:
             self.notices.append(f"Game {damaged[0]}{others} damaged, and left out.")
         return [game for game in games if self._sound[game.key]]
 
-    def interrupted(self, mode: str | None = None) -> Saved | None:
+    def interrupted(self, mode: str | None = None) -> GameRecord | None:
         """The latest game (of this mode), claimed, if it is unfinished and nobody is playing it."""
         self._catch_up()
         recent = list(self._games.values())[: -RECENT - 1 : -1]
@@ -139,7 +140,7 @@ class History:
                 return self.claim(latest)
         return None
 
-    def claim(self, game: Saved) -> Saved | None:
+    def claim(self, game: GameRecord) -> GameRecord | None:
         """Take over an unfinished game, as it now stands. None if another copy is playing it."""
         if self._claims:
             if not self._claims.take(game.key):

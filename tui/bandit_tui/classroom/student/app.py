@@ -3,17 +3,17 @@
 from textual.driver import Driver
 
 from bandit_engine.core import BanditError
+from bandit_tui.app.places import PLACES, Place
 from bandit_tui.classroom.remote import RemoteApp
-from bandit_tui.classroom.room import Room
-from bandit_tui.classroom.rounds import Round, Student
+from bandit_tui.classroom.room.room import Room
+from bandit_tui.classroom.room.rounds import Round, Student
 from bandit_tui.classroom.student.lobby import LobbyPage
 from bandit_tui.classroom.student.round import RoundPage, TallyPage, round_page
-from bandit_tui.classroom.student.sitting import RoundSitting
-from bandit_tui.look import Look
-from bandit_tui.screens.page import Page
-from bandit_tui.screens.places import PLACES, Place
-from bandit_tui.sitting import Sitting
+from bandit_tui.classroom.student.round_game import RoundGame
+from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.store.history import History
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.ui.page import Page
 
 PRACTICE_TOSSES = 100
 CLOSED_TO_STUDENTS = ("Lab",)  # it reads files, and computes without bound
@@ -27,10 +27,10 @@ class StudentApp(RemoteApp):
         room: Room,
         student: Student,
         history: History,
-        look: Look,
+        options: TerminalOptions,
         driver_class: type[Driver] | None = None,
     ) -> None:
-        super().__init__(history, look, lambda _: self._first_page(), driver_class)
+        super().__init__(history, options, lambda _: self._first_page(), driver_class)
         self.room, self.student = room, student
         self.places = [
             Place("r", "Class round", "The same coins for everyone", lambda _: self._round_page()),
@@ -60,7 +60,7 @@ class StudentApp(RemoteApp):
         if self.room.round is None:
             raise BanditError("No round has started. When one does, it opens here by itself.")
         self._file_rounds()
-        return round_page(RoundSitting(self.history, self.room, self.room.round, self.student))
+        return round_page(RoundGame(self.history, self.room, self.room.round, self.student))
 
     def _file_rounds(self) -> None:
         """A finished game goes into the student's own history once its coins are no secret."""
@@ -71,7 +71,9 @@ class StudentApp(RemoteApp):
                 if round.finished(self.student):
                     entry = round.entries[self.student]
                     source, marks = round.scenario, ["class round"]
-                    Sitting(history, entry.deal, "class", source, marks, entry.game.choices).save()
+                    SavedGame(
+                        history, entry.deal, "class", source, marks, entry.game.choices
+                    ).save()
                 history.remember("rounds filed", str(round.number))
 
     def _round_changed(self) -> None:

@@ -1,10 +1,10 @@
 """Where a student lands: their personal code, the state of the class, and the menu."""
 
-from bandit_tui.classroom.lettering import draw_large
-from bandit_tui.classroom.room import Room
-from bandit_tui.classroom.rounds import Student
-from bandit_tui.screens.menu import MenuPage
-from bandit_tui.widgets.canvas import Canvas, Span
+from bandit_tui.classroom.room.room import Room
+from bandit_tui.classroom.room.rounds import Student
+from bandit_tui.features.menu.page import MenuPage
+from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.lettering import draw_large
 
 DROPPED = "If a dropped connection garbles your terminal, type reset."
 

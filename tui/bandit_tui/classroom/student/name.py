@@ -6,12 +6,12 @@ from textual.driver import Driver
 
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.admission import Admission, NameTaken, WrongCode
-from bandit_tui.classroom.codes import INVISIBLE, LONGEST_NAME
 from bandit_tui.classroom.remote import RemoteApp
-from bandit_tui.look import Look
-from bandit_tui.screens.page import Page, key, keymap
+from bandit_tui.classroom.room.codes import INVISIBLE, LONGEST_NAME
 from bandit_tui.store.history import History
-from bandit_tui.widgets.canvas import Canvas, fit
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.page import Page, key, keymap
 
 GO_ON = key("enter", "submit", "go on")
 ANOTHER = key("escape", "another_name", "another name", shown="esc")
@@ -28,10 +28,10 @@ class NameApp(RemoteApp):
         admission: Admission,
         join_code: str,
         history: History,
-        look: Look,
+        options: TerminalOptions,
         driver_class: type[Driver] | None = None,
     ) -> None:
-        super().__init__(history, look, lambda _: NamePage(admission, join_code), driver_class)
+        super().__init__(history, options, lambda _: NamePage(admission, join_code), driver_class)
         self.answer: tuple[str, str] | None = None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -7,25 +7,25 @@ from textual.binding import Binding
 
 from bandit_engine.core import BanditError
 from bandit_engine.running import Reveal, Trace
-from bandit_tui.classroom.results import Results
-from bandit_tui.classroom.student.sitting import RoundSitting
+from bandit_tui.classroom.room.results import Results
+from bandit_tui.classroom.student.round_game import RoundGame
 from bandit_tui.classroom.student.tally import draw_tally
-from bandit_tui.screens.page import Page, key, keymap
-from bandit_tui.screens.play import PlayPage
-from bandit_tui.screens.replay import ReplayPage, Seat
-from bandit_tui.screens.reveal import RevealPage
-from bandit_tui.screens.review import ReviewPage
-from bandit_tui.widgets.canvas import Canvas
-from bandit_tui.widgets.marks import short
+from bandit_tui.features.play.page import PlayPage
+from bandit_tui.features.play.reveal import RevealPage
+from bandit_tui.features.replay.page import ReplayPage, Seat
+from bandit_tui.features.review.page import ReviewPage
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.page import Page, key, keymap
+from bandit_tui.ui.wording import short
 
 DEAF_SECONDS = 1.0
 
 
-def round_page(sitting: RoundSitting) -> Page:
-    state, over = sitting.round.state, sitting.game.over
+def round_page(saved_game: RoundGame) -> Page:
+    state, over = saved_game.round.state, saved_game.game.over
     if state == "open" and not over:
-        return RoundPage(sitting)
-    return RoundRevealPage(sitting) if state == "revealed" and over else TallyPage(sitting)
+        return RoundPage(saved_game)
+    return RoundRevealPage(saved_game) if state == "revealed" and over else TallyPage(saved_game)
 
 
 class RoundPage(PlayPage):
@@ -34,7 +34,7 @@ class RoundPage(PlayPage):
         "neighbour's coin 1 may not be yours. You get one try. If your connection drops, come back "
         "with your personal code and you are at the same toss."
     )
-    sitting: RoundSitting
+    saved_game: RoundGame
     _deaf_until = 0.0
 
     def ignore_keys_briefly(self) -> None:
@@ -51,15 +51,15 @@ class RoundPage(PlayPage):
 
     def draw(self, canvas: Canvas) -> None:
         if self.game.over:
-            draw_tally(canvas, self.sitting, self.game.outcomes, revealed=False)
+            draw_tally(canvas, self.saved_game, self.game.outcomes, revealed=False)
         else:
             super().draw(canvas)
 
     def heading(self) -> str:
-        return f"Round {self.sitting.round.number} · {super().heading()}"
+        return f"Round {self.saved_game.round.number} · {super().heading()}"
 
     def story(self) -> str:
-        return f"{super().story()} Your personal code is {self.sitting.student.code}.".strip()
+        return f"{super().story()} Your personal code is {self.saved_game.student.code}.".strip()
 
     def action_toss(self, arm: int) -> None:
         if monotonic() < self._deaf_until:
@@ -85,15 +85,15 @@ class TallyPage(Page):
         key("r", "review", "review", "Grade every toss"),
     )
 
-    def __init__(self, sitting: RoundSitting) -> None:
+    def __init__(self, saved_game: RoundGame) -> None:
         super().__init__()
-        self.sitting, self.game = sitting, sitting.game
-        self.revealed = sitting.revealed
+        self.saved_game, self.game = saved_game, saved_game.game
+        self.revealed = saved_game.revealed
 
     @cached_property
     def _played(self) -> Trace:
         """For after the reveal: it has the outcomes that a delay was still holding back."""
-        return Trace.of_person(self.sitting.entry.deal, tuple(self.game.choices)).extend()
+        return Trace.of_person(self.saved_game.entry.deal, tuple(self.game.choices)).extend()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         needs = {"replay": self.revealed, "review": self.revealed and bool(self.game.choices)}
@@ -101,11 +101,11 @@ class TallyPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         outcomes = self._played.outcomes.tolist() if self.revealed else self.game.outcomes
-        draw_tally(canvas, self.sitting, outcomes, self.revealed)
+        draw_tally(canvas, self.saved_game, outcomes, self.revealed)
 
     def action_replay(self) -> None:
         seat = Seat(tuple(self.game.choices)) if self.game.choices else None
-        self.app.push_screen(ReplayPage(self.sitting.entry.deal, (), seat))
+        self.app.push_screen(ReplayPage(self.saved_game.entry.deal, (), seat))
 
     def action_review(self) -> None:
         played = self._played
@@ -130,16 +130,18 @@ def ordinal(number: int) -> str:
 
 
 class RoundRevealPage(RevealPage):
-    sitting: RoundSitting
+    saved_game: RoundGame
     _rank = ""
 
     def on_mount(self) -> None:
-        self.later(lambda: self.sitting.room.results(self.sitting.round), self._place, "class")
+        self.later(
+            lambda: self.saved_game.room.results(self.saved_game.round), self._place, "class"
+        )
 
     def _place(self, results: Results) -> None:
         words, count = self.coins.words, len(results.standings)
         for standing in results.standings:
-            if standing.student is self.sitting.student:
+            if standing.student is self.saved_game.student:
                 score, skill = (ordinal(results.place(standing, by)) for by in (False, True))
                 mean = short(sum(results.scores) / len(results.scores), 1)
                 luck = "" if results.round.same_luck else " (partly luck)"
@@ -152,5 +154,5 @@ class RoundRevealPage(RevealPage):
         return action != "new_game" and bool(super().check_action(action, parameters))
 
     def footnote(self) -> str:
-        rank = self._rank or f"Round {self.sitting.round.number}."
-        return f"{rank}  {self.sitting.renumbering}".strip()
+        rank = self._rank or f"Round {self.saved_game.round.number}."
+        return f"{rank}  {self.saved_game.renumbering}".strip()

@@ -9,10 +9,10 @@ from bandit_tui.cli.lab.curves import Chart
 from bandit_tui.cli.lab.text import estimates, figure, say
 from bandit_tui.cli.output import console, print_table
 from bandit_tui.cli.streams import spelled
-from bandit_tui.widgets.canvas import Canvas
-from bandit_tui.widgets.chart import Series, draw_chart
-from bandit_tui.widgets.labels import fit_apart
-from bandit_tui.widgets.palette import as_text, hue
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.chart import Line, draw_chart
+from bandit_tui.ui.labels import fit_apart
+from bandit_tui.ui.palette import as_text, hue
 
 SHORTEST_CHART, TALLEST_CHART = 10, 24
 BARS = "▁▂▃▄▅▆▇"
@@ -96,13 +96,13 @@ def _print_chart(chart: Chart, height: int) -> None:
     axis = "the horizon" if chart.by_horizon else "pulls"
     say(f"{chart.title} against {axis}{' (log scale)' if chart.log_time else ''}", "bold")
     series = [
-        Series(spelled(bound.label), bound.times, bound.values, "muted", dashed=True)
+        Line(spelled(bound.label), bound.times, bound.values, "muted", dashed=True)
         for bound in chart.bounds
         if chart.in_reach(bound)
     ]
     labels = fit_apart([line.label for line in chart.lines], out.width // 3)
     series += [
-        Series(labels[number], line.times, line.curve.means, hue(number))
+        Line(labels[number], line.times, line.curve.means, hue(number))
         for number, line in enumerate(chart.lines)
     ]
     canvas = Canvas(out.width, height)

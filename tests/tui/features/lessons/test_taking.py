@@ -1,0 +1,158 @@
+"""Taking lessons through the screens."""
+
+import asyncio
+from collections import OrderedDict
+
+import pytest
+
+from bandit_engine.core.errors import BanditError
+from bandit_tui.features.lessons.contents import LearnPage, open_lessons
+from bandit_tui.features.lessons.page import LessonPage
+from bandit_tui.features.lessons.runner import RUNNER
+from bandit_tui.features.menu.page import MenuPage
+from bandit_tui.features.replay.page import ReplayPage
+from driving import SIZES, running
+
+TOSSES = "123" + "2" * 17
+# The keys of the right predictions. The very first is a guess, which is not marked.
+RIGHT = ["131", "213", "213", "313", "231", "312", "521", "234"]
+
+
+@pytest.fixture(autouse=True)
+def seed(monkeypatch):
+    monkeypatch.setattr("bandit_tui.features.common.saved_game.fresh_seed", lambda: 7)
+
+
+@pytest.mark.parametrize("number", range(1, 9))
+async def test_a_lesson_can_be_completed_with_every_prediction_right(number):
+    async with running(open_lessons) as app:
+        await app.press(str(number))
+        for step, choice in enumerate(RIGHT[number - 1], 1):
+            assert f"step {step} of 3" in app.text
+            await app.press(choice, *TOSSES * ((number, step) == (1, 1)))
+            assert "press enter for the answer" in app.prose
+            await app.press("enter")
+            assert ("✓ Right" in app.text) == ((number, step) != (1, 1))
+            await app.press("enter")
+        marked = 2 if number == 1 else 3
+        assert f"Lesson done, with {marked} of {marked} predictions right." in app.prose
+        assert "1 of 8 done" in app.text
+
+
+async def test_progress_is_remembered_and_a_lesson_opens_where_it_was_left():
+    async with running(lambda app: MenuPage()) as app:
+        await app.press("l", "5", "1")
+        await app.press("enter")
+        assert "× Not so. The answer: 80%" in app.text
+    async with running(open_lessons) as app:
+        assert "Beliefs ● ○ ○ predicted 0 of 1" in app.prose
+        await app.press("5")
+        assert "step 2 of 3" in app.text
+
+
+@pytest.mark.parametrize("guess", "13")
+async def test_a_guess_about_your_own_game_is_neither_right_nor_wrong(guess):
+    async with running(open_lessons) as app:
+        await app.press("1", guess, *TOSSES)  # with seed 7, these stick with the worst coin
+        await app.press("enter")
+        assert "your guess isn't marked. This time: More than four fewer" in app.prose
+        await app.press("escape")
+        assert "Explore or exploit ● ○ ○ 2 Exploring" in app.prose
+
+
+async def test_progress_saved_by_the_first_release_means_the_same():
+    async with running(open_lessons) as app:
+        app.app.history.remember("lesson explore", "01")
+        app.app.history.remember("lesson assumptions", "101")
+        await app.press("down")
+        assert "Explore or exploit ● ● ○ predicted 1 of 2" in app.prose
+        assert "When the assumptions fail ● ● ● predicted 2 of 3" in app.prose
+        await app.press("1")
+        assert "step 3 of 3" in app.text
+
+
+async def test_the_answer_follows_the_knobs_and_the_verdict_stays():
+    async with running(open_lessons) as app:
+        await app.press("5", "2")
+        await app.press("right", "down", "right", "right")
+        await app.press("enter")
+        assert "11 / 15 = 73%" in app.prose
+        assert "✓ Right. As the knobs first stood: 80%" in app.prose
+        await app.click("100")
+        assert "101 / 105 = 96%" in app.prose
+        await app.press("right")
+        assert "[100]" in app.text
+
+
+async def test_a_prediction_comes_first_and_cannot_be_changed_afterwards():
+    async with running(open_lessons) as app:
+        await app.press("5", "enter")
+        assert "Make a prediction first: press 1 to 3." in app.prose
+        await app.press("9", "up", "enter")
+        await app.press("r", "2", "up", "enter", "enter")
+        assert "× Not so" in app.text
+
+
+async def test_the_first_lesson_is_the_real_game_and_leads_to_the_real_replay():
+    async with running(open_lessons) as app:
+        await app.press("1", "1", "2", "escape")
+        assert "Guess, then play." in app.prose
+        await app.press("enter", "n", *TOSSES)
+        played = app.app.history.games()[0]
+        assert played.choices == TOSSES
+        await app.press("enter")
+        assert f"You got {played.score:.0f} against" in app.prose
+        await app.press("right", "right", "w")
+        assert isinstance(app.page, ReplayPage)
+        assert [trace.title for trace in app.page.playback.traces] == ["You", "Thompson"]
+        await app.press("escape")
+        assert isinstance(app.page, LessonPage)
+        await app.press("escape")
+        assert isinstance(app.page, LearnPage)
+
+
+async def test_a_slow_experiment_shows_its_games_so_far_and_keys_still_answer(monkeypatch):
+    async def run_for_ever(experiment):
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(RUNNER, "known", lambda experiment: None)
+    monkeypatch.setattr(RUNNER, "findings", run_for_ever)
+    monkeypatch.setattr(RUNNER, "preview", lambda experiment: next(experiment.previews()))
+    monkeypatch.setattr("bandit_tui.features.lessons.experiments.games._results", OrderedDict())
+    async with running(open_lessons) as app:
+        await app.pilot.press("2", "1", "enter", "right")
+        await app.see("Pseudo-regret in the games so far")
+        assert ("Rule 1:" in app.text, "running…" in app.text) == (True, True)
+        assert "[0.1]" in app.text
+        await app.press("escape")
+        assert "○ ○ ○" in next(line for line in app.lines if "2  Exploring" in line)
+
+
+async def test_a_failed_experiment_says_so_and_enter_tries_again(monkeypatch):
+    async def fail(experiment):
+        raise BanditError("It stopped.")
+
+    async with running(open_lessons) as app:
+        with monkeypatch.context() as patch:
+            patch.setattr(RUNNER, "known", lambda experiment: None)
+            patch.setattr(RUNNER, "findings", fail)
+            await app.press("5", "2")
+            assert "5-beliefs.toml: step 1: experiment: It stopped." in app.prose
+        await app.press("enter")
+        assert "Beta(4, 1)" in app.text
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_the_lessons_look_as_they_did(size):
+    async with running(open_lessons, size) as app:
+        app.check_snapshot("lessons")
+        await app.press("1")
+        app.check_snapshot("lesson-question")
+        await app.press("1", *TOSSES)
+        app.check_snapshot("lesson-game")
+        for number, name in ("2", "curves"), ("3", "spread"), ("4", "moment"), ("5", "belief"):
+            await app.press("escape", number, "2")
+            await app.press("enter")
+            app.check_snapshot(f"lesson-{name}")
+        await app.press("escape", "8", "1")
+        app.check_snapshot("lesson-bars")

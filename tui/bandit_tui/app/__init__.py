@@ -1,0 +1,1 @@
+"""The whole app: its routes, its menu and its settings."""

@@ -1,0 +1,1 @@
+"""A class's rules, records and codes. No screens and no connections."""

@@ -1,0 +1,51 @@
+"""What the console's pages share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from bandit_tui.classroom.room.room import Room
+from bandit_tui.classroom.room.roster import Roster
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.page import Page, key, keymap
+
+if TYPE_CHECKING:
+    from bandit_tui.classroom.teacher.app import ConsoleApp
+
+
+class ConsolePage(Page):
+    """It is redrawn as the room changes."""
+
+    app: "ConsoleApp"
+
+    @property
+    def room(self) -> Room:
+        return self.app.room
+
+    @property
+    def roster(self) -> Roster:
+        return self.app.room.roster
+
+
+class ConfirmPage(Page):
+    ABOUT = "Students would notice this at once, so it asks first."
+    BINDINGS = keymap(
+        key("y", "agree", "yes", "Go ahead"),
+        key("n", "back", "no", "Leave things as they are"),
+    )
+
+    def __init__(self, question: str, detail: str, then: Callable[[], object]) -> None:
+        super().__init__()
+        self.question, self.detail, self.then = question, detail, then
+
+    def draw(self, canvas: Canvas) -> None:
+        inside = canvas.middle(62, 8).box(self.question, ink="accent")
+        inside.paragraph(1, self.detail)
+        yes = inside.write(0, 4, ("y", "accent bold"), " yes")
+        no = inside.write(yes + 4, 4, ("n", "accent bold"), " no")
+        inside.part(0, 4, yes, 1).link("agree")
+        inside.part(yes + 4, 4, no - yes - 4, 1).link("back")
+
+    def action_agree(self) -> None:
+        if self.is_active:
+            self.app.pop_screen()
+            self.then()

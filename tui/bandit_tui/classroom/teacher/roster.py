@@ -1,0 +1,123 @@
+"""Everyone who has a name in the class."""
+
+from functools import partial
+
+from bandit_tui.classroom.room.codes import LONGEST_NAME, folded
+from bandit_tui.classroom.room.rounds import Student
+from bandit_tui.classroom.teacher.base import ConfirmPage, ConsolePage
+from bandit_tui.ui.canvas import Canvas, Span, fit
+from bandit_tui.ui.page import ListPage, draw_title, key, keymap
+from bandit_tui.ui.wording import counted
+
+
+class RosterPage(ConsolePage, ListPage):
+    ABOUT = (
+        "Reset the code of a student who has lost it: you get a code for them that works once, "
+        "even through a locked door, and their games are kept. A removed name is barred, and left "
+        "out of the results and the export, until you undo that."
+    )
+    BINDINGS = keymap(
+        key("p", "reset", "reset code", "Reset their personal code"),
+        key("x", "remove", "remove", "Remove them from the class"),
+        key("u", "restore", "undo removal", "Take them back, games and all"),
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.students: list[Student] = []
+
+    @property
+    def count(self) -> int:
+        return len(self.students)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("reset", "remove", "restore"):
+            return bool(self.students) and self.chosen.removed == (action == "restore")
+        return action != "app.menu"
+
+    @property
+    def chosen(self) -> Student:
+        return self.students[self.cursor]
+
+    def _catch_up(self) -> None:
+        """The cursor stays on its student while others arrive. The removed come last."""
+        chosen = self.chosen if self.students else None
+        everyone = self.roster.everyone
+        self.students = sorted(everyone, key=lambda each: (each.removed, folded(each.name)))
+        self.cursor = self.students.index(chosen) if chosen else 0
+
+    def draw(self, canvas: Canvas) -> None:
+        self._catch_up()
+        canvas = canvas.middle(78, max(2 * self.count + 3, 23))
+        here = f"{len(self.roster.present)} here", "accent bold"
+        draw_title(canvas, "Students", counted(len(self.roster.students), "name"), here)
+        self.draw_items(canvas.part(0, 2, None, canvas.height - 3))
+
+    def draw_item(self, canvas: Canvas, item: int) -> None:
+        student, round = self.students[item], self.room.round
+        ink = "muted" if student.removed else "bold" if item == self.cursor else ""
+        canvas.write(0, 0, (fit(student.name, LONGEST_NAME), ink))
+        canvas.write(LONGEST_NAME + 3, 0, self._status(student))
+        if round:
+            progress = f"{round.tosses_of(student)} of {round.deal.horizon}"
+            canvas.right(0, (f"round {round.number}: ", "muted"), progress.rjust(8))
+
+    def _status(self, student: Student) -> Span:
+        if student.removed:
+            return "× removed", "bad"
+        if student in self.roster.present:
+            return "● here", "good"
+        return "○ code reset" if student.reset else "○ away", "muted"
+
+    def action_open(self) -> None:
+        """A click only chooses."""
+
+    def action_reset(self) -> None:
+        student = self.chosen
+
+        def reset() -> None:
+            self.roster.reset_code(student)
+            self.app.push_screen(OneTimeCodePage(student))
+
+        detail = "Their code stops working, and you get one for them that works once."
+        self.app.push_screen(ConfirmPage(f"Reset the code of {student.name}?", detail, reset))
+
+    def action_remove(self) -> None:
+        detail = "The name is barred, and left out of the results and the export. u undoes it."
+        remove = partial(self.roster.remove, self.chosen)
+        self.app.push_screen(ConfirmPage(f"Remove {self.chosen.name}?", detail, remove))
+
+    def action_restore(self) -> None:
+        self.roster.restore(self.chosen)
+
+
+class OneTimeCodePage(ConsolePage):
+    ABOUT = (
+        "The student gives this code as their password, and then gets a new personal code that "
+        "only they see. If this one is lost or overseen, reset again."
+    )
+    BINDINGS = keymap(key("v", "show", "show or hide", "Show or hide the code"))
+
+    def __init__(self, student: Student) -> None:
+        super().__init__()
+        self.student, self.shown = student, False
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.student.reset if action == "show" else action != "app.menu"
+
+    def draw(self, canvas: Canvas) -> None:
+        student = self.student
+        inside = canvas.middle(62, 9).box(f"A one-time code for {student.name}", ink="accent")
+        if not student.reset:
+            inside.centre(3, (f"{student.name} is back in, with a new personal code.", "good"))
+            return
+        inside.paragraph(
+            1,
+            "Whoever gives it first as their password gets the name. Blank the projector, then "
+            "press v to see it.",
+        )
+        code = student.code if self.shown else "•" * len(student.code)
+        inside.centre(5, (" ".join(code), "accent bold"))
+
+    def action_show(self) -> None:
+        self.shown = not self.shown

@@ -1,0 +1,42 @@
+"""Who takes part in a ranking or a replay."""
+
+from collections.abc import Callable, Sequence
+
+from bandit_engine.algorithms import Player, able, distinct, line_up
+from bandit_engine.core import BanditError
+from bandit_engine.running import Deal, Trace, check_size
+
+MAX_PANES = 24
+MAX_REPLAY_CELLS = 12_000_000  # algorithms × arms × horizon: about 300 MB
+
+
+def lineup_for(deal: Deal, chosen: Sequence[Player] = ()) -> tuple[list[Player], list[str]]:
+    """The chosen players or else the usual ones, and sentences on whatever is left out."""
+    instance, horizon = deal.instance, deal.horizon
+    chosen = distinct(chosen)
+    players, notes = able(chosen, instance, horizon) if chosen else line_up(instance, horizon)
+    return players, [*notes, *filter(None, [instance.unreached(horizon)])]
+
+
+def check_room(deal: Deal, players: int) -> None:
+    check_size(deal)
+    if players > MAX_PANES:
+        raise BanditError(f"A replay shows at most {MAX_PANES} algorithms, not {players}.")
+    if players * deal.instance.arms * deal.horizon > MAX_REPLAY_CELLS:
+        raise BanditError(
+            f"A replay keeps every index, so algorithms × arms × horizon may be at most "
+            f"{MAX_REPLAY_CELLS:,}. Choose fewer algorithms or a shorter horizon."
+        )
+
+
+def surviving(
+    players: Sequence[Player], play: Callable[[Player], Trace]
+) -> tuple[list[Trace], list[str]]:
+    """The traces of those that play without a fault, and a sentence on each of the others."""
+    traces, faults = [], []
+    for who in players:
+        try:
+            traces.append(play(who))
+        except BanditError as error:
+            faults.append(f"{who.title} failed: {error}")
+    return traces, faults

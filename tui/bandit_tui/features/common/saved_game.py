@@ -1,0 +1,140 @@
+"""A game at the keyboard, saved toss by toss."""
+
+import secrets
+import shlex
+from collections.abc import Sequence
+from concurrent.futures import Future
+
+from bandit_engine.core import BanditError
+from bandit_engine.environments import Instance
+from bandit_engine.running import Deal, Game
+from bandit_tui.store.history import GameRecord, History
+
+MAX_COINS = 9  # a key each
+MAX_TOSSES = 1_000
+TOSSES = 20
+HINTS, CHOSEN_SEED, CHOSEN_COINS = "hints", "chosen seed", "chosen coins"
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+class SavedGame:
+    def __init__(
+        self,
+        history: History,
+        deal: Deal,
+        mode: str = "game",
+        source: str = "",
+        marks: Sequence[str] = (),
+        choices: Sequence[int] = (),
+    ) -> None:
+        self.history, self.mode, self.source, self.marks = history, mode, source, list(marks)
+        self.game = Game(deal, choices)
+        self.key: int | None = None  # in the history, once it is saved
+        self._deal = deal
+
+    @classmethod
+    def new(
+        cls,
+        history: History,
+        instance: Instance | None = None,
+        horizon: int | None = None,
+        seed: int | None = None,
+        mode: str = "game",
+        source: str = "",
+    ) -> "SavedGame":
+        """Three uniform coins and a secret seed, unless told otherwise."""
+        instance = instance or Instance.uniform(3)
+        horizon = (instance.horizon or TOSSES) if horizon is None else horizon
+        if instance.arms > MAX_COINS:
+            raise BanditError(
+                f"A game has 2 to {MAX_COINS} coins, not {instance.arms:,}. "
+                "For more, use replay or simulate."
+            )
+        if horizon == instance.horizon and horizon > MAX_TOSSES:
+            raise BanditError(
+                f"This instance is {horizon:,} pulls long, and a game has at most {MAX_TOSSES:,}. "
+                "Add --tosses 100, or use replay."
+            )
+        instance.check_horizon(horizon, MAX_TOSSES)
+        marks = [CHOSEN_SEED] * (seed is not None) + [CHOSEN_COINS] * (not instance.fresh)
+        deal = Deal(instance, horizon, fresh_seed() if seed is None else seed)
+        return cls(history, deal, mode, source, marks)
+
+    @classmethod
+    def reopen(cls, history: History, saved: GameRecord) -> "SavedGame":
+        """A past game. An unfinished one is taken over, to be played on."""
+        current = saved if saved.finished else history.claim(saved)
+        if current is None:
+            raise BanditError("Another copy of bandit-tui is playing that game.")
+        marks = current.marks.split(", ") if current.marks else []
+        saved_game = cls(history, current.deal, current.mode, current.source, marks, current.tossed)
+        saved_game.key = current.key
+        return saved_game
+
+    def again(self, max_tosses: int = MAX_TOSSES) -> "SavedGame":
+        """The same kind of game with new luck. Coins that were chosen by hand are drawn anew."""
+        instance = self._deal.instance
+        if not (self.source or instance.fresh):
+            drawn = [0.5] * instance.arms
+            instance = Instance(drawn, delay=instance.delay, batch=instance.batch, fresh=True)
+        mode = "practice" if self.mode == "practice" else "game"
+        horizon = min(self._deal.horizon, max_tosses)
+        return SavedGame.new(self.history, instance, horizon, None, mode, self.source)
+
+    def toss(self, arm: int) -> None:
+        self.game.toss(arm)
+        self.save()
+
+    def mark(self, reason: str) -> None:
+        if reason not in self.marks:
+            self.marks.append(reason)
+            self.save()
+
+    def ungradable(self) -> str | None:
+        """Why the game can't be graded, or None if it can."""
+        from bandit_engine.algorithms import unsolvable
+
+        return unsolvable(self._deal.instance, self._deal.horizon)
+
+    def save(self) -> None:
+        game = self.game
+        if self.key is None:
+            self.key = self.history.begin(self.mode, self.source, self._deal)
+        reveal = game.reveal() if game.over else None
+        outcomes, score = (
+            (reveal.outcomes, reveal.reward) if reveal else (game.outcomes, game.score)
+        )
+        self.history.update(self.key, game.choices, outcomes, score, ", ".join(self.marks))
+
+    def synced(self) -> Future[None]:
+        """Done once its tosses are on disk. The play page shows none before then."""
+        return self.history.database.synced()
+
+    @property
+    def command(self) -> str:
+        """What a friend types to play the same game, once it is over. Empty if no command can."""
+        from bandit_engine.environments import NAMES, named_instance
+
+        deal = self.game.reveal().deal
+        instance = deal.instance
+        if self.mode == "class" or deal.run:
+            return ""
+        words = ["bandit-tui", "--seed", str(deal.seed)]
+        if self.source:
+            words += ["--instance", self.source]
+        elif not instance.fresh:
+            words += ["--means", ",".join(map(str, instance.means))]
+        elif instance.arms != 3:
+            words += ["--coins", str(instance.arms)]
+        if deal.horizon != (instance.horizon or TOSSES) or self.source == "hard":
+            words += ["--tosses", str(deal.horizon)]
+        own_file = bool(self.source) and self.source not in NAMES  # it may have changed since
+        usual = named_instance(self.source) if self.source in NAMES else Instance.uniform(2)
+        if own_file or instance.delay != usual.delay:
+            words += ["--delay", str(instance.delay)]
+        if own_file or instance.batch != usual.batch:
+            words += ["--batch", str(instance.batch)]
+        return shlex.join(words)

@@ -1,0 +1,167 @@
+"""Past games, progress over them, and whom the player resembles."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from bandit_engine.algorithms import player
+from bandit_engine.analysis import typical_losses
+from bandit_engine.core import BanditError
+from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.background import in_process, in_thread
+from bandit_tui.features.common.saved_game import SavedGame
+from bandit_tui.features.history.likeness import likeness
+from bandit_tui.features.history.summary import (
+    COLUMNS,
+    comparable,
+    losses_of,
+    summary_row,
+    ungraded,
+    with_grades,
+)
+from bandit_tui.features.play.page import PlayPage
+from bandit_tui.features.play.reveal import RevealPage
+from bandit_tui.features.replay.page import ReplayPage, Seat
+from bandit_tui.features.review.page import ReviewPage
+from bandit_tui.store.history import GameRecord
+from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.chart import Line, draw_chart
+from bandit_tui.ui.page import ListPage, Page, draw_title, key, keymap
+from bandit_tui.ui.wording import counted
+
+YARDSTICKS = ("random", "ucb", "thompson", "greedy")
+LAYOUT = (">6", "<16", "<8", ">6", ">6", ">5", "<40")
+CHART_POINTS = 100
+
+
+class HistoryPage(ListPage):
+    ABOUT = (
+        "Every game is saved as you play. Lost is the expected heads that your choices cost: 0 is "
+        "perfect, and luck has no part in it. Games with hints, or on a seed or coins that were "
+        "chosen, are left out of the statistics. To export, run: bandit-tui history --format csv"
+    )
+    BINDINGS = keymap(
+        key("enter", "open", "open", "Open or resume this game"),
+        key("w", "replay", "replay", "Watch its replay"),
+        key("r", "review", "review", "Grade its tosses"),
+    )
+
+    def __init__(self, games: Sequence[GameRecord]) -> None:
+        super().__init__()
+        self._take(games)
+        self.likeness = ""
+        self.levels: Sequence[float] = []
+
+    def _take(self, games: Sequence[GameRecord]) -> None:
+        self.games, self.charted = games, comparable(games)
+        self.losses = np.array([game.loss for game in self.charted])
+
+    def on_mount(self) -> None:
+        self.later(
+            lambda: in_thread(lambda _: likeness(self.games)),
+            lambda text: setattr(self, "likeness", text),
+        )
+        if waiting := ungraded(self.games):
+            self.later(lambda: in_process(losses_of, waiting), self._keep_grades, group="grades")
+        else:
+            self._find_levels()
+
+    def _keep_grades(self, losses: Mapping[int, float]) -> None:
+        self._take(with_grades(self.app.history, losses))
+        self._find_levels()
+
+    def _find_levels(self) -> None:
+        if len(self.charted) > 1:
+            size = self.charted[0].arms, self.charted[0].horizon
+            self.later(
+                lambda: in_process(typical_losses, YARDSTICKS, *size),
+                lambda levels: setattr(self, "levels", levels),
+                group="levels",
+            )
+
+    @property
+    def count(self) -> int:
+        return len(self.games)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self.games) or action not in ("open", "replay", "review")
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas = canvas.middle(130, 48)
+        mean = f"mean loss {self.losses.mean():.2f} a game" if self.charted else ""
+        draw_title(canvas, "History", counted(self.count, "game"), (mean, "accent"))
+        if not self.games:
+            canvas.centre(
+                canvas.height // 2, ("No games yet. Press m, then p, to play one.", "muted")
+            )
+            return
+        canvas.paragraph(1, self.likeness)
+        height = min(canvas.height // 2 - 1, 22) if len(self.charted) > 1 else 0
+        if height:
+            self._draw_chart(canvas.part(0, 3, None, height))
+        self._draw_cells(canvas.part(2, height + 3), COLUMNS, "muted")
+        self.draw_items(
+            canvas.part(0, height + 4, None, min(self.count, canvas.height - height - 4))
+        )
+
+    def _draw_chart(self, canvas: Canvas) -> None:
+        games, first = len(self.losses), self.charted[0]
+        group = -(-games // CHART_POINTS)
+        ends = np.arange(games, 0, -group)[::-1]
+        means = [self.losses[max(end - group, 0) : end].mean() for end in ends]
+        series = [
+            Line(
+                f"{level:.2f} {player(name).title}",
+                (1, games),
+                (level, level),
+                "faint",
+                dashed=True,
+            )
+            for name, level in zip(YARDSTICKS, self.levels, strict=False)
+        ]
+        series.append(Line("You", ends, means, "accent bold"))
+        title = f"Expected heads lost in each {first.arms}×{first.horizon} game"
+        inside = canvas.box(
+            title + f", {group} to a point" * (group > 1), ("lower is better", "muted")
+        )
+        draw_chart(inside, series, label_width=13)
+
+    def _draw_cells(self, canvas: Canvas, cells: Sequence[str], ink: str) -> None:
+        line = ""
+        for cell, form in zip(cells, LAYOUT, strict=True):
+            width = int(form[1:])
+            text = fit(cell, width)
+            padding = " " * (width - width_of(text))
+            line += f"{padding}{text}  " if form[0] == ">" else f"{text}{padding}  "
+        canvas.write(0, 0, (fit(line.rstrip(), canvas.width), ink))
+
+    def draw_item(self, canvas: Canvas, item: int) -> None:
+        game = self.games[item]
+        self._draw_cells(
+            canvas,
+            summary_row(game),
+            "bold" if item == self.cursor else "" if game.counts else "muted",
+        )
+
+    def _finished(self) -> SavedGame:
+        if not self.games[self.cursor].finished:
+            raise BanditError("Its coins stay secret until it is finished. Press Enter to play on.")
+        return SavedGame.reopen(self.app.history, self.games[self.cursor])
+
+    def action_open(self) -> None:
+        saved_game = SavedGame.reopen(self.app.history, self.games[self.cursor])
+        if saved_game.game.over:
+            self.app.push_screen(RevealPage(saved_game))
+        else:
+            self.app.go(PlayPage(saved_game))
+
+    def action_replay(self) -> None:
+        reveal = self._finished().game.reveal()
+        self.app.push_screen(ReplayPage(reveal.deal, self.app.players, Seat(reveal.choices)))
+
+    def action_review(self) -> None:
+        self.app.push_screen(ReviewPage(self._finished().game.reveal()))
+
+
+def open_history(app: BanditApp) -> Page:
+    return HistoryPage(app.history.games())

@@ -1,0 +1,75 @@
+"""What a person's saved games add up to, and how they are exported."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from bandit_engine.algorithms import unsolvable
+from bandit_engine.analysis import review
+from bandit_tui.store.history import GameRecord, History
+from bandit_tui.ui.wording import amount
+
+RECENT_GAMES = 30
+COLUMNS = ["game", "played", "kind", "size", "score", "lost", "left out for"]
+EXPORTED = [
+    *("game", "started", "mode", "instance", "coins", "horizon", "finished"),
+    *("seed", "means", "choices", "outcomes", "reward", "loss", "counts", "marks"),
+]
+
+
+def ungraded(games: Sequence[GameRecord]) -> list[GameRecord]:
+    """The recent games that count, but were left before they could be graded."""
+    return [
+        game
+        for game in games[:RECENT_GAMES]
+        if game.counts and game.loss is None and not unsolvable(game.deal.instance, game.horizon)
+    ]
+
+
+def losses_of(games: Sequence[GameRecord]) -> dict[int, float]:
+    """By key. It may take seconds."""
+    return {
+        game.key: review(game.tossed, game.results, game.arms, game.horizon).total_loss
+        for game in games
+    }
+
+
+def with_grades(history: History, losses: Mapping[int, float]) -> list[GameRecord]:
+    """Every game, newest first, once these grades are kept."""
+    for key, loss in losses.items():
+        history.grade(key, loss)
+    return history.games()
+
+
+def graded_games(history: History) -> list[GameRecord]:
+    return with_grades(history, losses_of(ungraded(history.games())))
+
+
+def comparable(games: Sequence[GameRecord]) -> list[GameRecord]:
+    """The graded games that count and are of the same size as the latest such, oldest first."""
+    graded = [game for game in games if game.loss is not None and not game.marks]
+    size = (graded[0].arms, graded[0].horizon) if graded else None
+    return [game for game in reversed(graded) if (game.arms, game.horizon) == size]
+
+
+def summary_row(game: GameRecord) -> list[str]:
+    """For COLUMNS."""
+    started = datetime.fromisoformat(game.started).astimezone()
+    return [
+        str(game.id),
+        f"{started:%Y-%m-%d %H:%M}",
+        game.source.rpartition("/")[2] or game.mode,
+        f"{game.arms}×{game.horizon}",
+        amount(game.score) if game.finished else f"at {len(game.choices)}",
+        "" if game.loss is None else f"{game.loss:.2f}",
+        game.marks if game.finished else "unfinished",
+    ]
+
+
+def exported(game: GameRecord) -> list[object]:
+    """For EXPORTED. An unfinished game keeps its secrets."""
+    seed, means = (game.seed, list(game.deal.coins.means)) if game.finished else (None, None)
+    choices = [choice + 1 for choice in game.tossed]
+    return [
+        *(game.id, game.started, game.mode, game.source, game.arms, game.horizon, game.finished),
+        *(seed, means, choices, game.results, game.score, game.loss, game.counts, game.marks),
+    ]

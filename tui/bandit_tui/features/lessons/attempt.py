@@ -1,0 +1,66 @@
+"""One learner's way through one step: a prediction, the knobs, and what the experiment found."""
+
+from dataclasses import dataclass
+
+from bandit_engine.running import Reveal
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment, Replay
+from bandit_tui.features.lessons.experiments.game import OwnGame
+from bandit_tui.features.lessons.lesson import LessonStep, Setting
+
+
+@dataclass(frozen=True)
+class Outcome:
+    setting: Setting
+    findings: Findings
+    look: str
+    answer: str
+
+
+class Attempt:
+    def __init__(self, step: LessonStep) -> None:
+        self.step = step
+        self.setting = step.start
+        self.prediction: int | None = None
+        self.right: int | None = None  # known once the starting setting has been run
+        self.game: Reveal | None = None
+        self.outcome: Outcome | None = None  # the latest, which may lag behind the knobs
+
+    def experiment(self, setting: Setting) -> LessonExperiment:
+        experiment = self.step.experiments[setting]
+        if isinstance(experiment, OwnGame) and self.game:
+            return experiment.played(self.game)
+        return experiment
+
+    @property
+    def game_to_play(self) -> OwnGame | None:
+        experiment = self.experiment(self.setting)
+        return experiment if isinstance(experiment, OwnGame) and not self.game else None
+
+    @property
+    def wanted(self) -> Setting | None:
+        """The setting to run next, if any. The prediction is settled first."""
+        if self.game_to_play or (self.outcome and self.outcome.setting == self.setting):
+            return None
+        return self.step.start if self.right is None else self.setting
+
+    @property
+    def mark(self) -> bool | None:
+        """Whether the prediction was right, once that is known. A guess gets no mark."""
+        return None if self.step.guess else self.prediction == self.right
+
+    @property
+    def replay(self) -> Replay | None:
+        replay = self.experiment(self.setting).replay
+        return replay if replay and replay.affordable else None
+
+    def turn(self, knob: int, position: int) -> None:
+        count = len(list(self.step.knobs.values())[knob].values)
+        position = min(max(position, 0), count - 1)
+        self.setting = (*self.setting[:knob], position, *self.setting[knob + 1 :])
+
+    def take(self, setting: Setting, findings: Findings) -> None:
+        facts = self.step.facts(setting, findings)
+        outcome = Outcome(setting, findings, *self.step.words(facts))
+        if setting == self.step.start:
+            self.right = self.step.right_choice(facts)
+        self.outcome = outcome

@@ -1,0 +1,77 @@
+"""Which lessons there are, and how far a learner has come in each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from bandit_engine.core import BanditError, unknown
+from bandit_engine.environments import user_path
+from bandit_tui.features.lessons.lesson import Lesson, name_of, read_lesson
+from bandit_tui.store import data_folder
+from bandit_tui.store.history import History
+
+COURSE = Path(__file__).parent / "course"
+MARKS = {True: "1", False: "0", None: "-"}  # as stored, a character for each step done
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A file that can't be read. It is listed, so that its writer learns why."""
+
+    name: str
+    title: str
+    problem: str
+
+
+def entries() -> list[Lesson | Broken]:
+    """The course, then the lessons in the data folder."""
+    folders = COURSE, data_folder() / "lessons"
+    return [_entry(path) for folder in folders for path in sorted(folder.glob("[!.]*.toml"))]
+
+
+def _entry(path: Path) -> Lesson | Broken:
+    try:
+        return _read_once(path, path.stat().st_mtime_ns if path.exists() else 0)
+    except BanditError as error:
+        return Broken(name_of(path), path.name, str(error))
+
+
+@lru_cache(maxsize=64)
+def _read_once(path: Path, modified: int) -> Lesson:
+    return read_lesson(path)
+
+
+def opened(entry: Lesson | Broken) -> Lesson:
+    if isinstance(entry, Broken):
+        raise BanditError(entry.problem)
+    return entry
+
+
+def find(wanted: str, entries: Sequence[Lesson | Broken]) -> Lesson:
+    """By its number, its name or its file."""
+    if wanted.lower().endswith(".toml"):
+        return read_lesson(user_path(wanted))
+    for number, entry in enumerate(entries, 1):
+        if wanted.lower() in (str(number), entry.name):
+            return opened(entry)
+    error = unknown("lesson", wanted, (entry.name for entry in entries))
+    raise BanditError(f"{error} Or give a number from 1 to {len(entries)}, or a .toml file.")
+
+
+def predictions(history: History, lesson: Lesson) -> list[bool | None]:
+    """For each step done, whether the latest prediction was right; None for an unmarked guess."""
+    stored = history.recall(f"lesson {lesson.name}")[: len(lesson.steps)]
+    return [None if mark == MARKS[None] else mark == MARKS[True] for mark in stored]
+
+
+def score(history: History, lesson: Lesson) -> tuple[int, int]:
+    """How many predictions were right, and how many were marked."""
+    marks = predictions(history, lesson)
+    return marks.count(True), len(marks) - marks.count(None)
+
+
+def record(history: History, lesson: Lesson, step: int, right: bool | None) -> None:
+    marks = predictions(history, lesson)
+    marks[step : step + 1] = [right]
+    history.remember(f"lesson {lesson.name}", "".join(MARKS[mark] for mark in marks))

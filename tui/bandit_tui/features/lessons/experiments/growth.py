@@ -1,0 +1,76 @@
+"""How pseudo-regret grows with the length of the game. Each length is a game of its own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bandit_engine.running import Deal
+from bandit_tui.features.lessons.experiments import parts
+from bandit_tui.features.lessons.experiments.base import (
+    Findings,
+    LessonExperiment,
+    dotted,
+    facts_of,
+)
+from bandit_tui.features.lessons.experiments.games import as_they_come
+from bandit_tui.features.lessons.figures import Curves
+from bandit_tui.features.lessons.formulas import Value, written
+from bandit_tui.features.lessons.section import Section, whole
+from bandit_tui.ui.chart import Line
+from bandit_tui.ui.palette import hue
+
+ACROSS = "tosses in the game"
+
+
+@dataclass(frozen=True)
+class Growth(LessonExperiment):
+    KEYS = (*parts.COIN_KEYS, "algorithms", "horizons", "runs", "lines")
+
+    deals: Sequence[Deal]
+    entrants: Sequence[parts.Entrant]
+    runs: int
+    guides: Sequence[parts.Guide] = ()
+
+    @classmethod
+    def read(cls, section: Section) -> Self:
+        horizons = section.each("horizons", lambda each: whole(each, 2, parts.MAX_HORIZON), 2, 8)
+        horizons.sort()
+        seed = parts.read_seed(section)
+        deals = tuple(Deal(parts.read_coins(section, each), each, seed) for each in horizons)
+        entrants = parts.read_entrants(section, deals[-1])
+        growth = cls(deals, entrants, parts.read_runs(section, len(entrants) * sum(horizons)))
+        return replace(growth, guides=parts.read_guides(section, growth.names))
+
+    @property
+    def names(self) -> Sequence[str]:
+        owners = (each.name for each in self.entrants)
+        return ["coins", "runs", "shortest", "longest", *dotted(owners, ["first", "last"])]
+
+    def previews(self) -> Iterator[Findings]:
+        rows = [[each.games(deal, self.runs) for deal in self.deals] for each in self.entrants]
+        for so_far in as_they_come([games for row in rows for games in row]):
+            series = []
+            for number, (each, row) in enumerate(zip(self.entrants, rows, strict=True)):
+                if len(done := [games for games in row if games in so_far]) > 1:
+                    ends = [so_far[games].pseudo_regret.mean for games in done]
+                    series.append(Line(each.label, [g.horizon for g in done], ends, hue(number)))
+            if series:
+                yield Findings("Pseudo-regret in the games so far", "", Curves(series, ACROSS), {})
+
+    def run(self) -> Findings:
+        horizons, instance = [deal.horizon for deal in self.deals], self.deals[0].instance
+        facts: dict[str, Value] = {"coins": instance.arms, "runs": self.runs}
+        facts |= {"shortest": horizons[0], "longest": horizons[-1]}
+        series = []
+        for row, each in enumerate(self.entrants):
+            ends = [each.games(deal, self.runs).result().pseudo_regret.mean for deal in self.deals]
+            facts |= facts_of(each.name, {"first": ends[0], "last": ends[-1]})
+            series.append(Line(f"{each.label}: {written(ends[-1])}", horizons, ends, hue(row)))
+        guides = [guide.series(horizons, facts) for guide in self.guides]
+        fixed = instance == self.deals[-1].instance
+        return Findings(
+            f"Mean pseudo-regret of {self.runs:,} whole games",
+            parts.described(instance) if fixed else f"{instance.arms} coins",
+            Curves(guides + series, ACROSS),
+            facts,
+        )

@@ -1,0 +1,209 @@
+"""A lesson, step by step: read and predict, try the experiment, then read the answer."""
+
+import asyncio
+from collections.abc import Callable
+
+from textual.binding import Binding
+
+from bandit_engine.algorithms import player
+from bandit_engine.core import BanditError, at
+from bandit_engine.running import Reveal
+from bandit_tui.features.common.saved_game import SavedGame
+from bandit_tui.features.lessons import catalogue
+from bandit_tui.features.lessons.attempt import Attempt
+from bandit_tui.features.lessons.lesson import Lesson
+from bandit_tui.features.lessons.runner import RUNNER
+from bandit_tui.features.lessons.view import Phase, StepView
+from bandit_tui.features.play.page import PlayPage
+from bandit_tui.features.replay.page import ReplayPage, Seat
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.page import Page, digit_keys, draw_title, key, keymap
+
+GLANCE_SECONDS = 0.25  # how often a waiting page asks for a preview
+
+
+class LessonGame(PlayPage):
+    """The real game, which leads back to the lesson."""
+
+    def __init__(self, saved_game: SavedGame, then: Callable[[Reveal], None]) -> None:
+        super().__init__(saved_game)
+        self.then = then
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("new_game", "set_up") and super().check_action(action, parameters)
+
+    def action_toss(self, arm: int) -> None:
+        game = self.game
+        if len(game.choices) + 1 == game.horizon and arm < game.arms:
+            self.saved_game.toss(arm)
+            self.app.pop_screen()
+            self.then(game.reveal())
+        else:
+            super().action_toss(arm)
+
+
+class LessonPage(Page):
+    ABOUT = (
+        "Each step asks for a prediction, then runs a real experiment to settle it. A wrong "
+        "prediction costs nothing, and teaches the most. Turn the knobs: the picture and the "
+        "numbers in the answer follow. In a chart, a line is named at its end, with its last value."
+    )
+    BINDINGS = keymap(
+        key("enter,space", "on", "go on", "Go on"),
+        *digit_keys("predict"),
+        key("down,j", "move(1)", "choose", "Choose a prediction or a knob", "↑↓"),
+        key("up,k", "move(-1)"),
+        key("tab", "move(1)"),
+        key("right", "turn(1)", "turn", "Turn the knob", "←→"),
+        key("left", "turn(-1)"),
+        key("w", "watch", "watch", "Watch one game in the replay"),
+        key("r,backspace", "previous", "reread", "Go to the page before"),
+    )
+
+    def __init__(self, lesson: Lesson, done: Callable[[], None]) -> None:
+        """`done` is called after the last step."""
+        super().__init__()
+        self.lesson, self.done = lesson, done
+        self.views = [StepView(Attempt(step)) for step in lesson.steps]
+        self.number = 0
+
+    @property
+    def view(self) -> StepView:
+        return self.views[self.number]
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.view.attempt
+
+    def on_mount(self) -> None:
+        self._open(len(catalogue.predictions(self.app.history, self.lesson)) % len(self.views))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        asking, knobs = self.view.phase is Phase.QUESTION, len(self.attempt.step.knobs)
+        undecided = asking and self.attempt.prediction is None
+        return {
+            "predict": undecided,
+            "move": undecided or (not asking and knobs > 1),
+            "turn": not asking and knobs > 0,
+            "watch": not asking and self.attempt.replay is not None,
+            "previous": not asking or self.number > 0,
+        }.get(action, True)
+
+    def live_keys(self) -> list[Binding]:
+        digits = f"1-{len(self.attempt.step.choices)}"
+        predict = key("", "", "predict", "Make your prediction", digits)
+        return [predict] * self.check_action("predict", ()) + super().live_keys()
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas = canvas.middle(170, 40)
+        place = (f"step {self.number + 1} of {len(self.views)}", "muted")
+        draw_title(canvas, self.attempt.step.title, self.lesson.title, place)
+        self.view.draw(canvas.part(0, 1))
+
+    def _open(self, number: int) -> None:
+        """The experiment starts now, so it is usually ready before the prediction is."""
+        self.number = number
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Bring the picture up to the knobs: at once, if someone has had them there before."""
+        view, attempt = self.view, self.attempt
+        self.workers.cancel_group(self, "work")
+        view.problem, view.preview = "", None
+        try:
+            while (setting := attempt.wanted) is not None:
+                if (findings := RUNNER.known(attempt.experiment(setting))) is None:
+                    self.later(lambda: self._run(view), lambda _: None)
+                    return
+                attempt.take(setting, findings)
+        except BanditError as error:
+            self.failed(error)
+
+    async def _run(self, view: StepView) -> None:
+        attempt = view.attempt
+        while (setting := attempt.wanted) is not None:
+            task = asyncio.ensure_future(RUNNER.findings(attempt.experiment(setting)))
+            try:
+                while not task.done():
+                    await asyncio.wait([task], timeout=GLANCE_SECONDS)
+                    preview = None if task.done() else RUNNER.preview(attempt.experiment(setting))
+                    if preview and preview is not view.preview:
+                        await self.app.frame_turn()
+                        view.preview = preview
+                        self.redraw()
+            finally:
+                task.cancel()
+            with at(f"{attempt.step.place}: experiment"):
+                findings = task.result()
+            await self.app.frame_turn()  # a whole class may have been waiting for this
+            attempt.take(setting, findings)
+            view.preview = None
+
+    def failed(self, error: BanditError) -> None:
+        self.view.problem = str(error)
+
+    def action_on(self) -> None:
+        view, attempt = self.view, self.attempt
+        if view.phase is Phase.QUESTION:
+            self._experiment()
+        elif view.problem:
+            self._catch_up()
+        elif view.phase is Phase.EXPERIMENT:
+            if attempt.right is not None:
+                view.phase = Phase.ANSWER
+                catalogue.record(self.app.history, self.lesson, self.number, attempt.mark)
+        elif self.number + 1 < len(self.views):
+            self._open(self.number + 1)
+        else:
+            self.app.pop_screen()
+            self.done()
+
+    def _experiment(self) -> None:
+        view, attempt = self.view, self.attempt
+        if attempt.prediction is None:
+            if view.cursor is None:
+                count = len(attempt.step.choices)
+                raise BanditError(f"Make a prediction first: press 1 to {count}. A guess is fine.")
+            attempt.prediction = view.cursor
+        if game := attempt.game_to_play:
+            saved_game = SavedGame.new(self.app.history, game.deal.instance, game.deal.horizon)
+            self.app.push_screen(LessonGame(saved_game, self._played))
+        else:
+            view.phase = Phase.EXPERIMENT
+
+    def _played(self, reveal: Reveal) -> None:
+        self.attempt.game, self.view.phase = reveal, Phase.EXPERIMENT
+        self._catch_up()
+
+    def action_predict(self, choice: int) -> None:
+        if choice < len(self.attempt.step.choices):
+            self.view.cursor = choice
+            self._experiment()
+
+    def action_move(self, by: int) -> None:
+        view, step = self.view, self.attempt.step
+        if view.phase is not Phase.QUESTION:
+            view.knob = (view.knob + by) % len(step.knobs)
+        elif view.cursor is None:
+            view.cursor = 0 if by > 0 else len(step.choices) - 1
+        else:
+            view.cursor = (view.cursor + by) % len(step.choices)
+
+    def action_turn(self, by: int) -> None:
+        self.action_set(self.view.knob, self.attempt.setting[self.view.knob] + by)
+
+    def action_set(self, knob: int, position: int) -> None:
+        self.view.knob = knob
+        self.attempt.turn(knob, position)
+        self._catch_up()
+
+    def action_previous(self) -> None:
+        if self.view.phase is Phase.QUESTION:
+            self._open(self.number - 1)
+        else:
+            self.view.phase = Phase(self.view.phase.value - 1)
+
+    def action_watch(self) -> None:
+        if replay := self.attempt.replay:
+            seat = Seat(replay.choices) if replay.choices else None
+            self.app.push_screen(ReplayPage(replay.deal, [*map(player, replay.algorithms)], seat))

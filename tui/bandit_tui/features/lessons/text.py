@@ -1,0 +1,105 @@
+"""A lesson's words and knobs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from rich.cells import cell_len, split_graphemes
+
+from bandit_tui.ui.canvas import Canvas, Span
+
+# A star opens bold only at the start of a word, so p*, Δ* and 2 * 3 keep theirs.
+STRESSED = re.compile(r"(?<![0-9A-Za-zÀ-ԯ₀-₉)\]*\\])\*([^\s*].*?)(?<![\s\\])\*(?!\*)")
+UNBROKEN = 28  # a stressed stretch this short is a term or a formula, and stays on one line
+NEVER_FIRST = "、。，．・：；？！ー〜…）」』】〕〉》々ぁぃぅぇぉっゃゅょァィゥェォッャュョ.,:;?!)%"
+NEVER_LAST = "（「『【〔〈《("
+
+Letter = tuple[str, str]  # what must stay together, and its ink
+
+
+def _stretches(text: str, ink: str) -> Iterator[tuple[str, str, bool]]:
+    """Each stretch, its ink, and whether it is stressed."""
+    for number, stretch in enumerate(STRESSED.split(text)):
+        stressed = number % 2 == 1
+        bold = stressed and "bold" not in ink
+        if stretch:
+            yield stretch.replace("\\*", "*"), f"{ink} bold".strip() if bold else ink, stressed
+
+
+def spans(text: str, ink: str = "") -> list[Span]:
+    """One line, with *this* in bold. After a backslash, a star is only a star."""
+    return [(stretch, own_ink) for stretch, own_ink, _ in _stretches(text, ink)]
+
+
+def _letters(paragraph: str, width: int, ink: str) -> Iterator[Letter]:
+    for stretch, own_ink, stressed in _stretches(paragraph, ink):
+        if stressed and cell_len(stretch) <= min(UNBROKEN, width):
+            yield stretch, own_ink
+        else:
+            yield from ((stretch[a:b], own_ink) for a, b, _ in split_graphemes(stretch)[0])
+
+
+def _may_break(before: str, after: str) -> bool:
+    """At a space, or beside a wide character unless that would strand punctuation."""
+    if " " in (before, after):
+        return True
+    wide = cell_len(before[-1]) == 2 or cell_len(after[0]) == 2
+    return wide and before[-1] not in NEVER_LAST and after[0] not in NEVER_FIRST
+
+
+def _lines(letters: Sequence[Letter], width: int) -> Iterator[Sequence[Letter]]:
+    """A word that is longer than a line is broken where the line ends."""
+    start = last_break = used = 0
+    for here, (text, _) in enumerate(letters):
+        if here and _may_break(letters[here - 1][0], text):
+            last_break = here
+        used += cell_len(text)
+        while used > width and text != " " and here > start:
+            end = last_break if last_break > start else here
+            yield letters[start:end]
+            start = end
+            used = sum(cell_len(each) for each, _ in letters[start : here + 1])
+    yield letters[start:]
+
+
+def _merged(letters: Sequence[Letter]) -> list[Span]:
+    if letters and letters[-1][0] == " ":
+        letters = letters[:-1]
+    runs = groupby(letters, key=lambda letter: letter[1])
+    return [("".join(text for text, _ in run), ink) for ink, run in runs]
+
+
+@lru_cache(maxsize=256)
+def wrapped(text: str, width: int, spaced: bool = True, ink: str = "") -> list[list[Span]]:
+    """Lines of `spans`, at most `width` cells wide. A line break begins a paragraph."""
+    lines: list[list[Span]] = []
+    for paragraph in text.split("\n"):
+        if lines and spaced:
+            lines.append([])
+        lines += map(_merged, _lines(list(_letters(paragraph, width, ink)), width))
+    return lines
+
+
+def draw_lines(canvas: Canvas, y: int, lines: Sequence[Sequence[Span]]) -> int:
+    """Returns the row after them."""
+    for row, line in enumerate(lines, y):
+        canvas.write(0, row, *line)
+    return y + len(lines)
+
+
+def draw_knob(
+    canvas: Canvas, number: int, label: str, values: Sequence[str], at: int, focused: bool
+) -> None:
+    """One row. A click on value i runs the action `set(number, i)`."""
+    x = canvas.write(0, 0, ("▶ " if focused else "  ", "accent bold"), (label, "bold"), " ")
+    for place, value in enumerate(values):
+        ink = "accent bold reverse" if focused else "bold reverse"
+        span = (f"[{value}]", ink) if place == at else (f" {value} ", "muted")
+        end = canvas.write(x, 0, span)
+        canvas.part(x, 0, end - x, 1).link(f"set({number}, {place})")
+        x = end + 1
+
+
+def dots(done: int, total: int) -> list[Span]:
+    return [("● " * done, "accent"), ("○ " * (total - done), "faint")]

@@ -1,0 +1,1 @@
+"""The game, the ways to start one, and the reveal."""

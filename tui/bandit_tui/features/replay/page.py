@@ -1,0 +1,213 @@
+"""The replay: the person and the algorithms on the same luck, in step."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from time import monotonic
+
+from textual.binding import Binding
+
+from bandit_engine.algorithms import Player
+from bandit_engine.core import BanditError
+from bandit_engine.environments import Instance
+from bandit_engine.running import Deal, Halt, Trace
+from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.background import in_thread
+from bandit_tui.features.common.lineup import check_room, lineup_for, surviving
+from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
+from bandit_tui.features.picker.page import PickerPage
+from bandit_tui.features.replay.pane_grid import PaneGrid
+from bandit_tui.features.replay.playback import Playback
+from bandit_tui.features.replay.view import ReplayView
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.page import Page, key, keymap
+
+LATE = "Results come late, and the counts hold only those that have come."
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A person's place in the replay."""
+
+    choices: Sequence[int]
+    title: str = "You"
+
+
+class ReplayPage(Page):
+    ABOUT = (
+        "Everyone plays the same coins with the same luck. A pane's row shows a coin's heads and "
+        "tosses before this toss, then the number that the choice was made on. ▶ is the coin "
+        "chosen, with its result at the end. For an index, ● is the mean and the thin line is the "
+        "bonus. ★ is the best coin."
+    )
+    BINDINGS = keymap(
+        key("space", "toggle_play", "play", "Play or pause"),
+        key("right", "step(1)", "step", "Step back or on", "←→"),
+        key("left", "step(-1)"),
+        key("w", "ask", "which next?", "Pause before the next toss, then show it"),
+        key("plus,equals_sign", "speed(1)", "speed", "Faster or slower", "+-"),
+        key("minus,underscore", "speed(-1)"),
+        key("tab,down", "focus_by(1)", "pane", "Next pane (↑: previous)"),
+        key("shift+tab,up", "focus_by(-1)"),
+        key("enter,z", "zoom", "zoom", "Zoom in or out"),
+        key("a", "pick", "algorithms", "Choose algorithms"),
+        key(
+            "right_square_bracket,pagedown", "turn(1)", "more panes", "Previous or next panes", "[]"
+        ),
+        key("left_square_bracket,pageup", "turn(-1)"),
+        key("p", "measure", "pseudo-regret", "Regret or pseudo-regret"),
+        key("home", "jump(0)", "start", "Jump to the start"),
+        key("end", "jump(1)", "end", "Jump to the end"),
+        key("shift+right", "leap(1)", "", "Leap a twentieth", "shift+←→"),
+        key("shift+left", "leap(-1)"),
+    )
+
+    def __init__(
+        self,
+        deal: Deal,
+        players: Sequence[Player] = (),
+        seat: Seat | None = None,
+    ) -> None:
+        """With no players, the usual line-up."""
+        super().__init__()
+        self.deal, self.seat = deal, seat
+        self.players, self.left_out = lineup_for(deal, players)
+        if not self.players and not seat:
+            raise BanditError(" ".join(self.left_out))
+        check_room(deal, len(self.players))
+        self.playback = Playback(deal.horizon, playing=False)
+        self.view = ReplayView(deal.coins, self.playback, pinned=seat is not None)
+
+    def on_mount(self) -> None:
+        self.playback.playing = self.app.motion and self.deal.horizon > 1
+        self._cast(self.players)
+
+    def _cast(self, players: Sequence[Player]) -> None:
+        check_room(self.deal, len(players))
+        self.players = list(players)
+        deal, seat = self.deal, self.seat
+        known = {trace.text: trace for trace in self.playback.traces[bool(seat) :]}
+
+        def trace_of(who: Player, halt: Halt) -> Trace:
+            halt.check()
+            return known.get(who.text) or Trace.of(deal, who, halt)
+
+        def prepare(halt: Halt) -> tuple[list[Trace], list[str]]:
+            people = [Trace.of_person(deal, seat.choices, seat.title)] if seat else []
+            traces, faults = surviving(players, lambda who: trace_of(who, halt))
+            return people + traces, faults
+
+        self.later(lambda: in_thread(prepare), self._begin)
+
+    def _begin(self, cast: tuple[list[Trace], list[str]]) -> None:
+        traces, faults = cast
+        late = [LATE] if self.deal.instance.delay or self.deal.instance.batch > 1 else []
+        self.view.note = " ".join([*faults, *late, *self.left_out])
+        self.view.waiting = " ".join([*faults, "Press a to choose other algorithms."])
+        self.view.focus_on(max(min(self.view.focus, len(traces) - 1), 0))
+        self.playback.show(traces)
+        self._keep_moving()
+
+    def _keep_moving(self) -> None:
+        self.run_worker(self._move, group="frames", exclusive=True)  # type: ignore[arg-type]
+
+    async def _move(self) -> None:
+        playback = self.playback
+        while playback.moving and self.is_active:
+            before = monotonic()
+            await asyncio.sleep(playback.interval)
+            await self.app.frame_turn()
+            playback.elapse(monotonic() - before)
+            self.redraw()
+
+    def on_screen_resume(self) -> None:
+        self._keep_moving()
+
+    @property
+    def grid(self) -> PaneGrid:
+        width, height = self.app.size
+        return self.view.grid(width - 2, height - 1)  # inside the margins, over the line of keys
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "turn" or self.grid.pages > 1
+
+    def live_keys(self) -> list[Binding]:
+        """The line has no room for both asking and speed: the one of less use now goes later."""
+        play, step, ask, speed, *others = super().live_keys()
+        first, later = ask, speed
+        if self.playback.playing:
+            play, first, later = replace(play, description="pause"), speed, ask
+        elif self.playback.asking:
+            first = replace(ask, description="show it")
+        return [play, step, first, *others[:3], later, *others[3:]]
+
+    def draw(self, canvas: Canvas) -> None:
+        self.view.draw(canvas)
+
+    def _seek(self, t: float, asking: bool = False) -> None:
+        self.playback.playing = False
+        self.playback.seek(t, asking)
+        if self.playback.moving:
+            self._keep_moving()
+        else:
+            self.workers.cancel_group(self, "frames")
+
+    def action_toggle_play(self) -> None:
+        playback = self.playback
+        starting = not playback.moving
+        over = playback.t == playback.horizon and not playback.asking
+        self._seek(1 if starting and over else playback.t)
+        playback.playing = starting and playback.goal < playback.horizon
+        self._keep_moving()
+
+    def action_step(self, by: int) -> None:
+        made = self.playback.t - self.playback.asking
+        self._seek(made + by if by > 0 else self.playback.t + by)
+
+    def action_ask(self) -> None:
+        playback = self.playback
+        if playback.asking:
+            self._seek(playback.t)
+        elif playback.t == playback.horizon:
+            raise BanditError("Nothing comes next: this is the end. Press ← or Home to go back.")
+        elif playback.t:
+            self._seek(playback.t + 1, asking=True)
+
+    def action_leap(self, by: int) -> None:
+        self.action_step(by * max(self.deal.horizon // 20, 2))
+
+    def action_jump(self, share: float) -> None:
+        self._seek(round(share * self.deal.horizon))
+
+    def action_speed(self, steps: int) -> None:
+        self.playback.change_speed(steps)
+        self._keep_moving()
+
+    def action_focus_by(self, by: int) -> None:
+        self.view.focus_on((self.view.focus + by) % max(len(self.playback.traces), 1))
+
+    def action_click_pane(self, pane: int) -> None:
+        self.view.zoomed = pane == self.view.focus
+        self.view.focus_on(pane)
+
+    def action_turn(self, by: int) -> None:
+        self.view.focus_on(self.grid.page_start(self.view.anchor, by))
+
+    def action_zoom(self) -> None:
+        self.view.zoomed = not self.view.zoomed
+
+    def action_measure(self) -> None:
+        self.view.pseudo = not self.view.pseudo
+
+    def action_pick(self) -> None:
+        self.app.push_screen(PickerPage(self.deal, self.players, self._cast))
+
+    def action_back(self) -> None:
+        if self.view.zoomed:
+            self.view.zoomed = False
+        else:
+            self.app.back()
+
+
+def watch(app: BanditApp) -> Page:
+    return ReplayPage(Deal(Instance.uniform(3), TOSSES, fresh_seed()), app.players)

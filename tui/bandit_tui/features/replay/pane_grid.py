@@ -1,0 +1,59 @@
+"""How many panes fit in the replay, and which are in view."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from bandit_tui.features.replay.pane import FRAME_ROWS
+from bandit_tui.ui.palette import HUES
+
+PANE_WIDTH, WIDE_PANE_WIDTH = 26, 31
+COLUMNS_PANE_HEIGHT = 7
+LEAST_CHART = 4
+
+
+@dataclass(frozen=True)
+class PaneGrid:
+    panes: int
+    pinned: bool  # the first pane is always in view
+    across: int
+    down: int
+    pane_height: int
+
+    @classmethod
+    def fitting(cls, width: int, height: int, panes: int, pinned: bool, arms: int) -> "PaneGrid":
+        """The grid that leaves a chart its room in this space."""
+        wide = WIDE_PANE_WIDTH if width >= 4 * WIDE_PANE_WIDTH else PANE_WIDTH
+        across = max(width // wide, 3)
+        room = height - max(LEAST_CHART, height // 4)
+        each = arms + FRAME_ROWS
+        needed = max(ceil(panes / across), 1)
+        if (
+            arms > HUES
+            or each * min(needed, 2) > max(room, height - LEAST_CHART)
+            or (each * needed > room >= COLUMNS_PANE_HEIGHT * needed)
+        ):
+            each = min(max(room // needed, COLUMNS_PANE_HEIGHT), 9)
+        down = min(needed, max(room // each, 2))
+        if down == needed:
+            across = max(ceil(panes / down), 2)
+        return cls(panes, pinned, across, down, each)
+
+    @property
+    def per_page(self) -> int:
+        """Beside the pinned one."""
+        return self.across * self.down - self.pinned
+
+    @property
+    def pages(self) -> int:
+        return max(ceil((self.panes - self.pinned) / self.per_page), 1)
+
+    def page_start(self, pane: int, turn: int = 0) -> int:
+        """The first pane of the page that holds this one, or of the page `turn` further on."""
+        page = max(pane - self.pinned, 0) // self.per_page
+        return self.pinned + (page + turn) % self.pages * self.per_page
+
+    def shown_with(self, pane: int) -> list[int]:
+        """The last page is filled up from the one before."""
+        first = max(min(self.page_start(pane), self.panes - self.per_page), self.pinned)
+        pinned = [0] if self.pinned else []
+        return [*pinned, *range(first, min(first + self.per_page, self.panes))]

@@ -1,0 +1,1 @@
+"""Judging a game: its choices, and its luck."""

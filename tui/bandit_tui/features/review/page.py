@@ -1,0 +1,221 @@
+"""Every toss graded against optimal play."""
+
+from itertools import accumulate
+
+from textual.binding import Binding
+
+from bandit_engine.algorithms import unsolvable
+from bandit_engine.analysis import MARKS, Review, review
+from bandit_engine.core import BanditError
+from bandit_engine.running import Reveal
+from bandit_tui.features.common.background import in_thread
+from bandit_tui.features.common.coin import reworded, symbol
+from bandit_tui.features.common.grades import ASSUMPTION, SIGNS, headline
+from bandit_tui.features.review.luck import LuckPage
+from bandit_tui.ui.bars import bar
+from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.chart import Line, draw_chart
+from bandit_tui.ui.page import Page, digit_keys, draw_title, key, keymap
+from bandit_tui.ui.palette import hue
+from bandit_tui.ui.tables import draw_table, window
+from bandit_tui.ui.wording import counted, sentence
+
+INKS = dict(zip(MARKS, ("good", "muted", "bad", "bad bold", "bad bold reverse"), strict=True))
+PLURALS = {"best": "best", "good": "good", "inaccuracy": "inaccuracies"}
+
+
+class ReviewPage(Page):
+    ABOUT = (
+        "This game can be solved exactly. A coin's value is the heads that you could expect from "
+        "here to the end, if you tossed it now and then played perfectly, knowing only what you "
+        "had seen. A toss costs the gap to the best value. The rest of your score is luck, in the "
+        "coins that you were dealt and in how they fell. Marks: "
+        + ", ".join(f"{SIGNS[mark]} {mark}" for mark in MARKS)
+        + "."
+    )
+    BINDINGS = keymap(
+        key("right", "step(1)", "step", "Step through the tosses", "←→"),
+        key("left", "step(-1)"),
+        key("down,tab", "mistake(1)", "mistakes", "Next or previous mistake", "↑↓"),
+        key("up,shift+tab", "mistake(-1)"),
+        key("enter", "retry_or_attempt"),
+        key("t", "retry", "try again", "Try this position again"),
+        key("l", "luck", "was it luck?", "See 1,000 more games of luck"),
+        key("home", "step(-1000000)", "", "First toss"),
+        key("end", "step(1000000)", "", "Last toss"),
+        *digit_keys("attempt"),
+    )
+
+    def __init__(self, reveal: Reveal) -> None:
+        super().__init__()
+        self.reveal, self.deal = reveal, reveal.deal
+        self.objection = unsolvable(self.deal.instance, self.deal.horizon)
+        self.graded: Review | None = None
+        self.cursor = 0
+        self.retrying = False  # the values are hidden until a coin is tried
+        self.attempt: int | None = None
+        self.aimed = 0  # the coin that Enter would try
+
+    def on_mount(self) -> None:
+        game = self.reveal.choices, self.reveal.outcomes, self.deal.instance.arms, self.deal.horizon
+        if not self.objection:
+            self.later(lambda: in_thread(lambda _: review(*game)), self._begin)
+
+    def _begin(self, graded: Review) -> None:
+        self.graded = graded
+        losses = [move.loss for move in graded.moves]
+        self.cursor = losses.index(max(losses))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        needs_grades = action in ("step", "mistake", "retry", "attempt", "retry_or_attempt")
+        return self.graded is not None or not needs_grades
+
+    def live_keys(self) -> list[Binding]:
+        keys = super().live_keys()
+        if not self.retrying:
+            return keys
+        choose = key("", "", "choose a coin", "", f"1-{self.deal.instance.arms} ↑↓")
+        return [choose, *(each for each in keys if each.action != "mistake(1)")]
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas = canvas.middle(140, 48)
+        graded = self.graded
+        if graded is None:
+            draw_title(canvas, "Review")
+            text = f"This game can't be graded: {self.objection}." if self.objection else "Solving…"
+            canvas.middle(64, 4).paragraph(0, text)
+            return
+        marks = [move.mark for move in graded.moves]
+        counts = [
+            (
+                f"  {counted(marks.count(mark), mark, PLURALS.get(mark, ''))}",
+                INKS[mark].removesuffix(" reverse"),
+            )
+            for mark in MARKS
+            if mark in marks
+        ]
+        draw_title(canvas, "Review", "", *counts)
+        top = canvas.paragraph(1, self._worded(headline(graded)), "accent")
+        if not self.deal.instance.fresh:
+            top = canvas.paragraph(top, self._worded(ASSUMPTION), "muted")
+        roomy = canvas.height - top >= self.deal.instance.arms + 17
+        self._draw_tosses(canvas.part(0, top + roomy, None, 3), graded)
+        top += 3 + roomy * (1 + (canvas.height > 30))
+        height = self.deal.instance.arms + 5
+        self._draw_position(canvas.part(0, top, None, height), graded)
+        self._draw_chart(canvas.part(0, top + height), graded)
+
+    def _worded(self, text: str) -> str:
+        return reworded(text, self.deal.instance.words)
+
+    def _draw_tosses(self, canvas: Canvas, graded: Review) -> None:
+        step = 5 if 5 * len(graded.moves) + 8 <= canvas.width else 3
+        for y, label in enumerate(("coin", "result", "mark")):
+            canvas.write(0, y, (fit(self._worded(label), 7), "muted"))
+        for place, t in enumerate(
+            window(self.cursor, len(graded.moves), (canvas.width - 8) // step)
+        ):
+            move, column = graded.moves[t], canvas.part(8 + place * step, 0, step)
+            here = t == self.cursor
+            column.link(f"step({t - self.cursor})")
+            number = f"[{move.choice + 1}]" if here else f" {move.choice + 1}"
+            column.write(0, 0, (number, f"{hue(move.choice)} bold{' reverse' * here}"))
+            column.write(
+                1,
+                1,
+                (symbol(self.deal.instance.words, move.reward), "" if move.reward else "muted"),
+            )
+            column.write(1, 2, (SIGNS[move.mark], INKS[move.mark]))
+
+    def _draw_position(self, canvas: Canvas, graded: Review) -> None:
+        move = graded.moves[self.cursor]
+        position = move.position
+        coin = move.choice if self.attempt is None else self.attempt
+        mark, loss = position.mark(coin), position.loss(coin)
+        verdict: Span = (
+            ""
+            if self.retrying
+            else (
+                sentence(mark) + f": cost {loss:.3f}" * bool(loss),
+                INKS[mark].removesuffix(" reverse"),
+            )
+        )
+        inside = canvas.box(self._worded(f"Toss {self.cursor + 1} of {len(graded.moves)}"), verdict)
+        worst = max(*map(position.loss, range(len(position.values))), MARKS["mistake"])
+        rows: list[list[Span]] = []
+        for each, value in enumerate(position.values):
+            seen = (
+                f"{position.heads[each]} of {position.pulls[each]}"
+                if position.pulls[each]
+                else "untried"
+            )
+            row: list[Span] = [
+                (self._worded(f"Coin {each + 1}"), f"{hue(each)} bold"),
+                seen,
+                f"{position.chance(each):.0%}",
+            ]
+            if self.retrying:
+                row += ["?", "?", "", ("◀ enter" if each == self.aimed else "", "accent bold")]
+            else:
+                cost = position.loss(each)
+                row += [f"{value:.3f}", f"{cost:.3f}" if cost else ("★ best", "good")]
+                row.append((bar(cost / worst, max(inside.width - 68, 6)), "bad"))
+                row.append(
+                    (
+                        "◀ " + ("you" if self.attempt is None else "retry") if each == coin else "",
+                        "accent bold",
+                    )
+                )
+            rows.append(row)
+            inside.part(0, each + 1, None, 1).link(f"attempt({each})")
+        end = draw_table(
+            inside, ["", "record", "chance", "value", "cost", "", ""], rows, left=(0, 5, 6)
+        )
+        why = (
+            "Which coin would you choose here?"
+            if self.retrying
+            else position.why(coin, move.just_lost)
+        )
+        why = self._worded(why)
+        inside.paragraph(end + (width_of(why) <= inside.width), why, "accent bold" * self.retrying)
+
+    def _draw_chart(self, canvas: Canvas, graded: Review) -> None:
+        if canvas.height >= 10:
+            canvas = canvas.box(self._worded("Heads gained and lost, as the game went on"))
+        times = range(len(graded.moves) + 1)
+        luck = list(accumulate((move.luck for move in graded.moves), initial=0))
+        cost = list(accumulate((-move.loss for move in graded.moves), initial=0))
+        series = [Line("luck", times, luck, "good"), Line("your choices", times, cost, "bad")]
+        draw_chart(canvas, series, cursor=self.cursor + 1)
+
+    def action_step(self, by: int) -> None:
+        self.cursor = min(max(self.cursor + by, 0), self.deal.horizon - 1)
+        self.retrying, self.attempt = False, None
+
+    def action_mistake(self, direction: int) -> None:
+        assert self.graded is not None
+        if self.retrying:
+            self.aimed = (self.aimed + direction) % self.deal.instance.arms
+            return
+        moves = self.graded.moves
+        mistakes = [t for t, move in enumerate(moves) if move.loss > MARKS["good"]]
+        if not mistakes:
+            raise BanditError("There are no mistakes to find. Well played!")
+        nearest = min(mistakes, key=lambda t: (direction * (t - self.cursor) - 1) % len(moves))
+        self.action_step(nearest - self.cursor)
+
+    def action_retry(self) -> None:
+        self.retrying, self.attempt = True, None
+
+    def action_retry_or_attempt(self) -> None:
+        if self.retrying:
+            self.action_attempt(self.aimed)
+        else:
+            self.action_retry()
+
+    def action_attempt(self, coin: int) -> None:
+        if coin < self.deal.instance.arms and (self.retrying or self.attempt is not None):
+            self.retrying, self.attempt = False, coin
+
+    def action_luck(self) -> None:
+        self.app.push_screen(LuckPage(self.reveal))

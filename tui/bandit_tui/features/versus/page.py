@@ -1,0 +1,161 @@
+"""A match against an algorithm, over several games on shared tapes."""
+
+from bandit_engine.algorithms import line_up, player
+from bandit_engine.analysis import FEWEST_PAIRS
+from bandit_engine.core import BanditError
+from bandit_engine.environments import Instance
+from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.saved_game import TOSSES, SavedGame
+from bandit_tui.features.picker.page import draw_about
+from bandit_tui.features.play.page import PlayPage
+from bandit_tui.features.play.reveal import RevealPage
+from bandit_tui.features.replay.page import ReplayPage, Seat
+from bandit_tui.features.versus.match import MAX_GAMES, Match, Side
+from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.page import ListPage, Page, draw_title, key, keymap
+from bandit_tui.ui.tables import draw_table
+from bandit_tui.ui.wording import counted
+
+# Weakest first, by expected heads in the usual game.
+LADDER = {
+    "random": "learns nothing",
+    "ucb": "explores a great deal",
+    "eg1": "tosses at random, then commits",
+    "eg3": "follows the leader, but now and then explores",
+    "ucb-horizon": "explores less than UCB",
+    "wsls": "stays after heads, and moves after tails",
+    "eg2": "tosses at random, then follows the leader",
+    "thompson": "bets on its beliefs",
+    "softmax": "leans ever harder towards the leader",
+    "kl-ucb": "explores no more than the evidence allows",
+    "greedy": "tries each coin once, then follows the leader",
+    "optimal": "never makes a mistake",
+}
+
+
+class MatchGamePage(PlayPage):
+    BINDINGS = keymap(key("x", "give_up", "give up", "Give up this match"))
+
+    def __init__(self, match: Match, saved_game: SavedGame) -> None:
+        super().__init__(saved_game)
+        self.match = match
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("new_game", "set_up", "hint")
+
+    def heading(self) -> str:
+        match = self.match
+        return f"Game {len(match.yours) + 1} of {match.games} against {match.opponent.title}"
+
+    def story(self) -> str:
+        yours, theirs = self.match.totals()
+        score = f"So far: you {yours.heads}, {self.match.opponent.title} {theirs.heads}. "
+        return score * bool(self.match.yours) + "Its tosses stay hidden until the reveal."
+
+    def ending(self) -> Page:
+        self.match.record(self.game.reveal())
+        return MatchRevealPage(self.saved_game, self.match)
+
+    def action_give_up(self) -> None:
+        self.app.history.remember("match", "")
+        self.app.go(OpponentPage())
+
+
+class MatchRevealPage(RevealPage):
+    BINDINGS = keymap(key("n", "new_game", "next", "Play the next game, or a new match"))
+
+    def __init__(self, saved_game: SavedGame, match: Match) -> None:
+        super().__init__(saved_game)
+        self.match = match
+
+    def footnote(self) -> str:
+        match = self.match
+        left = counted(match.games - len(match.yours), "game")
+        return match.verdict() if match.over else f"{left} to go. Press n for the next."
+
+    def draw_standings(self, canvas: Canvas) -> None:
+        match = self.match
+        inside = canvas.box(f"Against {match.opponent.title}", "final" * match.over)
+        pairs = list(enumerate(zip(match.yours, match.theirs, strict=True), 1))
+
+        def row(label: str, yours: Side, theirs: Side, ink: str = "") -> list[Span]:
+            cells = (label, yours.heads, theirs.heads, f"{yours.loss:.2f}", f"{theirs.loss:.2f}")
+            return [(f"{cell:>3}", ink) for cell in cells]
+
+        rows = [row(str(game), *sides) for game, sides in pairs[-max(inside.height - 3, 1) :]]
+        to_play = range(len(pairs) + 1, match.games + 1)[: inside.height - 3 - len(rows)]
+        rows += [[(str(game), "faint"), *[("·", "faint")] * 4] for game in to_play]
+        yours, theirs = match.totals()
+        rows.append(row("all", yours, theirs, "accent bold"))
+        table = inside.middle(34, len(rows) + 2)
+        table.write(0, 0, ("         heads     expected lost", "muted"))
+        draw_table(table.part(0, 1), ["game", "you", "it", " you", "  it"], rows, left=())
+
+    def action_replay(self) -> None:
+        self.app.push_screen(
+            ReplayPage(self.deal, [self.match.opponent], Seat(self.reveal.choices))
+        )
+
+    def action_new_game(self) -> None:
+        match = self.match
+        self.app.go(
+            OpponentPage() if match.over else MatchGamePage(match, match.deal(self.app.history))
+        )
+
+
+class OpponentPage(ListPage):
+    ABOUT = (
+        "You and the algorithm play the same coins with the same luck, game after game. The "
+        "verdict gives heads, which are mostly luck, and expected heads lost, which are skill. A "
+        "margin counts as real if a paired t-test passes at the 5% level."
+    )
+    BINDINGS = keymap(
+        key("enter", "open", "start", "Start the match"),
+        key("right,plus", "lengthen(1)", "games", "Fewer or more games", "←→"),
+        key("left,minus", "lengthen(-1)"),
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        usual = {who.name: who for who in line_up(Instance.uniform(3), TOSSES)[0]}
+        self.opponents = [usual.get(name) or player(name) for name in LADDER]
+        self.games = 5
+
+    @property
+    def count(self) -> int:
+        return len(self.opponents)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas = canvas.middle(110, self.count + 10)
+        draw_title(
+            canvas,
+            "Versus",
+            "choose an opponent; the weakest come first",
+            (f"{self.games} games", "accent bold"),
+        )
+        self.draw_items(canvas.part(0, 2, None, canvas.height - 8))
+        draw_about(canvas.part(0, canvas.height - 6), self.opponents[self.cursor])
+
+    def draw_item(self, canvas: Canvas, item: int) -> None:
+        who = self.opponents[item]
+        canvas.write(0, 0, (who.title, "bold" * (item == self.cursor)))
+        canvas.write(19, 0, (LADDER[who.name], "muted"))
+
+    def action_lengthen(self, by: int) -> None:
+        self.games = min(max(self.games + by, FEWEST_PAIRS), MAX_GAMES)
+
+    def action_open(self) -> None:
+        match = Match(self.opponents[self.cursor], self.games)
+        self.app.go(MatchGamePage(match, match.deal(self.app.history)))
+
+
+def resumed_match(app: BanditApp) -> Page | None:
+    try:
+        found = Match.resume(app.history)
+    except BanditError:  # another copy is playing it
+        return None
+    return found and MatchGamePage(*found)
+
+
+def choose_opponent(app: BanditApp) -> Page:
+    return resumed_match(app) or OpponentPage()

@@ -1,0 +1,1 @@
+"""Terminals: what one can show, reading its keys, painting on it, and Textual's private names."""

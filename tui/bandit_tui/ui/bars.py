@@ -1,0 +1,32 @@
+"""Small figures made of block characters."""
+
+from collections.abc import Sequence
+from math import exp, log, log1p
+
+from bandit_tui.ui.canvas import Canvas
+
+BLOCKS = " ▁▂▃▄▅▆▇█"
+
+
+def bar(share: float, width: int) -> str:
+    """A bar in half cells, padded to the width. Anything above zero shows."""
+    halves = max(round(2 * width * min(share, 1)), 1) if share > 0 else 0
+    return ("█" * (halves // 2) + "▌" * (halves % 2)).ljust(width)[: max(width, 0)]
+
+
+def draw_columns(canvas: Canvas, shares: Sequence[float], inks: Sequence[str]) -> None:
+    """A column for each share from 0 to 1, standing on the bottom edge."""
+    eighths = [max(round(8 * canvas.height * share), 1) if share > 0 else 0 for share in shares]
+    for y in range(canvas.height):
+        floor = 8 * (canvas.height - 1 - y)
+        canvas.paint(0, y, [BLOCKS[min(max(top - floor, 0), 8)] for top in eighths], list(inks))
+
+
+def draw_belief(canvas: Canvas, successes: float, failures: float, ink: str) -> None:
+    """The Beta(successes + 1, failures + 1) density from 0 to 1. A flat one stands low."""
+    points = [(x + 0.5) / canvas.width for x in range(canvas.width)]
+    logs = [successes * log(x) + failures * log1p(-x) for x in points]
+    peak = max(logs, default=0)
+    heights = [exp(each - peak) for each in logs]
+    scale = min(1, 0.34 * len(heights) / (sum(heights) or 1))
+    draw_columns(canvas, [scale * h if h > 0.01 else 0 for h in heights], [ink] * canvas.width)

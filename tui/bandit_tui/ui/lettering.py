@@ -1,0 +1,84 @@
+"""Letters in half blocks, large enough to read from the back of a hall."""
+
+from bandit_tui.ui.canvas import Canvas
+
+# Five rows of dots, and a sixth for tails. Only `ssh -p` and `join` need small letters.
+GLYPHS = {
+    line[0]: line[2:].split()
+    for line in """\
+A .#. #.# ### #.# #.#
+B ##. #.# ##. #.# ##.
+C .## #.. #.. #.. .##
+D ##. #.# #.# #.# ##.
+E ### #.. ##. #.. ###
+F ### #.. ##. #.. #..
+G .### #... #.## #..# .###
+H #.# #.# ### #.# #.#
+I ### .#. .#. .#. ###
+J ..# ..# ..# #.# .#.
+K #..# #.#. ##.. #.#. #..#
+L #.. #.. #.. #.. ###
+M #...# ##.## #.#.# #...# #...#
+N #..# ##.# #.## #..# #..#
+O .##. #..# #..# #..# .##.
+P ##. #.# ##. #.. #..
+Q .##. #..# #..# #.#. .#.#
+R ##. #.# ##. #.# #.#
+S .## #.. .#. ..# ##.
+T ### .#. .#. .#. .#.
+U #.# #.# #.# #.# ###
+V #...# #...# .#.#. .#.#. ..#..
+W #...# #...# #.#.# ##.## #...#
+X #...# .#.#. ..#.. .#.#. #...#
+Y #...# .#.#. ..#.. ..#.. ..#..
+Z #### ...# .##. #... ####
+0 ### #.# #.# #.# ###
+1 .#. ##. .#. .#. ###
+2 ### ..# ### #.. ###
+3 ### ..# .## ..# ###
+4 #.# #.# ### ..# ..#
+5 ### #.. ### ..# ###
+6 ### #.. ### #.# ###
+7 ### ..# ..# .#. .#.
+8 ### #.# ### #.# ###
+9 ### #.# ### ..# ###
+h #.. #.. ##. #.# #.#
+i # . # # #
+j .# .. .# .# .# #.
+n ... ##. #.# #.# #.#
+o ... .#. #.# #.# .#.
+p ... ##. #.# #.# ##. #..
+s ... .## ##. ..# ##.
+@ .###. #...# #.### #.##. .#... ..###
+- ... ... ### ... ...
+. . . . . #
+: . # . # .
+  .. .. .. .. ..""".splitlines()
+}
+DOTS_HIGH = 6
+
+
+def large_width(text: str, scale: int) -> float:
+    """In cells. Infinite if the text has a character that can't be drawn."""
+    if not set(text) <= set(GLYPHS):
+        return float("inf")
+    return scale * (sum(len(GLYPHS[character][0]) + 1 for character in text) - 1)
+
+
+def draw_large(canvas: Canvas, y: int, text: str, scale: int, ink: str) -> None:
+    """Centred on 3 × `scale` rows, in the largest letters that fit: at worst, ordinary ones."""
+    fitting = next((s for s in range(scale, 0, -1) if large_width(text, s) <= canvas.width), 0)
+    if not fitting:
+        canvas.centre(y + 3 * scale // 2 - (scale > 1), (text, f"{ink} bold"))
+        return
+    glyphs = [[*GLYPHS[character], "." * len(GLYPHS[character][0])] for character in text]
+    dots = [
+        [dot == "#" for dot in ".".join(glyph[row] for glyph in glyphs) for _ in range(fitting)]
+        for row in range(DOTS_HIGH)
+        for _ in range(fitting)
+    ]
+    top = y + 3 * (scale - fitting) // 2
+    for row, (upper, lower) in enumerate(zip(dots[::2], dots[1::2], strict=True), top):
+        line = "".join(" ▄▀█"[2 * high + low] for high, low in zip(upper, lower, strict=True))
+        if line.strip():
+            canvas.centre(row, (line, ink))

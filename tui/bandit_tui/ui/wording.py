@@ -1,0 +1,28 @@
+"""Numbers and words, written for a glance."""
+
+from math import isinf, isnan
+
+
+def short(number: float, digits: int = 2) -> str:
+    """A number in a few characters, with fewer decimals as it grows."""
+    if isnan(number) or isinf(number):
+        return "∞" if number > 0 else "−"
+    size = abs(number)
+    if size >= 1e7:
+        return f"{number:.1e}".replace("e+0", "e").replace("e+", "e")
+    decimals = 0 if size >= 999.5 else min(digits, 1) if size >= 99.995 else digits
+    return f"{number:z,.{decimals}f}"
+
+
+def amount(number: float) -> str:
+    """A score: whole if it is whole."""
+    return short(number, 0 if number == round(number) else 1)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def sentence(text: str) -> str:
+    """The text with a capital first letter, and the rest left alone."""
+    return text[:1].upper() + text[1:]

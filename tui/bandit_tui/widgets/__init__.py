@@ -1,1 +1,0 @@
-"""Drawing. Widgets show the values that they are handed; they work nothing out."""
