@@ -69,7 +69,7 @@ class Overlay:
 
 def objection(instance: Instance) -> str | None:
     """Why `overlays` has nothing for this instance, as a phrase; None if it has something."""
-    twist = "means drawn afresh for each run" if instance.fresh else instance.twist
+    twist = instance.twist or ("means drawn afresh for each run" if instance.fresh else None)
     return twist and f"the bounds are worked out for fixed plain coins, not for {twist}"
 
 

@@ -10,7 +10,7 @@ FIRST = 0xBF58476D1CE4E5B9 & MASK
 SECOND = 0x94D049BB133111EB & MASK
 
 # The labels of a run's separate streams. Changing one changes what every seed means.
-MEANS, TAPE, CHOICES, ORDER = 1, 2, 3, 4
+MEANS, TAPE, CHOICES, ORDER, WALK, CONTEXTS, GUESSES = 1, 2, 3, 4, 5, 6, 7
 
 
 class Stream:

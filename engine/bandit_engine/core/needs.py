@@ -7,6 +7,9 @@ from enum import Enum
 class Trait(Enum):
     """Each is a phrase for itself, and one for its absence."""
 
+    SHARED_LUCK = "luck that all players share", "an adversary"
+    CONTEXT = "a context before each pull", "arms without one"
+    NO_CONTEXT = "one mean for each arm", "means that depend on a context"
     EQUAL_VALUES = "arms that pay alike", "arms that pay different values"
     BOUNDED = "rewards from 0 to 1", "rewards that can be any number"
     BINARY = "rewards of 0 or 1", "rewards other than 0 and 1"
@@ -19,7 +22,7 @@ class Trait(Enum):
         self.phrase, self.absence = phrase, absence
 
 
-PLAIN_COINS = tuple(Trait)
+PLAIN_COINS = tuple(trait for trait in Trait if trait is not Trait.CONTEXT)
 
 
 def missing(needed: Collection[Trait], given: Collection[Trait]) -> Trait | None:

@@ -1,8 +1,6 @@
 from .bandit import MAX_ARMS as MAX_ARMS
-from .bandit import Beta as Beta
 from .bandit import Change as Change
 from .bandit import Span as Span
-from .bandit import Table as Table
 from .files.instance_files import NAMES as NAMES
 from .files.instance_files import SCENARIOS as SCENARIOS
 from .files.instance_files import load_instance as load_instance
@@ -14,3 +12,5 @@ from .instance import Instance as Instance
 from .instance import Words as Words
 from .instance import hard as hard
 from .instance import i1 as i1
+from .shapes import Beta as Beta
+from .shapes import Table as Table

@@ -1,92 +1,24 @@
 """The mathematics of a problem: the arms, what they pay, and when the player hears of it."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from math import isclose
-from typing import Any, Self, TypeVar
+from typing import Self
 
-from bandit_engine.core.chance import MEANS, stream_key, uniform_at
+from bandit_engine.core.chance import WALK, Stream, stream_key
 from bandit_engine.core.errors import BanditError, check_whole, checked
 from bandit_engine.core.needs import PLAIN_COINS, Trait, missing
 from bandit_engine.core.rule import Problem
+from bandit_engine.environments.fields import Item, all_of, in_order, settle
+from bandit_engine.environments.secrets import KEYS, Walk, drawn_deviation, drawn_mean
+from bandit_engine.environments.shapes import MAX_MEAN, MAX_SD, Normal, Shape
 
-MAX_ARMS = 10_000
+MAX_ARMS = 20_000
 MAX_HORIZON = 1_000_000_000
 MAX_WAIT = 1_000_000  # for a delay, and for a batch
 MAX_PHASE_MEANS = 1_000_000  # arms × the pulls at which something changes
-
-Item = TypeVar("Item")
-
-
-def in_order(name: str, items: Iterable[Item]) -> tuple[Item, ...]:
-    """A dictionary would give its keys, a set any order, and a string its letters."""
-    if isinstance(items, Mapping | Set | str | bytes) or not isinstance(items, Iterable):
-        hint = (
-            " For a dictionary's values, give list(d.values())." if hasattr(items, "keys") else ""
-        )
-        raise BanditError(f"The {name} must be a list, not {items!r:.40}.{hint}")
-    return tuple(items)
-
-
-def all_of(kind: Any, name: str, example: str, items: Iterable[Item]) -> tuple[Item, ...]:
-    listed = in_order(name, items)
-    for item in listed:
-        if not isinstance(item, kind):
-            raise BanditError(f"Each of the {name} must be like {example}, not {item!r:.40}.")
-    return listed
-
-
-def settle(frozen: object, field: str, value: object) -> None:
-    """Set a frozen dataclass's field to its checked form, as it is being made."""
-    object.__setattr__(frozen, field, value)
-
-
-def drawn_mean(seed: int, run: int, arm: int) -> float:
-    return uniform_at(stream_key(seed, run, MEANS) + arm)
-
-
-@dataclass(frozen=True)
-class Table:
-    """Rewards in [0, 1], each with its probability."""
-
-    rewards: Sequence[float]
-    probabilities: Sequence[float]
-
-    def __post_init__(self) -> None:
-        rewards = tuple(checked("A reward", each) for each in in_order("rewards", self.rewards))
-        given = in_order("probabilities", self.probabilities)
-        chances = tuple(checked("A probability", chance) for chance in given)
-        if len(rewards) != len(chances):
-            raise BanditError(f"{len(rewards)} rewards need as many probabilities.")
-        if not isclose(sum(chances), 1, abs_tol=1e-9):
-            raise BanditError(f"The probabilities must add up to 1, not {sum(chances):.10g}.")
-        settle(self, "rewards", rewards)
-        settle(self, "probabilities", chances)
-
-    @property
-    def mean(self) -> float:
-        return min(1, sum(r * p for r, p in zip(self.rewards, self.probabilities, strict=True)))
-
-
-@dataclass(frozen=True)
-class Beta:
-    """Rewards drawn from Beta(a, b)."""
-
-    a: float
-    b: float
-
-    def __post_init__(self) -> None:
-        for constant in (self.a, self.b):
-            checked("A Beta's constant", constant, 0.1, 1e6)
-
-    @property
-    def mean(self) -> float:
-        return self.a / (self.a + self.b)
-
-
-Shape = Table | Beta | None  # None is a coin
 
 
 @dataclass(frozen=True)
@@ -99,7 +31,7 @@ class Change:
     def __post_init__(self) -> None:
         check_whole("The pull at which means change", self.at, 2, MAX_HORIZON)
         means = in_order("means", self.means)
-        settle(self, "means", tuple(checked("A mean", mean) for mean in means))
+        settle(self, "means", tuple(checked("A mean", m, -MAX_MEAN, MAX_MEAN) for m in means))
 
 
 @dataclass(frozen=True)
@@ -118,7 +50,7 @@ class Span:
 class Bandit:
     """Sequences other than the means and the changes are empty, or have an item for each arm."""
 
-    means: Sequence[float]
+    means: Sequence[float] = ()  # not needed if shapes give them
     _: KW_ONLY
     values: Sequence[float] = ()  # known pay per unit of reward
     shapes: Sequence[Shape] = ()  # a shape sets its arm's mean
@@ -127,13 +59,18 @@ class Bandit:
     delay: int = 0  # a reward is reported this many pulls late
     batch: int = 1  # and only at every `batch`-th pull
     fresh: bool = False  # every run draws its own means; see `uniform`
+    spread: float = 0.0  # the sd with which every run draws normal arms' means, about those given
+    walk: float = 0.0  # the sd of the step that each normal arm's mean takes after every pull
+    path: int | None = None  # fixes the walk for every run; see `drawn`
 
     def __post_init__(self) -> None:
-        settle(self, "means", in_order("means", self.means))
+        shapes = all_of(Shape, "shapes", "Beta(2, 5)", self.shapes)
+        settle(
+            self, "means", in_order("means", self.means) or [each.mean for each in shapes if each]
+        )
         check_whole("The number of arms", self.arms, 2, MAX_ARMS)
         check_whole("The delay", self.delay, 0, MAX_WAIT)
         check_whole("The batch", self.batch, 1, MAX_WAIT)
-        shapes = all_of(Shape, "shapes", "Beta(2, 5)", self.shapes)
         settle(self, "shapes", self.per_arm("shapes", shapes) or (None,) * self.arms)
         means = (
             shape.mean if shape else checked("A mean", mean)
@@ -148,6 +85,7 @@ class Bandit:
         settle(self, "spans", self.per_arm("spans", spans) or (Span(),) * self.arms)
         changes = all_of(Change, "changes", "Change(500, [0.2, 0.8])", self.changes)
         settle(self, "changes", tuple(sorted(changes, key=lambda change: change.at)))
+        self._check_drift()
         self._check_changes()
 
     def per_arm(self, name: str, given: Iterable[Item]) -> tuple[Item, ...]:
@@ -156,16 +94,31 @@ class Bandit:
             raise BanditError(f"{self.arms} arms need {self.arms} {name}, not {len(items)}.")
         return items
 
+    def _check_drift(self) -> None:
+        settle(self, "spread", checked("The spread", self.spread, 0, MAX_SD))
+        settle(self, "walk", checked("The walk", self.walk, 0, MAX_SD))
+        if self.path is not None:
+            check_whole("The path", self.path, 0, KEYS)
+        if (self.spread or self.walk) and not self.gaussian:
+            raise BanditError("For a spread or a walk, every arm must be normal.")
+        if not self.bounded:
+            settle(self, "fresh", self.spread > 0)
+
     def _check_changes(self) -> None:
         for change in self.changes:
             if len(change.means) != self.arms:
                 raise BanditError(
                     f"The change at pull {change.at} needs {self.arms} means, one an arm."
                 )
+            for mean in change.means if self.bounded else ():
+                checked(f"A mean from pull {change.at}", mean)
         if len({change.at for change in self.changes}) < len(self.changes):
             raise BanditError("Two changes are at the same pull. Keep one of them.")
-        if self.changes and (self.fresh or not self.binary):
-            raise BanditError("Only coins with given means can change: not a table or a Beta.")
+        if self.changes and (self.fresh or self.walk or not (self.binary or self.gaussian)):
+            raise BanditError(
+                "Only coins with given means can change, or normal arms: not a table or a Beta, "
+                "nor means that are drawn or that walk."
+            )
         if self.arms * len(self.phase_starts(MAX_HORIZON)) > MAX_PHASE_MEANS:
             raise BanditError(f"Arms × changes must be at most {MAX_PHASE_MEANS:,}.")
 
@@ -176,16 +129,25 @@ class Bandit:
         return cls([0.5] * arms, fresh=True)
 
     def drawn(self, seed: int, run: int = 0) -> Self:
-        """The problem that this run meets."""
-        if not self.fresh:
-            return self
-        means = [drawn_mean(int(seed), int(run), arm) for arm in range(self.arms)]
-        return replace(self, means=means, fresh=False)
+        """The problem that this run meets. Any other run of that differs only in its luck."""
+        seed, run, drawn = int(seed), int(run), self
+        if self.spread:
+            shapes = [
+                Normal(mean + self.spread * drawn_deviation(Stream(), seed, run, arm), sd)
+                for arm, (mean, sd) in enumerate(zip(self.means, self.sds, strict=True))
+            ]
+            drawn = replace(self, shapes=shapes, spread=0.0)
+        elif self.fresh:
+            means = [drawn_mean(seed, run, arm) for arm in range(self.arms)]
+            drawn = replace(self, means=means, fresh=False)
+        if self.path is None and self.walk:
+            drawn = replace(drawn, path=stream_key(seed, run, WALK))
+        return drawn
 
     def told(self, horizon: int) -> Problem:
         """All that a player may know of it."""
         in_flight = int(min(horizon, self.delay + self.batch))
-        return Problem(self.values, int(horizon), in_flight, self.binary)
+        return Problem(self.values, int(horizon), in_flight, self.binary, self.bounded)
 
     @property
     def arms(self) -> int:
@@ -194,6 +156,21 @@ class Bandit:
     @cached_property
     def binary(self) -> bool:
         return not any(self.shapes)
+
+    @cached_property
+    def sds(self) -> tuple[float, ...]:
+        """The standard deviations of the arms that are normal."""
+        return tuple(shape.sd for shape in self.shapes if isinstance(shape, Normal))
+
+    @property
+    def bounded(self) -> bool:
+        """Whether every reward is from 0 to 1."""
+        return not self.sds
+
+    @property
+    def gaussian(self) -> bool:
+        """Whether every arm is normal."""
+        return len(self.sds) == self.arms
 
     @cached_property
     def valued(self) -> bool:
@@ -211,10 +188,12 @@ class Bandit:
     @property
     def traits(self) -> set[Trait]:
         holds = {
+            Trait.SHARED_LUCK: True,
+            Trait.NO_CONTEXT: True,
             Trait.EQUAL_VALUES: not self.valued,
-            Trait.BOUNDED: True,
+            Trait.BOUNDED: self.bounded,
             Trait.BINARY: self.binary,
-            Trait.FIXED_MEANS: not self.changes,
+            Trait.FIXED_MEANS: not (self.changes or self.walk),
             Trait.FIXED_ARMS: not self.transient,
             Trait.NO_DELAY: self.delay == 0,
             Trait.NO_BATCH: self.batch == 1,
@@ -232,8 +211,15 @@ class Bandit:
         edges = {edge for span in self._distinct_spans for edge in (span.arrives, span.leaves)}
         return sorted(t for t in {1, *edges, *(c.at for c in self.changes)} if t <= horizon)
 
+    @cached_property
+    def _walk(self) -> Walk:
+        assert self.path is not None
+        return Walk(self.means, self.walk, self.path)
+
     def chances_at(self, t: int) -> Sequence[float]:
-        """Every arm's mean at pull `t`, whether or not it is there."""
+        """Every arm's mean at pull `t`, whether or not it is there. A walk needs `drawn` first."""
+        if self.walk and self.path is not None:
+            return self._walk.at(t)
         passed = bisect_right(self.changes, t, key=lambda change: change.at)
         return self.changes[passed - 1].means if passed else self.means
 

@@ -8,9 +8,11 @@ from bandit_engine.core.chance import TAPE, Stream, child, stream_key, uniform_a
 from bandit_engine.core.environment import Environment
 from bandit_engine.core.rule import Offer
 from bandit_engine.core.variates import beta
-from bandit_engine.environments.bandit import Bandit, Beta, Table, drawn_mean
+from bandit_engine.environments.bandit import Bandit
+from bandit_engine.environments.secrets import drawn_mean, normal_at
+from bandit_engine.environments.shapes import Beta, Normal, Table
 
-COIN, TABLE, BETA = 0, 1, 2
+COIN, TABLE, BETA, NORMAL = 0, 1, 2, 3
 
 
 class Coins(Environment):
@@ -26,42 +28,53 @@ class Coins(Environment):
         for start in starts:
             self.phase_means.extend(bandit.chances_at(start))
             self.phase_open.extend(bandit.open_at(start))
-        self.phase = self.phase_start = self.phase_end = 0
+        self.phase = self.phase_end = 0
         self.tapes = integers(bandit.arms)  # where each arm's luck begins
         self.means = floats(bandit.arms)
         self.gaps = floats(bandit.arms)  # how far each arm's worth is under the best
         self.best = 0.0  # the worth of the best open arm
-        self.ideal = 0.0  # what the best arms would have earned before this phase
+        self.ranked = 0  # the pulls that had been made when that was worked out
+        self.ideal = 0.0  # what the best arms would have earned in those
 
     def reset(self, seed: int, run: int) -> None:
         tape = stream_key(seed, run, TAPE)
         for arm in range(len(self.tapes)):
             self.tapes[arm] = child(tape, arm)
             self.pulls[arm] = 0
-            if self.fresh:
-                self.means[arm] = drawn_mean(seed, run, arm)
-        self.phase = self.phase_start = self.phase_end = self.best_pulls = 0
+        self.deal(seed, run)
+        self.phase = self.phase_end = self.ranked = self.best_pulls = 0
         self.best = self.ideal = self.reward = self.pseudo_regret = 0.0
+
+    def deal(self, seed: int, run: int) -> None:
+        """Draw whatever else the seed decides."""
+        if self.fresh:
+            for arm in range(len(self.means)):
+                self.means[arm] = drawn_mean(seed, run, arm)
 
     def offer(self, offer: Offer, t: int) -> None:
         if t > self.phase_end:
             self.enter_phase(offer)
+            self.rank(offer, t)
 
     def enter_phase(self, offer: Offer) -> None:
-        self.ideal += self.best * (self.phase_end - self.phase_start)
-        self.phase_start, self.phase_end = self.phase_end, self.phase_ends[self.phase]
-        row, best = self.phase * len(self.means), -inf
+        self.phase_end, row = self.phase_ends[self.phase], self.phase * len(self.means)
         for arm in range(len(self.means)):
             offer.open[arm] = self.phase_open[row + arm]
             if not self.fresh:
                 self.means[arm] = self.phase_means[row + arm]
+        offer.phase = self.phase = self.phase + 1
+
+    def rank(self, offer: Offer, t: int) -> None:
+        """The means or the open arms have changed, from pull `t`."""
+        self.ideal += self.best * (t - 1 - self.ranked)
+        self.ranked, best = t - 1, -inf
+        for arm in range(len(self.means)):
             if offer.open[arm]:
                 best = max(best, self.values[arm] * self.means[arm])
         for arm in range(len(self.means)):
             gap = best - self.values[arm] * self.means[arm]
             self.gaps[arm] = gap if gap > 1e-15 * abs(best) else 0.0  # 3 × 0.1 ties with 0.3
         self.best = best
-        offer.phase = self.phase = self.phase + 1
 
     def pull(self, arm: int, t: int) -> float:
         """An arm's k-th reward depends on (seed, run, arm, k) alone."""
@@ -77,11 +90,11 @@ class Coins(Environment):
         return 1.0 if uniform_at(position) < self.means[arm] else 0.0
 
     def regret(self, t: int) -> float:
-        return self.ideal + self.best * (t - self.phase_start) - self.reward
+        return self.ideal + self.best * (t - self.ranked) - self.reward
 
 
 class Shaped(Coins):
-    """Arms whose rewards may also come from a table or a Beta."""
+    """Arms whose rewards may also come from a table, a Beta or a bell curve."""
 
     def __init__(self, bandit: Bandit, horizon: int) -> None:
         super().__init__(bandit, horizon)
@@ -94,6 +107,9 @@ class Shaped(Coins):
             if isinstance(shape, Beta):
                 self.kinds[arm] = BETA
                 self.constants.extend((shape.a, shape.b))
+            elif isinstance(shape, Normal):
+                self.kinds[arm] = NORMAL
+                self.constants.append(shape.sd)
             elif isinstance(shape, Table):
                 self.kinds[arm] = TABLE
                 for row in zip(accumulate(shape.probabilities), shape.rewards, strict=True):
@@ -105,13 +121,11 @@ class Shaped(Coins):
         if kind == BETA:
             self.stream.position = child(position, 0)
             return beta(self.stream, self.constants[at], self.constants[at + 1])
+        if kind == NORMAL:
+            return self.means[arm] + self.constants[at] * normal_at(self.stream, position)
         luck = uniform_at(position)
         if kind == COIN:
             return 1.0 if luck < self.means[arm] else 0.0
         while luck >= self.constants[at]:  # rows of cumulative probability and reward
             at += 2
         return self.constants[at + 1]
-
-
-def environment_of(bandit: Bandit, horizon: int) -> Environment:
-    return (Coins if bandit.binary else Shaped)(bandit, horizon)

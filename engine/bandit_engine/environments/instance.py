@@ -6,7 +6,9 @@ from math import sqrt
 
 from bandit_engine.core.errors import BanditError, check_whole
 from bandit_engine.core.text import check_text
-from bandit_engine.environments.bandit import MAX_ARMS, MAX_HORIZON, Bandit, settle
+from bandit_engine.environments.bandit import MAX_ARMS, MAX_HORIZON, Bandit
+from bandit_engine.environments.fields import settle
+from bandit_engine.environments.shapes import Normal
 
 
 @dataclass(frozen=True)
@@ -61,3 +63,27 @@ def hard(horizon: int, arms: int = 5) -> Instance:
     if horizon < 4 * arms:
         raise BanditError(f"The hard instance needs a horizon of at least {4 * arms}.")
     return Instance([0.5] * (arms - 1) + [0.5 + sqrt(arms / horizon)], horizon=horizon)
+
+
+def testbed(
+    offset: float = 0, walk: float = 0, spread: float = 1, sd: float = 1, arms: int = 10
+) -> Instance:
+    """Sutton and Barto's: each run draws its means from Normal(offset, spread²).
+
+    Their Exercise 2.5 is `testbed(walk=0.01, spread=0)`.
+    """
+    check_whole("The number of arms", arms, 2, MAX_ARMS)
+    story = "Each arm pays a number from a bell curve of its own. Find the one that lies highest."
+    if walk:
+        story += " The curves drift as you play."
+    title = "The ten-armed testbed" if arms == 10 else "The testbed"
+    return Instance(
+        shapes=[Normal(offset, sd)] * arms,
+        spread=spread,
+        walk=walk,
+        words=Words(title, story, "arm", "pull", "pulls", "pulled"),
+        horizon=10_000 if walk else 1000,
+    )
+
+
+testbed.__test__ = False  # type: ignore[attr-defined]  # or pytest would collect it where imported

@@ -1,14 +1,15 @@
 """All that fixes a game's coins and luck."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from bandit_engine.core.chance import MAX_SEED
 from bandit_engine.core.errors import BanditError, check_whole
 from bandit_engine.core.loop import Feedback, Run
 from bandit_engine.core.rule import Problem, Rule
-from bandit_engine.environments.bandit import settle
-from bandit_engine.environments.coins import environment_of
+from bandit_engine.environments.fields import settle
 from bandit_engine.environments.instance import Instance
+from bandit_engine.environments.kinds import environment_of
 
 MAX_RUNS = 100_000_000
 
@@ -31,7 +32,7 @@ class Deal:
         for name in ("horizon", "seed", "run"):  # NumPy's integers would overflow in the hashes
             settle(self, name, int(getattr(self, name)))
 
-    @property
+    @cached_property
     def coins(self) -> Instance:
         """The instance, with its means drawn if they come from the seed."""
         return self.instance.drawn(self.seed, self.run)

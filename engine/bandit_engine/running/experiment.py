@@ -18,6 +18,7 @@ from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import MAX_RUNS, Deal
 from bandit_engine.running.pace import Pace, finish, kernel_for, pace_for
 from bandit_engine.running.process import Halt, isolated
+from bandit_engine.running.reports import Results
 from bandit_engine.running.results import Batch, Result
 from bandit_engine.running.workers import cores, on_cluster, on_threads
 
@@ -25,6 +26,7 @@ MAX_RESULTS = 1_000  # algorithms × horizons
 MAX_WORKERS = 256
 KEPT_RUNS = 100_000
 CURVE_POINTS = 100  # evenly spaced, and as many again on a logarithmic scale
+STEP_POINTS = 1_000  # evenly spaced, where curves of each pull are asked for
 FIRST_PULLS = 25_000  # a row's first batch is small, so that there is soon something to show
 BATCH_PULLS = 400_000
 
@@ -40,11 +42,14 @@ class Job:
     deal: Deal
     runs: int
     pace: Pace
+    steps: bool = False
 
     def series(self) -> Series:
         who, deal = self.player, self.deal
         run = deal.seat(who.rule(deal.problem), who.stream)
-        return Series(run, deal.run, self.runs, curve_times(deal.horizon), Log())
+        return Series(
+            run, deal.run, self.runs, curve_times(deal.horizon, self.steps), Log(), self.steps
+        )
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,10 @@ class Progress:
 
 
 @lru_cache(maxsize=64)
-def curve_times(horizon: int) -> tuple[int, ...]:
+def curve_times(horizon: int, steps: bool = False) -> tuple[int, ...]:
+    if steps:
+        points = min(horizon, STEP_POINTS)
+        return tuple(horizon * point // points for point in range(1, points + 1))
     even = np.linspace(1, horizon, CURVE_POINTS)
     logarithmic = np.geomspace(1, horizon, CURVE_POINTS)
     return tuple(sorted({round(t) for t in np.concatenate([even, logarithmic]).tolist()}))
@@ -82,7 +90,7 @@ class Experiment:
 
     `instance` may be a function of the horizon, like `hard`. An algorithm is whatever
     `load_players` takes. `compiled=False` plays the same pulls in plain Python alone. Results hold
-    the final figures of the first `keep` runs.
+    the final figures of the first `keep` runs. With `steps`, they have curves of each pull too.
     """
 
     def __init__(
@@ -94,10 +102,12 @@ class Experiment:
         seed: int = 0,
         compiled: bool = True,
         keep: int = KEPT_RUNS,
+        steps: bool = False,
     ) -> None:
         check_whole("The number of runs", runs, 1, MAX_RUNS)
         check_whole("The number of runs to keep", keep, 0, MAX_RUNS)
         self.runs, self.seed, self.keep = int(runs), seed, keep
+        self.steps = bool(steps)
         if isinstance(algorithms, str) or not isinstance(algorithms, Iterable):
             algorithms = [algorithms]
         self.players = distinct(who for given in algorithms for who in load_players(given))
@@ -121,7 +131,8 @@ class Experiment:
             size = max(1, min(pulls, BATCH_PULLS) // (deal.horizon + deal.instance.arms))
             opening = first == 0 and row * deal.horizon < 4 * FIRST_PULLS
             own = min(pace, Pace.RACE) if opening else pace
-            yield Job(row, who, replace(deal, run=first), min(size, self.runs - first), own)
+            runs = min(size, self.runs - first)
+            yield Job(row, who, replace(deal, run=first), runs, own, self.steps)
             first, pulls = first + size, min(4 * pulls, BATCH_PULLS)
 
     def jobs(self) -> Iterator[Job]:
@@ -170,16 +181,16 @@ class Experiment:
                 elif batch.runs > self.keep:
                     batch = replace(batch, finals=batch.finals[: self.keep].copy())
                 instance, horizon = job.deal.instance, job.deal.horizon
-                times = curve_times(horizon)
+                times = curve_times(horizon, self.steps)
                 results[job.row] = Result(job.player, instance, horizon, times, batch)
                 done += job.runs * horizon
                 yield Progress(list(results.values()), done / total)
 
-    def run(self, workers: int | None = None, scheduler: str | None = None) -> list[Result]:
+    def run(self, workers: int | None = None, scheduler: str | None = None) -> Results:
         with closing(self.stream(workers, scheduler)) as stream:
             for progress in stream:
                 results = progress.results
-        return list(results)
+        return Results(results)
 
 
 def simulate(
@@ -190,9 +201,12 @@ def simulate(
     seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
-) -> list[Result]:
+    steps: bool = False,
+) -> Results:
     """Run an `Experiment`: a result for each algorithm at each horizon, in that order."""
-    return Experiment(instance, algorithms, horizon, runs, seed).run(workers, scheduler)
+    return Experiment(instance, algorithms, horizon, runs, seed, steps=steps).run(
+        workers, scheduler
+    )
 
 
 def total_rewards(who: Player, deals: Sequence[Deal]) -> list[float]:

@@ -51,7 +51,8 @@ class Game:
         self.horizon = deal.horizon
         self.arms, self.names, self.values = instance.arms, instance.names, instance.values
         self.words, self.delay, self.batch = instance.words, instance.delay, instance.batch
-        self.binary = instance.binary
+        self.binary, self.bounded, self.traits = instance.binary, instance.bounded, instance.traits
+        self.sds = instance.sds
         self.choices: list[int] = []
         for choice in listed("The choices", choices, self.horizon):
             self.toss(choice)
@@ -74,7 +75,8 @@ class Game:
         span = self._deal.instance.spans[checked_arm("The arm", arm, self.arms)]
         return span.arrives <= min(len(self.choices) + 1, self.horizon) < span.leaves
 
-    def toss(self, arm: int) -> None:
+    def toss(self, arm: int) -> float | None:
+        """Its reward, or None if that is yet to be reported."""
         t = len(self.choices) + 1
         if self.over:
             raise BanditError(f"There are more choices than the game's {self.horizon} tosses.")
@@ -84,6 +86,7 @@ class Game:
         self.choices.append(arm)
         self._rule.choices.append(arm)
         self._outcomes.append(self._run.pull(self._run.choose()))
+        return self.values[arm] * self._outcomes[-1] if self._run.reported == t else None
 
     def reveal(self) -> Reveal:
         if not self.over:

@@ -6,17 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_engine.algorithms.players import Player
-from bandit_engine.core.errors import unknown
-from bandit_engine.core.series import FINALS, MEASURES, Series
+from bandit_engine.core.errors import BanditError, unknown
+from bandit_engine.core.needs import Trait, refusal
+from bandit_engine.core.series import FINALS, MEASURES, STEP_MEASURES, Series
 from bandit_engine.environments.instance import Instance
 
 Floats = NDArray[np.float64]
 
-
-def _column(measure: str, known: tuple[str, ...]) -> int:
-    if (name := str(measure).replace("-", "_")) not in known:
-        raise unknown("measure", measure, known)
-    return known.index(name)
+# What a measure takes for granted: these need arms with means, one of which is the best.
+NEEDS = {measure: [Trait.SHARED_LUCK] for measure in ("pseudo_regret", "best_share", "step_best")}
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Batch:
 
     @classmethod
     def of(cls, series: Series) -> "Batch":
-        moments = np.asarray(series.moments).reshape(-1, len(MEASURES), 2)
+        moments = np.asarray(series.moments).reshape(len(series.times), -1, 2)
         finals = np.asarray(series.finals).reshape(-1, len(FINALS))
         return cls(series.runs, moments, finals, np.asarray(series.pulls))
 
@@ -85,9 +83,26 @@ class Result:
     def runs(self) -> int:
         return self.batch.runs
 
+    @property
+    def measures(self) -> list[str]:
+        """Those of MEASURES and STEP_MEASURES that it has."""
+        return [each for each in MEASURES + STEP_MEASURES if not self._objection(each)]
+
+    def _objection(self, measure: str) -> str | None:
+        if measure in STEP_MEASURES and self.batch.moments.shape[1] == len(MEASURES):
+            return "it is kept only with steps=True"
+        return refusal(NEEDS.get(measure, ()), self.instance.traits)
+
+    def _column(self, measure: str, known: tuple[str, ...]) -> int:
+        if (name := str(measure).replace("-", "_")) not in known:
+            raise unknown("measure", measure, known)
+        if reason := self._objection(name):
+            raise BanditError(f"There is no {name.replace('_', '-')} here: {reason}.")
+        return known.index(name)
+
     def curve(self, measure: str) -> Curve:
-        """One of MEASURES."""
-        means, squares = self.batch.moments[:, _column(measure, MEASURES)].T
+        """One of `measures`."""
+        means, squares = self.batch.moments[:, self._column(measure, MEASURES + STEP_MEASURES)].T
         errors = np.sqrt(squares / (self.runs * (self.runs - 1))) if self.runs > 1 else None
         return Curve(means, errors)
 
@@ -109,10 +124,20 @@ class Result:
         return self.curve("best_share")
 
     @property
+    def step_reward(self) -> Curve:
+        """The reward of the pull at each of `times`, or the mean of those since the time before."""
+        return self.curve("step_reward")
+
+    @property
+    def step_best(self) -> Curve:
+        """Likewise, the share of the runs in which that pull went to a best arm."""
+        return self.curve("step_best")
+
+    @property
     def pulls(self) -> Floats:
         """Each arm's mean number of pulls."""
         return self.batch.pulls / self.runs
 
     def finals(self, measure: str) -> Floats:
         """Each kept run's final `reward`, `regret` or `pseudo_regret`, in run order."""
-        return self.batch.finals[:, _column(measure, FINALS)]
+        return self.batch.finals[:, self._column(measure, FINALS)]

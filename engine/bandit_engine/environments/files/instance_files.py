@@ -1,29 +1,45 @@
 """Instances by name, from a table, or from TOML. No code is ever loaded from these."""
 
 import os.path
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields
+from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
 from bandit_engine.core.errors import BanditError, at, check_whole, checked, unknown
-from bandit_engine.environments.bandit import MAX_HORIZON, Beta, Change, Span, Table
+from bandit_engine.environments.bandit import MAX_HORIZON, Change, Span
 from bandit_engine.environments.files.tables import instance_from_table
 from bandit_engine.environments.files.text_files import parse_toml, read_text, user_path
-from bandit_engine.environments.instance import Instance, Words, hard, i1
+from bandit_engine.environments.instance import Instance, Words, hard, i1, testbed
+from bandit_engine.environments.shapes import Beta, Normal, Shape, Table
 
 MAX_BYTES = 2_000_000
 HARD_HORIZON = 10_000
 SCENARIOS = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("scenarios/*.toml"))}
-NAMES = ["i1", "hard", *SCENARIOS]
+# The instances that take constants, as in testbed:offset=4.
+FAMILIES: Mapping[str, Callable[..., Instance]] = {"testbed": testbed}
+NAMES = ["i1", "hard", *SCENARIOS, *FAMILIES]
 
 TOP_KEYS = ["title", "story", "horizon", "delay", "batch", "means", "words", "arms", "changes"]
-ARM_KEYS = ["name", "mean", "rewards", "probabilities", "beta", "value", "arrives", "leaves"]
+TOP_KEYS += ["spread", "walk"]
+ARM_KEYS = ["name", "mean", "rewards", "probabilities", "beta", "normal"]
+ARM_KEYS += ["value", "arrives", "leaves"]
 WORD_KEYS = [field.name for field in fields(Words) if field.name not in TOP_KEYS]
+
+
+def is_named(text: str) -> bool:
+    """Whether it is one of NAMES, perhaps with constants, rather than a file."""
+    return text.lower() in NAMES or text.lower().partition(":")[0] in FAMILIES
 
 
 def named_instance(name: str, horizon: int | None = None) -> Instance:
     """One of NAMES. It opens no file of the caller's choosing. Only `hard` uses the horizon."""
+    family, _, constants = name.partition(":")
+    if family in FAMILIES:
+        with at(family):
+            return _with_constants(FAMILIES[family], constants)
     if name == "i1":
         return i1()
     if name == "hard":
@@ -35,11 +51,30 @@ def named_instance(name: str, horizon: int | None = None) -> Instance:
     return read_instance(SCENARIOS[name])
 
 
+def _with_constants(make: Callable[..., Instance], text: str) -> Instance:
+    keys, given = signature(make).parameters, {}
+    for pair in text.split(",") if text.strip() else []:
+        key, _, value = (part.strip() for part in pair.partition("="))
+        try:
+            number = float(value)
+        except ValueError:
+            raise BanditError(
+                f"{pair.strip()!r:.40} is not key=number. The keys are {', '.join(keys)}, and "
+                "numbers take a decimal point."
+            ) from None
+        if key not in keys:
+            raise unknown("constant", key, keys)
+        if key in given:
+            raise BanditError(f"{key} is set twice.")
+        given[key] = _whole(number)
+    return make(**given)
+
+
 def load_instance(name_or_file: str | Path, horizon: int | None = None) -> Instance:
     """A named instance, or else the one in a file."""
     if not isinstance(name_or_file, str | os.PathLike):
         raise BanditError(f"Give an instance's name or a file's path, not {name_or_file!r:.40}.")
-    if isinstance(name_or_file, str) and name_or_file.lower() in NAMES:
+    if isinstance(name_or_file, str) and is_named(name_or_file):
         return named_instance(name_or_file.lower(), horizon)
     path = user_path(name_or_file)
     if not os.path.exists(path):  # noqa: PTH110 - pathlib raises on a name that is too long
@@ -64,10 +99,12 @@ def _from_toml(text: str) -> Instance:
         with at(f"arm {number}"):
             arms.append(_arm(_table(arm, ARM_KEYS), number))
     changes = []
+    normal = any("normal" in arm for arm in listed)
+    means_of = partial(_list, key="means") if normal else _means
     for number, change in enumerate(_list(top, "changes"), 1):
         with at(f"change {number}"):
             changes.append(
-                Change(_whole(_table(change, ["at", "means"]).get("at", 0)), _means(change))
+                Change(_whole(_table(change, ["at", "means"]).get("at", 0)), means_of(change))
             )
     with at("words"):
         words = {key: _tidy(word) for key, word in _table(top.get("words", {}), WORD_KEYS).items()}
@@ -79,6 +116,8 @@ def _from_toml(text: str) -> Instance:
         shapes=shapes,
         spans=spans,
         changes=changes,
+        spread=top.get("spread", 0),
+        walk=top.get("walk", 0),
         delay=_whole(top.get("delay", 0)),
         batch=_whole(top.get("batch", 1)),
         words=Words(_tidy(top.get("title", "")), _tidy(top.get("story", "")), **words),
@@ -87,15 +126,19 @@ def _from_toml(text: str) -> Instance:
 
 
 def _arm(arm: Mapping[str, Any], number: int) -> tuple[Any, ...]:
-    if sum(key in arm for key in ("mean", "rewards", "beta")) != 1:
-        raise BanditError("Give one of mean, rewards (with probabilities) or beta.")
-    shape: Table | Beta | None = None
+    if sum(key in arm for key in ("mean", "rewards", "beta", "normal")) != 1:
+        raise BanditError("Give one of mean, rewards (with probabilities), beta or normal.")
+    shape: Shape = None
     if "rewards" in arm or "probabilities" in arm:
         shape = Table(_list(arm, "rewards"), _list(arm, "probabilities"))
     elif "beta" in arm:
         if len(_list(arm, "beta")) != 2:
             raise BanditError("beta takes two numbers, like [2, 5].")
         shape = Beta(*arm["beta"])
+    elif "normal" in arm:
+        if len(_list(arm, "normal")) != 2:
+            raise BanditError("normal takes a mean and a standard deviation, like [1.5, 1].")
+        shape = Normal(*arm["normal"])
     return (
         shape.mean if shape else checked("mean", arm["mean"]),
         _tidy(arm.get("name", f"Arm {number}")),

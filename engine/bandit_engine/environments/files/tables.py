@@ -10,10 +10,10 @@ from typing import TypeVar
 
 from bandit_engine.core.errors import BanditError, at, checked
 from bandit_engine.core.text import check_text
-from bandit_engine.environments.bandit import Table
 from bandit_engine.environments.files.sheets import Row, Sheet, is_number, read_sheet
 from bandit_engine.environments.files.text_files import check_decoded, check_unfenced
 from bandit_engine.environments.instance import Instance
+from bandit_engine.environments.shapes import Table
 
 # What a header may call each kind of column.
 NAME = (

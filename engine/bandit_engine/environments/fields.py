@@ -1,0 +1,31 @@
+"""Checking the fields of a frozen dataclass, as it is being made."""
+
+from collections.abc import Iterable, Mapping, Set
+from typing import Any, TypeVar
+
+from bandit_engine.core.errors import BanditError
+
+Item = TypeVar("Item")
+
+
+def in_order(name: str, items: Iterable[Item]) -> tuple[Item, ...]:
+    """A dictionary would give its keys, a set any order, and a string its letters."""
+    if isinstance(items, Mapping | Set | str | bytes) or not isinstance(items, Iterable):
+        hint = (
+            " For a dictionary's values, give list(d.values())." if hasattr(items, "keys") else ""
+        )
+        raise BanditError(f"The {name} must be a list, not {items!r:.40}.{hint}")
+    return tuple(items)
+
+
+def all_of(kind: Any, name: str, example: str, items: Iterable[Item]) -> tuple[Item, ...]:
+    listed = in_order(name, items)
+    for item in listed:
+        if not isinstance(item, kind):
+            raise BanditError(f"Each of the {name} must be like {example}, not {item!r:.40}.")
+    return listed
+
+
+def settle(frozen: object, field: str, value: object) -> None:
+    """Set a frozen dataclass's field to its checked form, as it is being made."""
+    object.__setattr__(frozen, field, value)

@@ -1,0 +1,85 @@
+"""Results as tidy rows, which `pandas.DataFrame` takes, and as a table for a notebook."""
+
+from html import escape
+from typing import Any
+
+from bandit_engine.core.series import FINALS, MEASURES
+from bandit_engine.running.results import Curve, Result
+
+Row = dict[str, Any]
+
+HEADINGS = dict(zip(MEASURES, ("Reward", "Regret", "Pseudo-regret", "Best share"), strict=True))
+
+
+class Results(list[Result]):
+    """A list of results. A measure that a problem doesn't have gets no column."""
+
+    def rows(self) -> list[Row]:
+        """One for each result: each measure's mean at the horizon, and its standard error."""
+        return [
+            _names(result) | {"runs": result.runs} | _figures(_totals(result), -1)
+            for result in self
+        ]
+
+    def curves(self) -> list[Row]:
+        """One for each result and each of its `times`."""
+        return [
+            _names(result) | {"t": t} | _figures(curves, point)
+            for result in self
+            for curves in [{measure: result.curve(measure) for measure in result.measures}]
+            for point, t in enumerate(result.times)
+        ]
+
+    def finals(self) -> list[Row]:
+        """One for each result and each run that it kept."""
+        rows = []
+        for result in self:
+            measures = [measure for measure in FINALS if measure in result.measures]
+            columns = (result.finals(measure).tolist() for measure in measures)
+            for run, figures in enumerate(zip(*columns, strict=True)):
+                rows.append(
+                    _names(result) | {"run": run} | dict(zip(measures, figures, strict=True))
+                )
+        return rows
+
+    def _repr_html_(self) -> str:
+        measures = [each for each in MEASURES if any(each in result.measures for result in self)]
+        lines = [
+            _line("th", ["Algorithm", "Horizon", "Runs", *map(HEADINGS.__getitem__, measures)])
+        ]
+        for result in self:
+            totals = _totals(result)
+            figures = [_with_error(totals[each]) if each in totals else "" for each in measures]
+            lines.append(
+                _line("td", [result.label, f"{result.horizon:,}", f"{result.runs:,}", *figures])
+            )
+        caption = "<caption>Means at the horizon, ± their standard errors</caption>"
+        return (
+            f"<table>{caption}<thead>{lines[0]}</thead><tbody>{''.join(lines[1:])}</tbody></table>"
+        )
+
+
+def _names(result: Result) -> Row:
+    return {"algorithm": result.algorithm, "horizon": result.horizon}
+
+
+def _totals(result: Result) -> dict[str, Curve]:
+    return {measure: result.curve(measure) for measure in MEASURES if measure in result.measures}
+
+
+def _figures(curves: dict[str, Curve], point: int) -> Row:
+    row: Row = {}
+    for measure, curve in curves.items():
+        row[measure] = float(curve.means[point])
+        row[f"{measure}_se"] = None if curve.errors is None else float(curve.errors[point])
+    return row
+
+
+def _with_error(curve: Curve) -> str:
+    decimals = 3 if abs(curve.mean) <= 1 else 2 if abs(curve.mean) < 100 else 1
+    mean = f"{curve.mean:z,.{decimals}f}"
+    return mean if curve.se is None else f"{mean} ± {curve.se:,.{decimals}f}"
+
+
+def _line(tag: str, cells: list[str]) -> str:
+    return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
