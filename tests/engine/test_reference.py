@@ -1,4 +1,4 @@
-"""Simulations against figures computed by independent programs."""
+"""Simulations against figures computed by independent programs, such as those in reference/."""
 
 from math import hypot
 
