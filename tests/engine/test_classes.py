@@ -16,8 +16,8 @@ from pytest import approx
 from scipy import stats
 
 from bandit_engine import BanditError, Deal, Experiment, Instance, hard, i1, simulate, trace
-from bandit_engine.algorithms.class_rule import hidden_order
 from bandit_engine.algorithms.classes import load_players
+from bandit_engine.algorithms.own.rule import hidden_order
 from bandit_engine.core.chance import ORDER, stream_key
 from bandit_engine.running import experiment
 from bandit_engine.running.process import Halt, Halted

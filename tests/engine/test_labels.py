@@ -4,6 +4,7 @@ import pytest
 
 from bandit_engine import BanditError
 from bandit_engine.algorithms.classes import ClassPlayer, load_players
+from bandit_engine.algorithms.own.loading import ClassSource
 from bandit_engine.algorithms.players import distinct, player
 
 
@@ -37,7 +38,10 @@ def test_classes_of_one_name_are_told_apart_by_their_files(tmp_path, monkeypatch
 
 
 def test_classes_given_as_themselves_get_texts_of_their_own(tmp_path):
-    twins = [ClassPlayer("bot.py:A", "A", {}, tmp_path / owner / "bot.py") for owner in "xy"]
+    twins = [
+        ClassPlayer("bot.py:A", "A", {}, ClassSource(tmp_path / owner / "bot.py", "A"))
+        for owner in "xy"
+    ]
     assert [who.text for who in distinct(twins)] == ["x/bot.py:A", "y/bot.py:A"]
 
 

@@ -1,24 +1,33 @@
-"""A student's own algorithm: a class with `give_pull` and `get_reward`, in a file.
+"""A student's own algorithm: a class with `give_pull` and `get_reward`.
 
-Only `load_players` turns text into one, and the file runs only in a process of its own.
+Only `load_players` turns text into one, and its code runs only in a process of its own.
 """
 
 import inspect
 import re
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import isnan
+from functools import partial
+from itertools import product
+from math import isnan, prod
 from pathlib import Path
+from typing import Any
+from zlib import crc32
 
-from bandit_engine.algorithms.class_loading import GUEST
-from bandit_engine.algorithms.class_rule import ClassRule
 from bandit_engine.algorithms.entry import Algorithm
 from bandit_engine.algorithms.moment import Moment
-from bandit_engine.algorithms.players import Player, sweep
+from bandit_engine.algorithms.own.agent import LocalAgent
+from bandit_engine.algorithms.own.loading import GUEST, ClassSource
+from bandit_engine.algorithms.own.rule import ClassRule
+from bandit_engine.algorithms.players import MAX_SWEEP, Player, sweep
 from bandit_engine.core.errors import BanditError
 from bandit_engine.core.needs import Trait
 from bandit_engine.environments.files.text_files import is_file, user_path
+
+CLASS_TEXT = re.compile(r"(?P<file>.*\.py):(?P<name>\w+)(?::(?P<constants>.*))?")
+CLASS_NEEDS = [Trait.FIXED_ARMS]  # it can't be told which arms are there
 
 
 def explain(moment: Moment) -> str:
@@ -31,45 +40,63 @@ def explain(moment: Moment) -> str:
 @dataclass(frozen=True)
 class ClassPlayer(Player):
     foreign = True
-    path: Path
+    source: ClassSource
 
     @property
     def identity(self) -> Hashable:
-        return self.path, self.name
+        return self.source, self._constants
+
+    @property
+    def _constants(self) -> str:
+        return _written(self.settings)
+
+    @property
+    def title(self) -> str:
+        constants = f" ({self._constants[1:]})" if self.settings else ""
+        return self.alias or self.algorithm.title + constants
 
     @property
     def label(self) -> str:
-        return self.alias or f"{self.path.stem}.{self.name}"
+        file = "" if self.source.copy else f"{self.source.path.stem}."
+        return self.alias or file + self.name + self._constants
 
     @property
     def algorithm(self) -> Algorithm:
+        source = self.source
+        origin = "Python" if source.copy else source.path.name
         return Algorithm(
             name=self.name,
             title=f"Your {self.name}",
             formula=f"{self.name}.give_pull()",
-            summary=f"Your own class, from {self.path.name}.",
-            source=self.path.name,
+            summary=f"Your own class, from {origin}.",
+            source=origin,
             shows="score",
-            rule=lambda problem: ClassRule(problem, self.path, self.name),
+            rule=lambda problem, /, **given: ClassRule(problem, LocalAgent(source, given)),
             explain=explain,
-            needs=[Trait.FIXED_ARMS],  # it can't be told which arms are there
+            needs=CLASS_NEEDS,
             rewinds=False,
         )
 
     def among(self, namesakes: Sequence[Player]) -> Player:
-        paths = [other.path for other in namesakes if isinstance(other, ClassPlayer)]
-        if not paths:
+        if not namesakes:
             return self
-        file = _shortest_ending(self.path, paths)
-        text = f"{file}:{self.name}" if self.text in (o.text for o in namesakes) else self.text
-        return replace(self, text=text, alias=f"{file.removesuffix('.py')}.{self.name}")
+        if self.source.copy:  # a cell was changed and run again, and both classes were kept
+            name = f"{self.name}#{crc32(self.source.copy):08x}{self._constants}"
+            return replace(self, text=name, alias=name)
+        paths = [other.source.path for other in namesakes if isinstance(other, ClassPlayer)]
+        file, name = _shortest_ending(self.source.path, paths), self.name + self._constants
+        text = f"{file}:{name}" if self.text in (o.text for o in namesakes) else self.text
+        return replace(self, text=text, alias=f"{file.removesuffix('.py')}.{name}")
 
 
-Entrant = str | type | Player
+Entrant = str | type | partial[Any] | Player
 
 
 def load_players(given: Entrant) -> list[Player]:
-    """Built-in algorithms as in `sweep`, or a class, given as itself or as `file.py:ClassName`."""
+    """Built-in algorithms as in `sweep`, or a class.
+
+    That is given as `file.py:Class:key=value`, as itself, or as a `partial` with its constants.
+    """
     if GUEST in sys.modules:  # or each process would start another, without end
         raise BanditError(
             'A class\'s file starts a run as it loads. Put that under if __name__ == "__main__":'
@@ -77,22 +104,49 @@ def load_players(given: Entrant) -> list[Player]:
     if isinstance(given, Player):
         return [given]
     if isinstance(given, type):
-        return [_from_class(given)]
+        return [_from_class(given, {})]
+    if isinstance(given, partial) and isinstance(given.func, type) and not given.args:
+        return [_from_class(given.func, given.keywords)]
     if not isinstance(given, str):
         raise BanditError(f"An algorithm is a name or a class, not {given!r:.60}.")
+    if parts := CLASS_TEXT.fullmatch(given):
+        return _from_file(given, *parts.groups(""))
+    if given.endswith(".py") or ".py:" in given:
+        file = given.partition(".py")[0]
+        raise BanditError(
+            f"Name the class too, like {file}.py:MyClass, or with constants {file}.py:MyClass:c=2."
+        )
     file, _, name = given.rpartition(":")
-    if given.endswith(".py"):
-        raise BanditError(f"Name the class too, like {given}:MyClass.")
-    if re.search(r"\.py:\w+[:,(]", given):
-        raise BanditError(f"In {given}: a class takes no constants. Write a subclass for each.")
-    if not file.endswith(".py"):
-        if name.isidentifier() and is_file(Path(f"{file}.py")):
-            raise BanditError(f"Give the file's whole name: {file}.py:{name}.")
-        return sweep(given)
-    path = user_path(file)
-    if not is_file(path):
-        raise BanditError(f"There is no file {file}.")
-    return [ClassPlayer(given, name, {}, path.resolve())]
+    if name.isidentifier() and is_file(Path(f"{file}.py")):
+        raise BanditError(f"Give the file's whole name: {file}.py:{name}.")
+    return sweep(given)
+
+
+def read_constants(text: str) -> list[dict[str, Any]]:
+    """Each combination in text such as `fault=0.1/0.3,mode=bold`."""
+    given: dict[str, list[Any]] = {}
+    for pair in text.split(",") if text else []:
+        key, _, values = (part.strip() for part in pair.partition("="))
+        if not key.isidentifier() or not all(values.split("/")):
+            raise BanditError(f"{pair!r:.40} is not key=value. Write it like fault=0.3.")
+        if key in given:
+            raise BanditError(f"{key} is set twice. For a sweep, write {key}=1/2.")
+        given[key] = [_constant(value.strip()) for value in values.split("/")]
+    if (size := prod(map(len, given.values()))) > MAX_SWEEP:
+        raise BanditError(f"A sweep may have {MAX_SWEEP} combinations, not {size:,}.")
+    return [dict(zip(given, values, strict=True)) for values in product(*given.values())]
+
+
+def _constant(text: str) -> object:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return {"true": True, "false": False, "none": None}.get(text.lower(), text)
+
+
+def _written(constants: Mapping[str, object]) -> str:
+    pairs = ",".join(f"{key}={value}" for key, value in constants.items())
+    return pairs and f":{pairs}"
 
 
 def _shortest_ending(path: Path, others: Sequence[Path]) -> str:
@@ -103,11 +157,24 @@ def _shortest_ending(path: Path, others: Sequence[Path]) -> str:
     return Path(*path.parts[-depth:]).as_posix()
 
 
-def _from_class(cls: type) -> ClassPlayer:
-    path = Path(getattr(inspect.getmodule(cls), "__file__", None) or "")
-    if not path.is_file() or "." in cls.__qualname__:
-        raise BanditError(
-            f"{cls.__name__} runs in a process of its own, so it must be defined at the top level "
-            "of a .py file. Move it to one, and import it from there."
-        )
-    return ClassPlayer(f"{path.name}:{cls.__name__}", cls.__name__, {}, path.resolve())
+def _from_file(text: str, file: str, name: str, constants: str) -> list[Player]:
+    path = user_path(file)
+    if not is_file(path):
+        raise BanditError(f"There is no file {file}.")
+    source, swept = ClassSource(path.resolve(), name), read_constants(constants)
+    return [
+        ClassPlayer(f"{file}:{name}{_written(each)}" if swept[1:] else text, name, each, source)
+        for each in swept
+    ]
+
+
+def _from_class(cls: type, constants: Mapping[str, Any]) -> ClassPlayer:
+    module, name = inspect.getmodule(cls), cls.__name__
+    path = Path(getattr(module, "__file__", None) or "")
+    if path.suffix == ".py" and path.is_file() and getattr(module, name, None) is cls:
+        text, source = f"{path.name}:{name}", ClassSource(path.resolve(), name)
+    else:
+        from bandit_engine.algorithms.own.copying import copy_of
+
+        text, source = name, ClassSource(Path.cwd() / name, name, copy_of(cls))
+    return ClassPlayer(text + _written(constants), name, constants, source)

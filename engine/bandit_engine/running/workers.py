@@ -1,15 +1,20 @@
-"""Two places to do jobs. Both give results in the jobs' order, with few jobs in memory."""
+"""Two places to do jobs. Both keep few jobs in memory.
+
+Results come in the jobs' order; or, without `in_order`, each as soon as it is done.
+"""
 
 import logging
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from functools import partial
-from multiprocessing.pool import ThreadPool
+from multiprocessing.pool import ApplyResult, ThreadPool
 from typing import Any, TypeVar
 
 from bandit_engine.core.errors import BanditError
+from bandit_engine.running.process import GLANCE_SECONDS
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -24,22 +29,25 @@ def cores() -> int:
 
 
 def on_threads(
-    work: Callable[[Job], Done], jobs: Iterable[Job], workers: int
+    work: Callable[[Job], Done], jobs: Iterable[Job], workers: int, in_order: bool = True
 ) -> Generator[tuple[Job, Done], None, None]:
     if workers == 1:
         yield from ((job, work(job)) for job in jobs)
         return
     # Unlike an executor's threads, a ThreadPool's don't hold up the exit after Ctrl+C.
     with ThreadPool(workers) as pool:
-        for job, pending in _submitted(jobs, lambda job: pool.apply_async(work, [job]), workers):
+        done = None if in_order else ApplyResult.ready
+        for job, pending in _submitted(
+            jobs, lambda job: pool.apply_async(work, [job]), workers, done
+        ):
             yield job, pending.get()
 
 
 def on_cluster(
-    work: Callable[[Job], Done], jobs: Iterable[Job], scheduler: str
+    work: Callable[[Job], Done], jobs: Iterable[Job], scheduler: str, in_order: bool = True
 ) -> Generator[tuple[Job, Done], None, None]:
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client, Future, KilledWorker
     except ImportError:
         raise BanditError("A cluster needs Dask: pip install 'dask[distributed]'.") from None
     # Dask logs a traceback for each lost connection. What matters of that is raised below.
@@ -55,7 +63,9 @@ def on_cluster(
             if not workers:
                 raise BanditError(f"The Dask scheduler at {scheduler} has no workers. Start some.")
             submit = partial(client.submit, work, pure=False)
-            for job, pending in _submitted(jobs, submit, workers):
+            for job, pending in _submitted(
+                jobs, submit, workers, None if in_order else Future.done
+            ):
                 yield job, pending.result()
     except KilledWorker:
         raise BanditError("The cluster's workers keep dying. See their logs.") from None
@@ -66,11 +76,24 @@ def on_cluster(
 
 
 def _submitted(
-    jobs: Iterable[Job], submit: Callable[[Job], Any], workers: int
+    jobs: Iterable[Job],
+    submit: Callable[[Job], Any],
+    workers: int,
+    done: Callable[[Any], bool] | None,
 ) -> Iterator[tuple[Job, Any]]:
+    """The oldest first; or, given a test for it, any that is done."""
     pending: deque[tuple[Job, Any]] = deque()
+
+    def take() -> tuple[Job, Any]:
+        while done and not any(done(future) for _, future in pending):
+            time.sleep(GLANCE_SECONDS)
+        while done and not done(pending[0][1]):
+            pending.rotate(-1)
+        return pending.popleft()
+
     for job in jobs:
         pending.append((job, submit(job)))
         if len(pending) > AHEAD * workers:
-            yield pending.popleft()
-    yield from pending
+            yield take()
+    while pending:
+        yield take()

@@ -120,7 +120,7 @@ def test_help_has_examples_and_version_has_a_number(run):
         ("replay -a ubc", "Did you mean ucb?"),
         ("replay -a ucb,thompson", "one algorithm at a time"),
         ("replay -a ucb thompson", "Repeat -a"),
-        ("replay -a mine.py:Mine:c=1", "takes no constants"),
+        ("replay -a mine.py:Mine(c=1)", "with constants mine.py:MyClass:c=2"),
         ("replay -a ucb:k=1", "Unknown ucb parameter 'k'"),
         ("replay -a eg3:epsilon=2", "epsilon must be"),
         ("replay --horizon 900000", "at most"),

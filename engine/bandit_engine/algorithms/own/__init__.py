@@ -1,0 +1,1 @@
+"""How a student's own class is loaded, called, and told of its mistakes."""

@@ -1,0 +1,60 @@
+"""A student's class at play. It knows the arms only by the numbers that it was given."""
+
+from collections.abc import Mapping, Sequence
+from math import nan
+from typing import Any, Protocol
+
+from bandit_engine.algorithms.own.faults import Misfit, blame
+from bandit_engine.algorithms.own.interfaces import Batched, Briefing, Single, seated
+from bandit_engine.algorithms.own.loading import ClassSource, unseen_chance
+
+
+class Agent(Protocol):
+    """In this process or another. Whatever goes wrong is raised as a `ClassError`."""
+
+    def begin(self, briefing: Briefing) -> None: ...
+    def choose(self, context: Sequence[float]) -> int: ...
+    def learn(self, arm: int, reward: float) -> None: ...
+    def indices(self) -> Sequence[float]: ...
+
+
+class LocalAgent:
+    """It runs the student's code here, so it is begun only in a process given over to that."""
+
+    interface: Single | Batched
+
+    def __init__(self, source: ClassSource, constants: Mapping[str, Any]) -> None:
+        self.source, self.constants = source, constants
+
+    def begin(self, briefing: Briefing) -> None:
+        self.pull, self.arms, self.whole = 0, briefing.arms, briefing.whole
+        try:
+            self.interface = seated(self.source.load(briefing.key), self.constants, briefing)
+        except BaseException as error:
+            raise blame(error, self.source, self.pull) from None
+
+    def choose(self, context: Sequence[float]) -> int:
+        self.pull += 1
+        try:
+            return self.interface.choose(context)
+        except BaseException as error:
+            raise blame(error, self.source, self.pull) from None
+
+    def learn(self, arm: int, reward: float) -> None:
+        try:
+            self.interface.learn(arm, int(reward) if self.whole else reward)
+        except BaseException as error:
+            raise blame(error, self.source, self.pull) from None
+
+    def indices(self) -> Sequence[float]:
+        method = getattr(self.interface.own, "indices", None)
+        if not callable(method):
+            return [nan] * self.arms
+        try:
+            with unseen_chance():
+                indices = [float(index) for index in method()]
+            if len(indices) != self.arms:
+                raise Misfit(f"indices() gave {len(indices)} numbers for {self.arms} arms", method)
+        except BaseException as error:
+            raise blame(error, self.source, self.pull) from None
+        return indices

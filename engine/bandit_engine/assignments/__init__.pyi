@@ -1,0 +1,9 @@
+from .assignment import Assignment as Assignment
+from .assignment import read_assignment as read_assignment
+from .grader import Grader as Grader
+from .outcomes import Outcome as Outcome
+from .ranking import Ranked as Ranked
+from .ranking import Ranking as Ranking
+from .ranking import Score as Score
+from .ranking import Scores as Scores
+from .records import write_whole as write_whole

@@ -1,0 +1,158 @@
+"""An assignment file: the class to hand in, its limits, and the problems that it meets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b, file_digest
+from pathlib import Path
+from typing import Any
+
+from bandit_engine.algorithms.classes import CLASS_NEEDS, CLASS_TEXT, read_constants
+from bandit_engine.algorithms.players import Player, distinct, sweep
+from bandit_engine.core.errors import BanditError, at, check_whole, checked, unknown
+from bandit_engine.core.needs import refusal
+from bandit_engine.core.text import check_text
+from bandit_engine.environments.files.instance_files import NAMES, load_instance
+from bandit_engine.environments.files.text_files import parse_toml, read_text, user_path
+from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import Deal
+
+MAX_BYTES, MAX_PROBLEMS, MAX_BASELINES, MAX_RUNS = 2_000_000, 100, 20, 10_000
+DEFAULTS: dict[str, Any] = {
+    "runs": 50,
+    "seconds": 10,
+    "megabytes": 1024,
+    "baselines": ["ucb", "thompson"],
+}
+KEYS = ["title", "entry", *DEFAULTS, "problems"]
+ARM_SOURCES = ["means", "coins", "instance"]
+PROBLEM_KEYS = ["name", *ARM_SOURCES, "horizon", "batch", "delay"]
+
+
+def scrambled(*numbers: int) -> int:
+    """A seed made from others. Unlike the engine's quick mixer, this can't be run backwards."""
+    return int.from_bytes(blake2b(repr(numbers).encode(), digest_size=8).digest()) >> 2
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a submission must be, and may use. None of it is secret."""
+
+    file: str
+    name: str
+    constants: Mapping[str, Any]
+    seconds: float  # of CPU, for one run
+    megabytes: int
+
+
+@dataclass(frozen=True)
+class HiddenProblem:
+    name: str
+    instance: Instance
+    horizon: int
+    file: Path | None  # that the instance came from
+
+
+@dataclass(frozen=True)
+class Assignment:
+    path: Path
+    title: str
+    terms: Terms
+    runs: int
+    baselines: Sequence[Player]
+    problems: Sequence[HiddenProblem]
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.path, *(problem.file for problem in self.problems if problem.file)]
+
+    def digest(self) -> str:
+        """It changes when any of the assignment's files does."""
+        digests = []
+        for path in self.files:
+            with path.open("rb") as file:
+                digests.append(file_digest(file, "sha256").hexdigest())
+        return " ".join(digests)
+
+    def deals(self, seed: int) -> list[Deal]:
+        """Each problem has luck of its own."""
+        return [
+            Deal(problem.instance, problem.horizon, scrambled(seed, number))
+            for number, problem in enumerate(self.problems)
+        ]
+
+
+def read_assignment(path: Path) -> Assignment:
+    with at(path.name or str(path)):
+        top = DEFAULTS | _table(parse_toml(read_text(path, MAX_BYTES)), KEYS)
+        check_text("title", title := top.get("title", path.stem[:80]), 80)
+        check_whole("runs", top["runs"], 1, MAX_RUNS)
+        terms, baselines = _terms(top), _baselines(top["baselines"])
+        tables = top.get("problems")
+        if not isinstance(tables, list) or not 0 < len(tables) <= MAX_PROBLEMS:
+            raise BanditError(f"Give from 1 to {MAX_PROBLEMS} [[problems]] tables.")
+        problems: list[HiddenProblem] = []
+        for number, table in enumerate(tables, 1):
+            with at(f"problem {number}"):
+                problem = _problem(_table(table, PROBLEM_KEYS), f"Problem {number}", path.parent)
+                if problem.name in (other.name for other in problems):
+                    raise BanditError(f"Another problem is called {problem.name} too.")
+                for who in baselines:
+                    who.check(problem.instance, problem.horizon)
+                problems.append(problem)
+        return Assignment(path.resolve(), title, terms, top["runs"], baselines, problems)
+
+
+def _table(table: object, keys: Sequence[str]) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise BanditError(f"Expected a table with keys from {', '.join(keys)}.")
+    for key in table.keys() - set(keys):
+        if key in KEYS:
+            raise BanditError(f"Move {key} above the first [[problems]].")
+        raise unknown("key", key, keys)
+    # To TOML, 1e4 is not a whole number.
+    return {k: int(v) if isinstance(v, float) and v.is_integer() else v for k, v in table.items()}
+
+
+def _terms(top: Mapping[str, Any]) -> Terms:
+    parts = CLASS_TEXT.fullmatch(str(top.get("entry")).strip())
+    if not parts or {"/", "\\"} & set(parts["file"]):
+        raise BanditError('Name a file, with no folder, and its class: entry = "task1.py:Algo".')
+    with at("entry"):
+        check_text("The file's name", parts["file"], 80)
+        constants, *others = read_constants(parts["constants"] or "")
+        if others:
+            raise BanditError("Give one value for each constant.")
+    check_whole("megabytes", top["megabytes"], 256, 1_000_000)
+    seconds = checked("seconds", top["seconds"], 0.1, 86_400)
+    return Terms(parts["file"], parts["name"], constants, seconds, top["megabytes"])
+
+
+def _baselines(names: object) -> list[Player]:
+    if not isinstance(names, list):
+        raise BanditError('baselines must be a list, like ["ucb", "thompson"].')
+    with at("baselines"):
+        players = distinct(who for name in names for who in sweep(name))
+        check_whole("Their number", len(players), 0, MAX_BASELINES)
+    return players
+
+
+def _problem(table: Mapping[str, Any], unnamed: str, folder: Path) -> HiddenProblem:
+    if sum(key in table for key in ARM_SOURCES) != 1:
+        raise BanditError('Give one of means = [0.2, 0.5], coins = 10 or instance = "file.toml".')
+    check_text("name", name := table.get("name", unnamed), 30)
+    file = None
+    if "means" in table:
+        instance = Instance(table["means"])
+    elif "coins" in table:
+        instance = Instance.uniform(table["coins"])
+    else:
+        check_text("instance", given := table["instance"], 1000)
+        file = None if given.lower() in NAMES else (folder / user_path(given)).resolve()
+        instance = load_instance(file or given, table.get("horizon"))
+    instance = replace(instance, **{key: table[key] for key in ("batch", "delay") if key in table})
+    if (horizon := table.get("horizon", instance.horizon)) is None:
+        raise BanditError("Give its number of pulls, like horizon = 1000.")
+    instance.check_horizon(horizon)
+    if reason := refusal(CLASS_NEEDS, instance.traits):
+        raise BanditError(f"A class can't play here: {reason}.")
+    return HiddenProblem(name, instance, horizon, file)

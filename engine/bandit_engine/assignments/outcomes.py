@@ -1,0 +1,28 @@
+"""How one submission did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+Status = Literal["ok", "error", "timeout", "missing"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    regrets: Sequence[Sequence[float]] = ()  # each problem's pseudo-regret in each run, if ok
+    message: str = ""  # for the teacher
+    # For the student. It has no words that the class chose after it had seen a reward.
+    feedback: str = ""
+    printed: str = ""  # the start of what the class printed
+
+
+class Failure(Exception):
+    """It costs one submission its grade, and no other."""
+
+    def __init__(self, status: Status, message: str, feedback: str) -> None:
+        self.outcome = Outcome(status, (), message, feedback)
+
+    @classmethod
+    def plain(cls, status: Status, message: str) -> Self:
+        return cls(status, message, message)

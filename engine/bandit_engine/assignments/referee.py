@@ -1,0 +1,133 @@
+"""Playing one submission through an assignment. Only the referee has the means and the seed."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from queue import SimpleQueue
+from tempfile import TemporaryDirectory
+
+from bandit_engine.algorithms.own.rule import ClassRule
+from bandit_engine.assignments.assignment import Terms
+from bandit_engine.assignments.outcomes import Failure, Outcome
+from bandit_engine.assignments.sandbox.launching import no_sandbox, sandboxed, unguarded
+from bandit_engine.assignments.sandbox.remote import NotStarted, RemoteAgent
+from bandit_engine.core.errors import BanditError
+from bandit_engine.core.loop import Log
+from bandit_engine.running.deal import Deal
+from bandit_engine.running.process import Halt, WorkerProcess
+
+
+@dataclass(frozen=True)
+class Exam:
+    """What every submission is put through."""
+
+    terms: Terms
+    deals: Mapping[str, Deal]  # by the problem's name
+    runs: int
+    private: Sequence[Path]  # what no submission may see
+    sandbox: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    """It holds the files themselves, so a cluster needs no shared disk."""
+
+    exam: Exam
+    files: Mapping[str, bytes]
+    place: int = 0  # among the submissions
+    fingerprint: str = ""
+
+
+def referee(job: Job, folder: Path, core: int | None = None) -> Outcome:
+    """`folder` is empty. On one core, a message and its answer take a sixth of the time."""
+    if core is not None:
+        os.sched_setaffinity(0, [core])
+    exam = job.exam
+    with closing(_start(job, folder)) as agent:
+        try:
+            regrets = [_play(agent, name, deal, exam.runs) for name, deal in exam.deals.items()]
+            outcome = Outcome("ok", regrets)
+        except Failure as failure:
+            outcome = failure.outcome
+        return replace(outcome, printed=agent.printed.decode(errors="replace"))
+
+
+def _start(job: Job, folder: Path) -> RemoteAgent:
+    exam, copy, scratch = job.exam, folder / "submission", folder / "scratch"
+    copy.mkdir()
+    scratch.mkdir()
+    for name, data in job.files.items():
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        (copy / name).write_bytes(data)
+    entry = copy / exam.terms.file
+    launch = sandboxed(entry, exam.private) if exam.sandbox else unguarded(entry, scratch)
+    try:
+        return RemoteAgent(launch, scratch, exam.terms, job.files)
+    except NotStarted as error:
+        if exam.sandbox:
+            raise no_sandbox(str(error)) from None
+        raise BanditError(f"Python couldn't be started for a submission: {error}") from None
+
+
+def _play(agent: RemoteAgent, name: str, deal: Deal, runs: int) -> list[float]:
+    run, regrets = deal.seat(ClassRule(deal.problem, agent)), []
+    for number in range(runs):
+        try:
+            run.start(number)
+            run.advance(deal.horizon, Log())
+            agent.finish()
+        except Failure as failure:
+            was, where = failure.outcome, f"{name}, run {number + 1}: "
+            raise Failure(was.status, where + was.message, where + was.feedback) from None
+        regrets.append(run.environment.pseudo_regret)
+    return regrets
+
+
+@contextmanager
+def _work_folder() -> Iterator[Path]:
+    with TemporaryDirectory(prefix="bandit-tui-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
+
+
+def check_machine(exam: Exam) -> None:
+    """Start the sandbox with no student's code in it."""
+    if sys.platform == "win32":
+        raise BanditError("Grading needs Linux or macOS. On Windows, run it in WSL.")
+    with _work_folder() as folder:
+        _start(Job(exam, {}), folder).close()
+
+
+def referee_here(job: Job) -> Outcome:
+    """For a cluster's worker."""
+    with _work_folder() as folder, WorkerProcess() as process:
+        return process.call(referee, job, folder)
+
+
+class Referees:
+    """A process for each core, to be called from as many threads."""
+
+    def __init__(self, count: int) -> None:
+        cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+        self._halt = Halt()
+        self._all = [WorkerProcess() for _ in range(count)]
+        self._idle: SimpleQueue[tuple[WorkerProcess, int | None]] = SimpleQueue()
+        for number, process in enumerate(self._all, os.getpid()):  # two gradings rarely collide
+            self._idle.put((process, cores[number % len(cores)] if cores else None))
+
+    def __call__(self, job: Job) -> Outcome:
+        process, core = self._idle.get()
+        try:
+            self._halt.check()
+            with _work_folder() as folder:
+                return process.call(referee, job, folder, core, halt=self._halt)
+        finally:
+            self._idle.put((process, core))
+
+    def close(self) -> None:
+        self._halt.set()
+        for process, core in [self._idle.get() for _ in self._all]:
+            process.close()
+            self._idle.put((process, core))

@@ -1,0 +1,128 @@
+"""The program inside the sandbox. It runs no student's code itself, but forks for each run.
+
+So a run starts quickly, has limits of its own, and remembers nothing of the one before. Standard
+input is a socket, on which the referee sends each run's orders with two pipes to play through.
+"""
+
+import faulthandler
+import gc
+import json
+import os
+import re
+import shutil
+import socket
+import sys
+from array import array
+from contextlib import suppress
+from dataclasses import asdict, replace
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, NoReturn
+
+from bandit_engine.algorithms.own.agent import LocalAgent
+from bandit_engine.algorithms.own.faults import ClassError
+from bandit_engine.algorithms.own.interfaces import Briefing
+from bandit_engine.algorithms.own.loading import ClassSource
+from bandit_engine.assignments.sandbox.limits import confine
+from bandit_engine.assignments.sandbox.messages import (
+    CHOICE,
+    CHOOSE,
+    NEWS,
+    NOTES_BYTES,
+    PRINTED_BYTES,
+    READY,
+    REPORT,
+)
+from bandit_engine.assignments.sandbox.system_calls import hide_memory
+
+SLOW_IMPORT = re.compile(
+    rb"^(?:import|from) +((?:scipy|pandas|matplotlib|sklearn)(?:\.[a-z]\w*)?)"
+    rb"(?: +import +([a-z]\w*))?",
+    re.MULTILINE,
+)
+
+
+def serve() -> NoReturn:
+    entry, scratch = Path(sys.argv[1]), Path(sys.argv[2])
+    control = socket.socket(fileno=os.dup(0))
+    nothing, ending = os.pipe()  # in place of standard input
+    os.dup2(nothing, 0)
+    os.close(ending)
+    hide_memory()
+    _preload(entry)
+    gc.freeze()
+    control.sendall(READY)
+    while True:
+        orders, pipes, _, _ = socket.recv_fds(control, 65_536, 2)
+        if not orders:
+            os._exit(0)
+        _empty(scratch)
+        with TemporaryFile(dir=scratch) as notes, TemporaryFile(dir=scratch) as printed:
+            if not (child := os.fork()):
+                control.close()
+                _be_run(entry, json.loads(orders), pipes, notes.fileno(), printed.fileno())
+            for pipe in pipes:
+                os.close(pipe)
+            _, status, usage = os.wait4(child, 0)
+            report = REPORT.pack(
+                os.waitstatus_to_exitcode(status),
+                usage.ru_utime + usage.ru_stime,
+                os.pread(notes.fileno(), NOTES_BYTES, 0),
+                os.pread(printed.fileno(), PRINTED_BYTES, 0),
+            )
+        control.sendall(report)
+
+
+def _preload(entry: Path) -> None:
+    """Import the big libraries once, rather than in every run and on its clock."""
+    for file in sorted(entry.parent.glob("*.py")):
+        for module, part in SLOW_IMPORT.findall(file.read_bytes() if file.is_file() else b""):
+            with suppress(Exception):
+                import_module(module.decode())
+                import_module(f"{module.decode()}.{part.decode()}".rstrip("."))
+
+
+def _empty(folder: Path) -> None:
+    for path in folder.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+
+
+def _be_run(entry: Path, orders: Any, pipes: list[int], notes: int, printed: int) -> NoReturn:
+    leave, status = os._exit, 1
+
+    def leave_a_note(status: int) -> NoReturn:
+        faulthandler.dump_traceback(notes, all_threads=False)
+        leave(status)
+
+    try:
+        os.dup2(printed, 1)
+        os.dup2(printed, 2)
+        os._exit = leave_a_note
+        confine(notes, *orders["limits"])
+        agent = LocalAgent(ClassSource(entry, orders["name"]), orders["constants"])
+        _play(agent, Briefing(**orders["briefing"]), *pipes)
+        status = 0
+    except ClassError as error:
+        fault = replace(error.fault, detail=error.fault.detail[:300])
+        os.write(notes, json.dumps(asdict(fault)).encode())
+    finally:
+        with suppress(BaseException):
+            sys.stdout.flush()
+        leave(status)
+
+
+def _play(agent: LocalAgent, briefing: Briefing, news: int, choices: int) -> None:
+    agent.begin(briefing)
+    read, size, context = os.fdopen(news, "rb").read, NEWS.size, array("d")
+    while message := read(size):
+        arm, reward = NEWS.unpack(message)
+        if arm != CHOOSE:
+            agent.learn(arm, reward)
+            continue
+        if briefing.features:
+            context = array("d", read(briefing.features * context.itemsize))
+        os.write(choices, CHOICE.pack(agent.choose(context)))

@@ -1,0 +1,103 @@
+"""The command that starts the sandbox, and so all that a submission can see of the machine."""
+
+import os
+import shutil
+import site
+import sys
+import sysconfig
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from bandit_engine.assignments.sandbox.system_calls import CAN_FILTER
+from bandit_engine.core.errors import BanditError
+
+SCRATCH_MEGABYTES = 64
+SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/etc/alternatives"]
+ENGINE = Path(__file__).resolve().parents[2]
+HOST = f"from {__package__}.host import serve; serve()"
+HOW_TO_GET_IT = (
+    "It needs Linux (or WSL) on x86-64 or ARM64, and bubblewrap 0.7 or later with user namespaces "
+    "allowed: sudo apt install bubblewrap. For code that you trust, such as your own, give "
+    "--no-sandbox."
+)
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: Sequence[str]
+    environment: Mapping[str, str]
+
+
+def no_sandbox(reason: str) -> BanditError:
+    return BanditError(f"There is no working sandbox ({reason}). {HOW_TO_GET_IT}")
+
+
+def _packages() -> list[Path]:
+    """The folders of installed libraries. Those of a checkout or of PYTHONPATH are not here."""
+    specs = (find_spec(name) for name in ("numpy", "lazy_loader"))
+    needed = [Path(spec.origin).parents[1] for spec in specs if spec and spec.origin]
+    folders = (folder.resolve() for folder in (*needed, *map(Path, site.getsitepackages())))
+    return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
+
+
+def _environment(engine: Path, scratch: Path) -> dict[str, str]:
+    return {
+        "PYTHONPATH": os.pathsep.join(map(str, [engine.parent, *_packages()])),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+        "MPLBACKEND": "agg",
+        "HOME": str(scratch),
+        "TMPDIR": str(scratch),
+    }
+
+
+def unguarded(entry: Path, scratch: Path) -> Launch:
+    # With -S, the standard library's path is all that Python adds to ours.
+    command = [sys.executable, "-SPB", "-c", HOST, str(entry), str(scratch)]
+    return Launch(command, _environment(ENGINE, scratch))
+
+
+def sandboxed(entry: Path, private: Collection[Path]) -> Launch:
+    """It sees the submission, Python and libraries, all read-only, and an empty /scratch."""
+    if not CAN_FILTER:
+        raise no_sandbox("this kind of machine has none")
+    if not (bwrap := shutil.which("bwrap")):
+        raise no_sandbox("bwrap isn't installed")
+    python, prefix = Path(sys.executable).resolve(), Path(sys.base_prefix).resolve()
+    libraries = [prefix / "lib", prefix / sys.platlibdir, *_packages()]
+    engine, scratch = Path("/engine", ENGINE.name), Path("/scratch")
+    mounts = {path: path for path in (*map(Path, SYSTEM), *libraries, python) if path.exists()}
+    mounts |= {engine: ENGINE, Path("/submission"): entry.parent}
+    command = [bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--as-pid-1"]
+    command += ["--die-with-parent", "--new-session", "--hostname", "sandbox"]
+    for inside, outside in sorted(mounts.items()):
+        command += ["--ro-bind", str(outside), str(inside)]
+    command += _masks(mounts, private, needed=[*libraries, Path(sysconfig.get_path("stdlib"))])
+    command += ["--size", str(SCRATCH_MEGABYTES * 2**20), "--tmpfs", str(scratch)]
+    # The real device would be the teacher's to alter, if the teacher is root.
+    command += ["--symlink", f"{scratch}/.null", os.devnull]
+    command += ["--remount-ro", "/", "--chdir", str(scratch)]
+    command += [str(python), "-SPB", "-c", HOST, f"/submission/{entry.name}", str(scratch)]
+    found_at = {"PYTHONHOME": str(prefix), "LD_LIBRARY_PATH": str(prefix / "lib")}
+    return Launch(command, _environment(engine, scratch) | found_at)
+
+
+def _masks(mounts: Mapping[Path, Path], private: Collection[Path], needed: list[Path]) -> list[str]:
+    """Cover whatever is private and happens to lie among the libraries."""
+    needed = [path.resolve() for path in (*needed, *mounts.values())]
+    hidden = [p for p in private if p.exists() and not any(n.is_relative_to(p) for n in needed)]
+    outermost = {path for path in hidden if not set(path.parents) & set(hidden)}
+    words = []
+    for path in sorted(outermost):
+        real = ((inside, outside.resolve()) for inside, outside in mounts.items())
+        views = {str(at / path.relative_to(root)) for at, root in real if path.is_relative_to(root)}
+        for view in sorted(views):
+            cover = (
+                ["--tmpfs", view, "--remount-ro"] if path.is_dir() else ["--ro-bind", os.devnull]
+            )
+            words += [*cover, view]
+    return words

@@ -1,0 +1,179 @@
+"""Assignment files, folders of submissions, records and rankings."""
+
+import shutil
+from contextlib import closing
+from math import hypot
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bandit_engine import BanditError
+from bandit_engine.assignments import Grader, Outcome, read_assignment
+from bandit_engine.assignments.outcomes import Failure
+from bandit_engine.assignments.ranking import rank
+from bandit_engine.assignments.records import Records
+from bandit_engine.assignments.submissions import Submission, find_submissions, read_files
+from submitting import ASSIGNMENT, assign, submit
+
+DICE = {"top": "import random", "pull": "random.randrange(2)"}
+
+
+@pytest.fixture
+def grader(tmp_path):
+    def grader(text=ASSIGNMENT, out="out", seed=None):
+        given = read_assignment(assign(tmp_path, text))
+        return Grader(given, tmp_path / "class", tmp_path / out, seed, sandbox=False)
+
+    return grader
+
+
+def names(stream):
+    return sorted(submission.name for submission in stream)
+
+
+def test_a_ucb_class_agrees_with_ucb(grader, tmp_path, request):
+    (tmp_path / "class").mkdir()
+    shutil.copy(request.config.rootpath / "examples/my_ucb.py", tmp_path / "class")
+    text = 'entry = "my_ucb.py:MyUCB"\nbaselines = ["ucb"]\nruns = 40\n'
+    one = grader(text + "[[problems]]\nmeans = [0.2, 0.5, 0.7]\nhorizon = 300", seed=0)
+    assert names(one.stream()) == ["class"]
+    ranking = one.ranking()
+    own, built_in = ranking.ranked[0].scores.total, ranking.baselines["ucb"].total
+    assert abs(own.mean - built_in.mean) < hypot(own.se, built_in.se)
+    assert np.corrcoef(own.runs, built_in.runs)[0, 1] > 0.9  # they met the same luck
+
+
+def test_it_carries_on_and_regrades_only_what_changed(grader, tmp_path):
+    for name in "ab":
+        submit(tmp_path / "class" / name, **DICE)
+    with closing((first := grader()).stream(workers=1)) as stream:
+        assert next(stream).name == "a"
+    second = grader()
+    assert names(second.stream()) == ["b"]
+    assert second.records.seed == first.records.seed
+    a, b = second.outcomes.values()
+    assert a.regrets == b.regrets
+    (tmp_path / "class/a/helper.py").write_text("")
+    assert names(grader().stream()) == ["a"]
+    assert len(list(grader(ASSIGNMENT.replace("0.125", "0.25"))._jobs())) == 2
+
+
+def test_a_cluster_gives_the_same_results(grader, tmp_path):
+    from distributed import LocalCluster
+
+    submit(tmp_path / "class" / "ada", **DICE)
+    here, there = grader(seed=5), grader(seed=5, out="there")
+    list(here.stream())
+    with LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        list(there.stream(scheduler=cluster.scheduler_address))
+    assert here.outcomes == there.outcomes
+    assert len(set(*next(iter(here.outcomes.values())).regrets)) > 1
+
+
+def test_a_seed_is_secret_and_is_never_replaced(tmp_path):
+    one, other = Records(tmp_path / "one", None), Records(tmp_path / "other", None)
+    assert one.seed != other.seed
+    assert one.folder.stat().st_mode & 0o077 == 0
+    with pytest.raises(BanditError, match="another seed"):
+        Records(tmp_path / "one", other.seed)
+
+
+def test_ranks_and_marks_follow_a_paired_t_test():
+    rng = np.random.default_rng(0)
+    runs = rng.normal(50, 9, 12) + rng.normal(0, 1, (8, 12)) + np.arange(8)[:, None] * 0.7
+    outcomes = {Submission(None, str(n), ""): Outcome("ok", [row]) for n, row in enumerate(runs)}
+    ranked = rank(outcomes, {}).ranked
+    ordered = sorted(runs, key=np.mean)
+    real = np.array(
+        [[a is not b and stats.ttest_rel(a, b).pvalue < 0.05 for b in ordered] for a in ordered]
+    )
+    assert [each.close for each in ranked] == [False, *~np.diag(real, 1)]
+    assert [each.best_rank for each in ranked] == list(1 + np.tril(real).sum(axis=1))
+    assert [each.worst_rank for each in ranked] == list(8 - np.triu(real).sum(axis=1))
+    assert [each.scores.total.se for each in ranked] == pytest.approx(stats.sem(ordered, axis=1))
+    assert 0 < real.sum() < 8 * 7
+
+
+def test_equal_scores_share_a_rank():
+    regrets = {"a": [[0.1, 0.2], [0.3, 0]], "b": [[0.3, 0.3], [0, 0]], "c": [[1, 1], [1, 1]]}
+    outcomes = {Submission(None, name, ""): Outcome("ok", each) for name, each in regrets.items()}
+    assert [each.rank for each in rank(outcomes, {}).ranked] == [1, 1, 3]
+
+
+def test_every_submission_gets_a_plain_file_name_of_its_own(tmp_path):
+    plain = ["Ada", "O'Brien", "সত্যজিৎ"]
+    for name in [*plain, "ada", "a:b", "a?b", "-rf", "CON", "=1+1", "two\nlines", "x" * 255]:
+        (tmp_path / name).mkdir()
+    stems = {each.name: each.stem for each in find_submissions(tmp_path, "task.py", [])}
+    assert [stems[name] for name in plain] == plain
+    assert len({stem.casefold() for stem in stems.values()}) == 11
+    assert stems["two\\nlines"].startswith("two_lines~")
+    for stem in stems.values():
+        assert not (set(stem) & set(":?=\n") or stem[0] == "-" or stem == "CON" or len(stem) > 250)
+
+
+def test_a_submission_is_found_inside_an_archives_folder_without_its_clutter(tmp_path):
+    own = submit(tmp_path / "unzipped")
+    submit(tmp_path / "__MACOSX"), submit(own / ".git"), submit(own / "old" / ".hidden")
+    (own / "link").symlink_to(tmp_path)
+    (own / "secret.toml").write_text("")
+    assert list(read_files(tmp_path, "task.py", [own / "secret.toml"])) == ["task.py"]
+
+
+def test_a_missing_file_is_explained(tmp_path):
+    def reason(folder):
+        with pytest.raises(Failure) as caught:
+            read_files(folder, "Task.py", [])
+        return caught.value.outcome.status, caught.value.outcome.message
+
+    assert reason(submit(tmp_path)) == ("missing", "There is no Task.py, only task.py.")
+    (tmp_path / "Task.py").symlink_to(tmp_path / "task.py")
+    assert "links aren't followed" in reason(tmp_path)[1]
+
+
+def test_a_stray_file_does_not_turn_a_class_into_one_submission(tmp_path):
+    submit(tmp_path), submit(tmp_path / "ada")
+    with pytest.raises(BanditError, match="so has its subfolder ada"):
+        find_submissions(tmp_path, "task.py", [])
+
+
+def test_a_problem_may_come_from_a_file_beside_the_assignment(tmp_path):
+    (tmp_path / "coins.txt").write_text("0.1\n0.9\n")
+    text = (
+        'entry = "t.py:A:fault=0.3"\n[[problems]]\ninstance = "coins.txt"\nhorizon = 1e3\nbatch = 5'
+    )
+    given = read_assignment(assign(tmp_path, text))
+    (problem,), before = given.problems, given.digest()
+    assert (problem.instance.means, problem.instance.batch, problem.horizon) == (
+        (0.1, 0.9),
+        5,
+        1000,
+    )
+    assert given.terms.constants == {"fault": 0.3}
+    (tmp_path / "coins.txt").write_text("0.2\n0.9\n")
+    assert given.digest() != before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("runs", "rnus", "Did you mean runs"),
+        ("horizon = 10", "horizon = 10\nruns = 3", "problem 1: Move runs above"),
+        ("horizon = 10", "", "like horizon = 1000"),
+        ("task.py:Algo", "../task.py:Algo", "with no folder"),
+        (":Algo", "", "task1.py:Algo"),
+        (":Algo", ":Algo:c=1/2", "one value"),
+        ("0.875", "8.75", "problem 1: A mean must be"),
+        ("[]", '["ubc"]', "Did you mean ucb"),
+        ("[]", '["task.py:Algo"]', "Unknown algorithm"),
+        ("[[problems]]", "[problems]", r"\[\[problems\]\] tables"),
+        ("means = [0.125, 0.875]", "", "Give one of means"),
+        ("0.4", "0", "seconds must be"),
+    ],
+)
+def test_a_mistake_in_an_assignment_is_named(tmp_path, old, new, message):
+    with pytest.raises(BanditError, match=message):
+        read_assignment(assign(tmp_path, ASSIGNMENT.replace(old, new)))
