@@ -6,13 +6,63 @@ import socket
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import ip_address
+from urllib.parse import quote
 
-from bandit_engine.core import BanditError, check_whole
+import segno
+from yarl import URL
+
+from bandit_engine.core import BanditError, check_text, check_whole
 from bandit_tui.classroom.room.codes import JOIN
 
 GET_INTERFACE_ADDRESS = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR
 VIRTUAL = ("lo", "docker", "br", "veth", "virbr", "vmnet", "vboxnet")
+
+
+@dataclass(frozen=True)
+class WebAddress:
+    url: str  # of the page, ending in a slash
+
+    @classmethod
+    def parse(cls, text: str) -> "WebAddress":
+        check_text("The web address", text, 200)
+        with suppress(ValueError):
+            url = URL(text)
+            bare = not (url.query_string or url.fragment or url.user)
+            if url.scheme in ("http", "https") and url.host and bare:
+                return cls(f"{str(url).rstrip('/')}/")
+        raise BanditError(f"Give --web-url like https://example.edu/bandits, not {text!r:.60}.")
+
+    @property
+    def origin(self) -> str:
+        return str(URL(self.url).origin())
+
+    @property
+    def plain(self) -> bool:
+        return self.url.startswith("http:")
+
+    @property
+    def short(self) -> str:
+        """What to type into a browser."""
+        return self.url.removeprefix("http://").rstrip("/")
+
+    @property
+    def warning(self) -> str:
+        return "The link is plain HTTP: others on the network can read it." if self.plain else ""
+
+    def link(self, join_code: str) -> str:
+        """A browser sends no fragment with its request, so the code reaches no log."""
+        return f"{self.url}#{quote(join_code, safe='')}"
+
+    def qr(self, join_code: str) -> tuple[tuple[bool, ...], ...]:
+        """The link's QR code, with its border: True is dark."""
+        return _qr(self.link(join_code))
+
+
+@lru_cache(maxsize=4)
+def _qr(link: str) -> tuple[tuple[bool, ...], ...]:
+    return tuple(tuple(map(bool, row)) for row in segno.make_qr(link).matrix_iter(border=2))
 
 
 @dataclass(frozen=True)
@@ -21,6 +71,7 @@ class Address:
     port: int
     fingerprint: str
     loopback: bool
+    web: WebAddress | None = None
 
     @property
     def ssh(self) -> str:
@@ -35,7 +86,7 @@ class Address:
         return closed if self.loopback else ""
 
 
-def listen(host: str, port: int, backlog: int) -> socket.socket:
+def listen(host: str, port: int, backlog: int, flag: str = "--port") -> socket.socket:
     check_whole("The port", port, 0, 65_535)
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
@@ -43,8 +94,8 @@ def listen(host: str, port: int, backlog: int) -> socket.socket:
         return socket.create_server(place, family=family, backlog=backlog)
     except (OSError, UnicodeError) as error:
         reasons = {
-            errno.EADDRINUSE: f"Port {port} is in use. Stop what has it, or give another --port.",
-            errno.EACCES: f"You may not use port {port}. Give a --port from 1024 up.",
+            errno.EADDRINUSE: f"Port {port} is in use. Stop what has it, or give another {flag}.",
+            errno.EACCES: f"You may not use port {port}. Give a {flag} from 1024 up.",
         }
         other = (
             f"Can't listen on {host!r:.60}. Give --host an address of this computer, or 0.0.0.0."
