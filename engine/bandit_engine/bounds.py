@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import exp, log, sqrt
 
 from bandit_engine.core.divergence import kl
+from bandit_engine.core.needs import Trait, refusal
 from bandit_engine.environments.instance import Instance, hard
 
 REACH = 3  # a bound more than this many times the highest curve would flatten them all
@@ -48,6 +49,11 @@ def ucb_horizon_regret(means: Sequence[float], horizon: int) -> float:
     return min(by_gaps, ucb_horizon_worst_case(len(means), horizon))
 
 
+def exp3_regret(arms: int, horizon: int) -> float:
+    """The most that `exp3:gamma=auto` expects to lose to the best single arm, on fixed rewards."""
+    return 2.63 * sqrt(arms * horizon * log(arms))
+
+
 def minimax_scale(arms: int, horizon: int) -> float:
     """√(nT). Every rule loses a fixed share of it on some instance."""
     return sqrt(arms * horizon)
@@ -69,6 +75,9 @@ class Overlay:
 
 def objection(instance: Instance) -> str | None:
     """Why `overlays` has nothing for this instance, as a phrase; None if it has something."""
+    if instance.adversary:
+        reason = refusal([Trait.NO_DELAY, Trait.NO_BATCH], instance.traits)
+        return reason and f"only Exp3's bound speaks of an adversary, and {reason}"
     twist = instance.twist or ("means drawn afresh for each run" if instance.fresh else None)
     return twist and f"the bounds are worked out for fixed plain coins, not for {twist}"
 
@@ -87,6 +96,16 @@ def overlays(
 
     def level(label: str, meaning: str, value: float) -> Overlay:
         return Overlay(label, meaning, times, (value,) * len(times))
+
+    most = exp3_regret(arms, horizon)
+    meaning = (
+        f"exp3:gamma=auto expects a regret of at most 2.63 √(nT ln n) = {most:,.0f}, against the "
+        "best single arm; that is proved for rewards fixed beforehand"
+    )
+    caveat = ", and this adversary sets them as it goes." if instance.adversary else "."
+    exp3 = level("tuned exp3 at most", meaning + caveat, most)
+    if instance.adversary:
+        return [exp3]
 
     rate = lai_robbins(instance.means)
     found = [
@@ -111,6 +130,8 @@ def overlays(
             "worse arm at most about 4 ln T / Δ² + 2 times."
         )
         found.append(level("ucb-horizon at most", meaning, most))
+    if "exp3" in names:
+        found.append(exp3)
     if horizon >= 4 * arms and instance.means == hard(horizon, arms).means:
         scale = minimax_scale(arms, horizon)
         meaning = (

@@ -9,6 +9,7 @@ import numpy as np
 from bandit_engine.algorithms.optimal import Optimal
 from bandit_engine.algorithms.solver import TIE
 from bandit_engine.core.errors import BanditError, check_whole, listed
+from bandit_engine.core.needs import PLAIN_COINS, refusal
 from bandit_engine.core.rule import Problem, Step
 from bandit_engine.environments.bandit import MAX_ARMS, MAX_HORIZON
 from bandit_engine.environments.instance import Instance
@@ -166,6 +167,8 @@ def review(
 
 def loss_of(deal: Deal, algorithm: str) -> float:
     """The expected heads that an algorithm's choices lose in one deal."""
+    if reason := refusal(PLAIN_COINS, deal.instance.traits):
+        raise BanditError(f"This game can't be graded: {reason}.")
     played = trace(deal, algorithm)
     choices, outcomes = played.choices.tolist(), played.outcomes.tolist()
     return review(choices, outcomes, deal.instance.arms, deal.horizon).total_loss

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bandit_engine.algorithms.players import Player
 from bandit_engine.core.errors import BanditError
+from bandit_engine.core.needs import Trait, refusal
 from bandit_engine.environments.instance import Instance
 from bandit_engine.running.experiment import Experiment
 from bandit_engine.running.results import Floats
@@ -11,8 +12,15 @@ from bandit_engine.running.results import Floats
 TAPES = 1_000
 
 
+def luck_objection(instance: Instance) -> str | None:
+    """Why a score here can't be set against other tapes, as a phrase; None if it can."""
+    return refusal([Trait.SHARED_LUCK], instance.traits)
+
+
 def spreads(coins: Instance, horizon: int, players: Sequence[Player]) -> list[Floats | str]:
     """Each player's total reward on each of TAPES fresh tapes, or else what went wrong."""
+    if reason := luck_objection(coins):
+        raise BanditError(f"There is no luck to measure: {reason}.")
 
     def spread(who: Player) -> Floats | str:
         try:

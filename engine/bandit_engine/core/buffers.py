@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, MutableSequence
+from typing import TypeGuard
 
 Floats = MutableSequence[float]
 Integers = MutableSequence[int]
@@ -21,3 +22,7 @@ def floats_of(numbers: Iterable[float]) -> Floats:
 
 def integers_of(numbers: Iterable[int]) -> Integers:
     return array("q", numbers)
+
+
+def is_floats(numbers: object) -> TypeGuard[Floats]:
+    return isinstance(numbers, array) and numbers.typecode == "d"

@@ -6,6 +6,10 @@ from bandit_engine.core.buffers import integers
 from bandit_engine.core.rule import Offer
 
 
+class Constant:
+    """A part of an environment that no run changes. Saved states share it, however large it is."""
+
+
 class Environment(ABC):
     """Its methods are compiled with a rule's, and keep to the same subset of Python."""
 
@@ -13,6 +17,7 @@ class Environment(ABC):
         self.reward = 0.0  # so far in this run, like the rest
         self.pseudo_regret = 0.0
         self.best_pulls = 0
+        self.guess = -1  # the arm that an adversary expected at the latest pull
         self.pulls = integers(arms)
 
     @abstractmethod

@@ -1,6 +1,4 @@
 from .bandit import MAX_ARMS as MAX_ARMS
-from .bandit import Change as Change
-from .bandit import Span as Span
 from .files.instance_files import NAMES as NAMES
 from .files.instance_files import SCENARIOS as SCENARIOS
 from .files.instance_files import load_instance as load_instance
@@ -12,5 +10,7 @@ from .instance import Instance as Instance
 from .instance import Words as Words
 from .instance import hard as hard
 from .instance import i1 as i1
+from .schedule import Change as Change
+from .schedule import Span as Span
 from .shapes import Beta as Beta
 from .shapes import Table as Table

@@ -4,53 +4,37 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from math import isclose
+from math import fsum, isclose
 from typing import Self
 
-from bandit_engine.core.chance import WALK, Stream, stream_key
+from bandit_engine.core.chance import CONTEXTS, WALK, Stream, stream_key
 from bandit_engine.core.errors import BanditError, check_whole, checked
 from bandit_engine.core.needs import PLAIN_COINS, Trait, missing
 from bandit_engine.core.rule import Problem
+from bandit_engine.environments.contexts import (
+    Context,
+    LabelledTable,
+    Population,
+    SeenContext,
+    completed,
+)
 from bandit_engine.environments.fields import Item, all_of, in_order, settle
+from bandit_engine.environments.schedule import MAX_HORIZON as MAX_HORIZON
+from bandit_engine.environments.schedule import Change, Span
 from bandit_engine.environments.secrets import KEYS, Walk, drawn_deviation, drawn_mean
-from bandit_engine.environments.shapes import MAX_MEAN, MAX_SD, Normal, Shape
+from bandit_engine.environments.shapes import MAX_SD, Normal, Shape
 
 MAX_ARMS = 20_000
-MAX_HORIZON = 1_000_000_000
+MAX_ADVERSARY_ARMS = 50  # it counts every three choices in a row
 MAX_WAIT = 1_000_000  # for a delay, and for a batch
 MAX_PHASE_MEANS = 1_000_000  # arms × the pulls at which something changes
-
-
-@dataclass(frozen=True)
-class Change:
-    """From pull `at` (counted from 1) the arms have these means."""
-
-    at: int
-    means: Sequence[float]
-
-    def __post_init__(self) -> None:
-        check_whole("The pull at which means change", self.at, 2, MAX_HORIZON)
-        means = in_order("means", self.means)
-        settle(self, "means", tuple(checked("A mean", m, -MAX_MEAN, MAX_MEAN) for m in means))
-
-
-@dataclass(frozen=True)
-class Span:
-    """An arm is there from pull `arrives`, and gone from pull `leaves`."""
-
-    arrives: int = 1
-    leaves: int = MAX_HORIZON + 1
-
-    def __post_init__(self) -> None:
-        check_whole("The pull at which an arm arrives", self.arrives, 1, MAX_HORIZON)
-        check_whole("The pull at which it leaves", self.leaves, self.arrives + 1, MAX_HORIZON + 1)
 
 
 @dataclass(frozen=True)
 class Bandit:
     """Sequences other than the means and the changes are empty, or have an item for each arm."""
 
-    means: Sequence[float] = ()  # not needed if shapes give them
+    means: Sequence[float] = ()  # not needed if shapes, contexts or a table give them
     _: KW_ONLY
     values: Sequence[float] = ()  # known pay per unit of reward
     shapes: Sequence[Shape] = ()  # a shape sets its arm's mean
@@ -61,9 +45,13 @@ class Bandit:
     fresh: bool = False  # every run draws its own means; see `uniform`
     spread: float = 0.0  # the sd with which every run draws normal arms' means, about those given
     walk: float = 0.0  # the sd of the step that each normal arm's mean takes after every pull
-    path: int | None = None  # fixes the walk for every run; see `drawn`
+    contexts: Sequence[Context] = ()  # with these or a table, `means` are over all contexts
+    table: LabelledTable | None = None
+    path: int | None = None  # fixes the walk, or the order of contexts, for every run; see `drawn`
+    adversary: bool = False  # it sets the rewards, and the means only count the arms
 
     def __post_init__(self) -> None:
+        self._take_contexts()
         shapes = all_of(Shape, "shapes", "Beta(2, 5)", self.shapes)
         settle(
             self, "means", in_order("means", self.means) or [each.mean for each in shapes if each]
@@ -85,6 +73,7 @@ class Bandit:
         settle(self, "spans", self.per_arm("spans", spans) or (Span(),) * self.arms)
         changes = all_of(Change, "changes", "Change(500, [0.2, 0.8])", self.changes)
         settle(self, "changes", tuple(sorted(changes, key=lambda change: change.at)))
+        self._check_plainness()
         self._check_drift()
         self._check_changes()
 
@@ -93,6 +82,29 @@ class Bandit:
         if len(items) not in (0, self.arms):
             raise BanditError(f"{self.arms} arms need {self.arms} {name}, not {len(items)}.")
         return items
+
+    def _take_contexts(self) -> None:
+        settle(self, "contexts", completed(self.contexts))
+        if self.table is not None:
+            if self.contexts or not isinstance(self.table, LabelledTable):
+                raise BanditError("A table must be a LabelledTable, with no other contexts.")
+            settle(self, "means", self.table.shares)
+        elif self.contexts:
+            rows = [[m * (kind.probability or 0) for m in kind.means] for kind in self.contexts]
+            settle(self, "means", [min(fsum(column), 1) for column in zip(*rows, strict=True)])
+
+    def _check_plainness(self) -> None:
+        """Contexts and an adversary each leave little else to vary."""
+        varied = self.fresh or self.changes or self.transient or not self.binary
+        if self.contextual and varied:
+            raise BanditError(
+                "With contexts, the arms must be coins that are always there, and that take their "
+                "means from the contexts alone."
+            )
+        if self.adversary:
+            check_whole("The number of an adversary's arms", self.arms, 2, MAX_ADVERSARY_ARMS)
+            if varied or self.contextual or self.valued:
+                raise BanditError("An adversary sets its own rewards, on arms that are all alike.")
 
     def _check_drift(self) -> None:
         settle(self, "spread", checked("The spread", self.spread, 0, MAX_SD))
@@ -140,14 +152,16 @@ class Bandit:
         elif self.fresh:
             means = [drawn_mean(seed, run, arm) for arm in range(self.arms)]
             drawn = replace(self, means=means, fresh=False)
-        if self.path is None and self.walk:
-            drawn = replace(drawn, path=stream_key(seed, run, WALK))
+        if self.path is None and (self.walk or self.contextual):
+            drawn = replace(drawn, path=stream_key(seed, run, WALK if self.walk else CONTEXTS))
         return drawn
 
     def told(self, horizon: int) -> Problem:
         """All that a player may know of it."""
         in_flight = int(min(horizon, self.delay + self.batch))
-        return Problem(self.values, int(horizon), in_flight, self.binary, self.bounded)
+        return Problem(
+            self.values, int(horizon), in_flight, self.binary, self.bounded, self.features
+        )
 
     @property
     def arms(self) -> int:
@@ -172,6 +186,19 @@ class Bandit:
         """Whether every arm is normal."""
         return len(self.sds) == self.arms
 
+    @property
+    def contextual(self) -> bool:
+        return bool(self.contexts or self.table)
+
+    @cached_property
+    def population(self) -> Population:
+        return Population(self.contexts, self.table)
+
+    @property
+    def features(self) -> int:
+        """The length of a context; 0 if there is none."""
+        return self.population.width if self.contextual else 0
+
     @cached_property
     def valued(self) -> bool:
         return any(value != 1 for value in self.values)
@@ -188,12 +215,13 @@ class Bandit:
     @property
     def traits(self) -> set[Trait]:
         holds = {
-            Trait.SHARED_LUCK: True,
-            Trait.NO_CONTEXT: True,
+            Trait.SHARED_LUCK: not self.adversary,
+            Trait.CONTEXT: self.contextual,
+            Trait.NO_CONTEXT: not self.contextual,
             Trait.EQUAL_VALUES: not self.valued,
             Trait.BOUNDED: self.bounded,
             Trait.BINARY: self.binary,
-            Trait.FIXED_MEANS: not (self.changes or self.walk),
+            Trait.FIXED_MEANS: not (self.changes or self.walk or self.adversary),
             Trait.FIXED_ARMS: not self.transient,
             Trait.NO_DELAY: self.delay == 0,
             Trait.NO_BATCH: self.batch == 1,
@@ -217,11 +245,26 @@ class Bandit:
         return Walk(self.means, self.walk, self.path)
 
     def chances_at(self, t: int) -> Sequence[float]:
-        """Every arm's mean at pull `t`, whether or not it is there. A walk needs `drawn` first."""
+        """Every arm's mean at pull `t`, whether or not it is there. Call `drawn` first."""
+        if self.contextual and self.path is not None:
+            number = self.population.drawn(self.path, t)
+            return [self.population.mean(number, arm) for arm in range(self.arms)]
         if self.walk and self.path is not None:
             return self._walk.at(t)
         passed = bisect_right(self.changes, t, key=lambda change: change.at)
         return self.changes[passed - 1].means if passed else self.means
+
+    def context_at(self, t: int) -> SeenContext | None:
+        """What the player sees before pull `t`, if anything. Call `drawn` first."""
+        if not self.contextual or self.path is None:
+            return None
+        number = self.population.drawn(self.path, t)
+        features = self.population.features_of(number)
+        if not self.table:
+            return SeenContext(number, self.contexts[number].name, features, features)
+        pairs = zip(features, self.table.ranges, strict=False)
+        unscaled = tuple(low + x * (high - low) for x, (low, high) in pairs)
+        return SeenContext(None, "", features, unscaled or features)
 
     def open_at(self, t: int) -> list[bool]:
         return [span.arrives <= t < span.leaves for span in self.spans]
@@ -233,8 +276,10 @@ class Bandit:
 
     def best_at(self, t: int) -> list[int]:
         """The open arms of highest value × mean at pull `t`."""
-        means = enumerate(self.means_at(t))
-        worths = {arm: mean * self.values[arm] for arm, mean in means if mean is not None}
+        return self.best_of(self.means_at(t))
+
+    def best_of(self, means: Sequence[float | None]) -> list[int]:
+        worths = {arm: m * self.values[arm] for arm, m in enumerate(means) if m is not None}
         best = max(worths.values())
         return [arm for arm, worth in worths.items() if isclose(worth, best, rel_tol=1e-15)]
 

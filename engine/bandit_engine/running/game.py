@@ -8,7 +8,15 @@ from typing import Any
 
 from bandit_engine.algorithms.scripted import Scripted
 from bandit_engine.core.errors import BanditError, listed
-from bandit_engine.running.deal import Deal, check_deal
+from bandit_engine.environments.contexts import SeenContext
+from bandit_engine.running.deal import Deal, MaybeNone, check_deal
+from bandit_engine.running.hindsight import (
+    ContextWorth,
+    Guesswork,
+    Tally,
+    contexts_until,
+    tallies_by_kind,
+)
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,20 @@ class Reveal:
     outcomes: Sequence[float]
     reward: float
     regret: float
-    pseudo_regret: float
+    pseudo_regret: float | MaybeNone
+    guesswork: Guesswork | None = None  # an adversary's
+
+    @property
+    def contexts(self) -> list[SeenContext]:
+        return contexts_until(self.deal.coins, len(self.choices))
+
+    @property
+    def tallies(self) -> list[list[Tally]]:
+        return tallies_by_kind(self.deal.instance, self.contexts, self.choices, self.outcomes)
+
+    @property
+    def context_worth(self) -> ContextWorth | None:
+        return ContextWorth.of(self.deal.coins, len(self.choices))
 
 
 def checked_arm(name: str, arm: Any, arms: int) -> int:
@@ -46,6 +67,7 @@ class Game:
         self._rule = Scripted(deal.problem)
         self._run = deal.seat(self._rule)
         self._outcomes: list[float] = []
+        self._guesses: list[int] = []
         self._run.start(deal.run)
         instance = deal.instance
         self.horizon = deal.horizon
@@ -53,6 +75,9 @@ class Game:
         self.words, self.delay, self.batch = instance.words, instance.delay, instance.batch
         self.binary, self.bounded, self.traits = instance.binary, instance.bounded, instance.traits
         self.sds = instance.sds
+        self.kinds = [kind.name for kind in instance.contexts]
+        self.feature_names = instance.feature_names
+        self.contexts: list[SeenContext] = []  # one for each choice, if there are any
         self.choices: list[int] = []
         for choice in listed("The choices", choices, self.horizon):
             self.toss(choice)
@@ -71,6 +96,18 @@ class Game:
         """The reward reported so far."""
         return float(sum(map(mul, self.values, self._rule.successes)))
 
+    @property
+    def context(self) -> SeenContext | None:
+        """That of the coming toss."""
+        if self.over or not self.feature_names:
+            return None
+        return self._deal.coins.context_at(len(self.choices) + 1)
+
+    @property
+    def tallies(self) -> list[list[Tally]]:
+        """For each of `kinds` and each arm, of the outcomes reported so far."""
+        return tallies_by_kind(self._deal.instance, self.contexts, self.choices, self.outcomes)
+
     def is_open(self, arm: int) -> bool:
         span = self._deal.instance.spans[checked_arm("The arm", arm, self.arms)]
         return span.arrives <= min(len(self.choices) + 1, self.horizon) < span.leaves
@@ -83,20 +120,24 @@ class Game:
         arm = checked_arm(f"Choice {t}", arm, self.arms)
         if not self.is_open(arm):
             raise BanditError(f"The arm of choice {t} isn't there at that pull.")
+        if context := self.context:
+            self.contexts.append(context)
         self.choices.append(arm)
         self._rule.choices.append(arm)
         self._outcomes.append(self._run.pull(self._run.choose()))
+        self._guesses.append(self._run.environment.guess)
         return self.values[arm] * self._outcomes[-1] if self._run.reported == t else None
 
     def reveal(self) -> Reveal:
         if not self.over:
             raise BanditError("The coins stay secret until the last toss.")
-        score = self._run.environment
+        score, instance = self._run.environment, self._deal.instance
         return Reveal(
             self._deal,
             tuple(self.choices),
             tuple(self._outcomes),
             score.reward,
             score.regret(self.horizon),
-            score.pseudo_regret,
+            None if instance.adversary else score.pseudo_regret,
+            Guesswork.of(instance, self.choices, self._guesses),
         )

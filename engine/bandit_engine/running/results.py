@@ -10,6 +10,7 @@ from bandit_engine.core.errors import BanditError, unknown
 from bandit_engine.core.needs import Trait, refusal
 from bandit_engine.core.series import FINALS, MEASURES, STEP_MEASURES, Series
 from bandit_engine.environments.instance import Instance
+from bandit_engine.running.deal import MaybeNone
 
 Floats = NDArray[np.float64]
 
@@ -88,6 +89,11 @@ class Result:
         """Those of MEASURES and STEP_MEASURES that it has."""
         return [each for each in MEASURES + STEP_MEASURES if not self._objection(each)]
 
+    @property
+    def loss_measure(self) -> str:
+        """The one to rank by: pseudo-regret, where there is such a thing."""
+        return "regret" if self.instance.adversary else "pseudo_regret"
+
     def _objection(self, measure: str) -> str | None:
         if measure in STEP_MEASURES and self.batch.moments.shape[1] == len(MEASURES):
             return "it is kept only with steps=True"
@@ -115,13 +121,13 @@ class Result:
         return self.curve("regret")
 
     @property
-    def pseudo_regret(self) -> Curve:
-        return self.curve("pseudo_regret")
+    def pseudo_regret(self) -> Curve | MaybeNone:
+        return None if self.instance.adversary else self.curve("pseudo_regret")
 
     @property
-    def best_share(self) -> Curve:
+    def best_share(self) -> Curve | MaybeNone:
         """The share of the pulls so far that went to a best arm."""
-        return self.curve("best_share")
+        return None if self.instance.adversary else self.curve("best_share")
 
     @property
     def step_reward(self) -> Curve:

@@ -9,9 +9,11 @@ from bisect import bisect_left
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import cached_property
+from io import BytesIO
 from math import inf
 
 from bandit_engine.core.buffers import floats
+from bandit_engine.core.environment import Constant
 from bandit_engine.core.loop import Log, Run
 from bandit_engine.core.rule import Shown
 from bandit_engine.core.series import Series
@@ -61,6 +63,30 @@ class Recording:
         return Shown(indices, pulls, successes, terms=dict(zip(self._terms, terms, strict=True)))
 
 
+class Saver(pickle.Pickler):
+    """A run's constant parts are left out, and listed instead."""
+
+    def __init__(self, file: BytesIO, constants: list[Constant]) -> None:
+        super().__init__(file)
+        self.constants = constants
+
+    def persistent_id(self, part: object) -> int | None:
+        if not isinstance(part, Constant):
+            return None
+        if part not in self.constants:
+            self.constants.append(part)
+        return self.constants.index(part)
+
+
+class Restorer(pickle.Unpickler):
+    def __init__(self, saved: bytes, constants: list[Constant]) -> None:
+        super().__init__(BytesIO(saved))
+        self.constants = constants
+
+    def persistent_load(self, place: int) -> Constant:
+        return self.constants[place]
+
+
 class Rewinder:
     def __init__(self, run: Run, number: int, length: int) -> None:
         self.length, self.played = length, 0
@@ -68,8 +94,13 @@ class Rewinder:
         self._number, self._arms = number, len(run.offer.open)
         self._ahead = self._series(run, self.log)
         run.start(number)
-        self._saves = [(0, pickle.dumps(run))]
+        self._constants: list[Constant] = []
+        self._saves = [(0, self._saved(run))]
         self._cursor: Run | None = None
+
+    def _saved(self, run: Run) -> bytes:
+        Saver(file := BytesIO(), self._constants).dump(run)
+        return file.getvalue()
 
     def _series(self, run: Run, log: Log) -> Series:
         return Series(run, self._number, 1, [run.step.horizon], log)
@@ -100,14 +131,14 @@ class Rewinder:
         since = self.played - saved_at
         due = since >= PLAIN_GAP and since * self._arms * SAVED_BYTES >= len(saved)
         if due and self.played < self.length:
-            self._saves.append((self.played, pickle.dumps(run)))
+            self._saves.append((self.played, self._saved(run)))
 
     def shown(self, t: int) -> Shown:
         """At pull `t`, which has been played."""
         saved_at, saved = self._saves[bisect_left(self._saves, t, key=lambda save: save[0]) - 1]
         run = self._cursor
         if run is None or not saved_at <= run.step.t < t:
-            run = self._cursor = pickle.loads(saved)
+            run = self._cursor = Restorer(saved, self._constants).load()
         if run.step.t < t - 1:
             self._play(self._series(run, Log()), t - 1)
         return watch(run)

@@ -3,10 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from io import StringIO
-from itertools import islice
+from itertools import chain, islice
 from unicodedata import normalize
 
 from bandit_engine.core.errors import BanditError
@@ -14,6 +14,7 @@ from bandit_engine.core.errors import BanditError
 DELIMITERS = "\t;,|"  # a tie goes to the earlier, as a comma may be a decimal one
 SAMPLE_LINES = 200
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,3})?\s?%?")
+SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|mean|overall", re.I)
 # A number with a slip in it, or the mark of a missing one, is still no column's name.
 FAULTY_NUMBER = re.compile(
     r"\w?\W*[.,]\d.*|\W*\d+[.,]+\w+\W*|\w+ 0[.,]\d+|nan|inf|n/?a|null|[-?]|#.*[!?]|#n/a", re.I
@@ -46,10 +47,7 @@ def is_number(cell: str) -> bool:
 
 def read_sheet(text: str) -> Sheet:
     """Finds the delimiter, and leaves out titles, footnotes, and blank rows and columns."""
-    if text.startswith("PK\x03\x04"):
-        raise BanditError("This is a workbook or an archive. Save the sheet as CSV.")
-    text = re.sub(r"\Asep=.(?=[\r\n])", "", text)  # a hint for Excel
-    lines = StringIO(text, newline=None).readlines()
+    lines = StringIO(_opening(text), newline=None).readlines()
     rows = list(_split(lines, _delimiter(lines)))
     if not rows:
         return Sheet([], [])
@@ -58,10 +56,7 @@ def read_sheet(text: str) -> Sheet:
     rows = [row for row in rows if row.cells != header]  # as when two files are joined
     for row in rows:
         if header and _extent(row) > len(header):
-            raise BanditError(
-                f"line {row.line}: It has {_extent(row)} cells, but the header has {len(header)}. "
-                "Put quotes round a cell that has a comma in it."
-            )
+            raise _too_wide(row, header)
     used = sorted({i for row in (Row(0, header), *rows) for i, c in enumerate(row.cells) if c})
 
     def trimmed(cells: Sequence[str]) -> list[str]:
@@ -72,22 +67,76 @@ def read_sheet(text: str) -> Sheet:
     return Sheet(header and trimmed(header), [Row(row.line, trimmed(row.cells)) for row in rows])
 
 
-def _split(lines: Sequence[str], delimiter: str | None) -> Iterator[Row]:
-    """The rows that aren't blank."""
+def stream_sheet(lines: Iterator[str]) -> tuple[Sequence[str], Iterator[Row]]:
+    """The header and rows of a sheet that has a header, and may be too large to hold.
+
+    Each row is as wide as the header. Its cells are left for the caller to `tidy`.
+    """
+    head = [_opening(next(lines, "")), *islice(lines, SAMPLE_LINES)]
+    delimiter = _delimiter(head)
+    if not (rows := list(_split(head, delimiter))):
+        return [], iter([])
+    header = _without_titles(rows)[0]
+    body = (row for row in _parsed(chain(head, lines), delimiter) if row.line > header.line)
+    return header.cells, _fitted(body, header)
+
+
+def _fitted(rows: Iterable[Row], header: Row) -> Iterator[Row]:
+    """Without blank rows, a repeated header, or a total and footnotes at the end."""
+    names, last_line = header.cells, header.line
+    held: list[Row] = []  # until it is known whether the table goes on after them
+    for row in rows:
+        cells = row.cells
+        filled = len(cells) - cells.count("")
+        if not filled or (tidy(cells[0]) == names[0] and [*map(tidy, cells)] == names):
+            continue
+        if len(cells) != len(names):
+            if _extent(row) > len(names):
+                raise _too_wide(row, names)
+            row = Row(row.line, [*cells, *[""] * len(names)][: len(names)])
+        footnote = filled == 1 and row.line > last_line + 1 and _is_header(row)
+        if footnote or (filled < len(names) and SUMMARY.fullmatch(cells[0])):
+            held.append(row)
+        else:
+            yield from held
+            yield row
+            held, last_line = [], row.line
+
+
+def _opening(text: str) -> str:
+    if text.startswith("PK\x03\x04"):
+        raise BanditError("This is a workbook or an archive. Save the sheet as CSV.")
+    return re.sub(r"\Asep=.(?=[\r\n])", "", text)  # a hint for Excel
+
+
+def _too_wide(row: Row, header: Sequence[str]) -> BanditError:
+    return BanditError(
+        f"line {row.line}: It has {_extent(row)} cells, but the header has {len(header)}. "
+        "Put quotes round a cell that has a comma in it."
+    )
+
+
+def _parsed(lines: Iterable[str], delimiter: str | None) -> Iterator[Row]:
     if delimiter == " ":
-        lines = [" ".join(line.split()).replace(" %", "%") for line in lines]
+        lines = (" ".join(line.split()).replace(" %", "%") for line in lines)
     reader = csv.reader(lines, delimiter=delimiter or "\x1f", skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            if any(cells := [*map(_tidy, cells)]):
-                yield Row(line, cells)
+            yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error:
         raise BanditError(f"line {line}: A cell is too long. Is a quote left open?") from None
 
 
-def _tidy(cell: str) -> str:
+def _split(lines: Sequence[str], delimiter: str | None) -> Iterator[Row]:
+    """The rows that aren't blank, tidied."""
+    for row in _parsed(lines, delimiter):
+        if any(cells := [*map(tidy, row.cells)]):
+            yield Row(row.line, cells)
+
+
+def tidy(cell: str) -> str:
     cell = " ".join(cell.split())
     if not cell.isascii() and is_number(narrow := normalize("NFKC", cell)):  # as in ０．５
         return narrow

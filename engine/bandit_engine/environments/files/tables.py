@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from bandit_engine.core.errors import BanditError, at, checked
 from bandit_engine.core.text import check_text
-from bandit_engine.environments.files.sheets import Row, Sheet, is_number, read_sheet
+from bandit_engine.environments.files.sheets import SUMMARY, Row, Sheet, is_number, read_sheet
 from bandit_engine.environments.files.text_files import check_decoded, check_unfenced
 from bandit_engine.environments.instance import Instance
 from bandit_engine.environments.shapes import Table
@@ -33,7 +33,6 @@ VALUE = "value"
 NOTES = "notes?|remarks?|comments?|description"
 ORDER = "|unnamed 0|index|id|row|t|time|timestamp|date|day|step|round|trial|pull|toss|user( id)?"
 
-SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|mean|overall", re.I)
 OUTCOMES = dict.fromkeys(["h", "heads", "yes", "true"], 1.0)
 OUTCOMES |= dict.fromkeys(["t", "tails", "no", "false"], 0.0)
 HEADERS = "such as name,mean or name,clicks,views or arm,reward"

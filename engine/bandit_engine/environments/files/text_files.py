@@ -5,11 +5,14 @@ import os.path
 import re
 import tomllib
 import unicodedata
+from collections.abc import Generator
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
 from bandit_engine.core.errors import BanditError, at
 
+MAX_LINE = 1_000_000  # characters
 FENCES = ("```", "~~~")
 SLIPS = {
     r"= *\d+,\d": " Use a point, not a decimal comma.",
@@ -47,6 +50,25 @@ def read_text(path: Path, max_bytes: int) -> str:
     if len(data) > max_bytes:
         raise BanditError(f"This file may have at most {max_bytes:,} bytes.")
     return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def read_lines(path: Path, max_characters: int) -> Generator[str, None, None]:
+    """Like `read_text`, for a file that is too large to hold."""
+    try:
+        with path.open("rb") as file:
+            encoding = json.detect_encoding(file.peek(4)[:4])
+            with TextIOWrapper(file, encoding, errors="replace") as text:
+                size = 0
+                while line := text.readline(MAX_LINE):
+                    if len(line) == MAX_LINE:
+                        raise BanditError(f"A line may have at most {MAX_LINE:,} characters.")
+                    if (size := size + len(line)) > max_characters:
+                        raise BanditError(
+                            f"This file may have at most {max_characters:,} characters."
+                        )
+                    yield line
+    except OSError as error:
+        raise BanditError(f"{error.strerror}.") from None
 
 
 def check_decoded(text: str) -> None:

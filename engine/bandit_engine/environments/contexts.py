@@ -1,0 +1,155 @@
+"""What a player may be shown before each pull: a few kinds of context, or the rows of a table."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from math import fsum, inf, isclose, isfinite
+
+from bandit_engine.core.buffers import Floats, floats, floats_of, integers, integers_of, is_floats
+from bandit_engine.core.chance import uniform_at
+from bandit_engine.core.environment import Constant
+from bandit_engine.core.errors import BanditError, check_whole, checked
+from bandit_engine.core.text import check_text
+from bandit_engine.environments.fields import all_of, in_order, settle
+
+MAX_KINDS = 1_000
+MAX_FEATURES = 500
+MAX_FEATURE = 1e6  # either side of 0
+MAX_ROWS = 1_000_000
+MAX_LABELS = 1_000
+MAX_TABLE_CELLS = 25_000_000  # rows × features
+
+
+@dataclass(frozen=True)
+class Context:
+    """A kind of context, such as a kind of reader. The player sees all but its means."""
+
+    features: Sequence[float]  # if no kind has any, each gets a 0 or 1 for each kind
+    means: Sequence[float]
+    probability: float | None = None  # if no kind has one, they are equally likely
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        given = in_order("features", self.features)
+        features = (checked("A feature", each, -MAX_FEATURE, MAX_FEATURE) for each in given)
+        settle(self, "features", tuple(features))
+        settle(self, "means", tuple(checked("A mean", m) for m in in_order("means", self.means)))
+        if self.probability is not None:
+            settle(self, "probability", checked("A probability", self.probability))
+        if self.name != "":
+            check_text("A context's name", self.name, 24)
+
+
+def completed(given: Sequence[Context]) -> tuple[Context, ...]:
+    """Checked against each other, with whatever was left out filled in."""
+    kinds = all_of(Context, "contexts", "Context([1, 0], [0.2, 0.5])", given)
+    if not kinds:
+        return ()
+    check_whole("The number of contexts", len(kinds), 1, MAX_KINDS)
+    for number, kind in enumerate(kinds, 1):
+        for key in ("features", "means"):
+            if (own := len(getattr(kind, key))) != (first := len(getattr(kinds[0], key))):
+                raise BanditError(f"Context {number} has {own} {key}, but the first has {first}.")
+        if (kind.probability is None) != (kinds[0].probability is None):
+            raise BanditError("Give every context a probability, or none of them.")
+    check_whole("The number of features", len(kinds[0].features or kinds), 1, MAX_FEATURES)
+    chances = [1 / len(kinds) if each.probability is None else each.probability for each in kinds]
+    if not isclose(total := fsum(chances), 1, abs_tol=1e-9):
+        raise BanditError(f"The contexts' probabilities must add up to 1, not {total:.10g}.")
+    return tuple(
+        replace(
+            kind,
+            features=kind.features or [float(other == place) for other in range(len(kinds))],
+            probability=chances[place],
+            name=kind.name or f"Context {place + 1}",
+        )
+        for place, kind in enumerate(kinds)
+    )
+
+
+@dataclass(frozen=True)
+class LabelledTable:
+    """Each pull draws a row. The arm that is its label pays 1, and the others 0."""
+
+    features: Sequence[float] = field(hash=False, repr=False)  # row after row, in one flat list
+    labels: Sequence[int] = field(hash=False, repr=False)  # each row's arm
+    ranges: Sequence[tuple[float, float]] = ()  # what each feature's 0 and 1 stand for
+
+    def __post_init__(self) -> None:
+        try:
+            if not is_floats(self.features):  # a large one is not copied
+                settle(self, "features", floats_of(in_order("features", self.features)))
+            settle(self, "labels", integers_of(in_order("labels", self.labels)))
+            settle(self, "ranges", tuple((float(low), float(high)) for low, high in self.ranges))
+        except (TypeError, ValueError, OverflowError):
+            raise BanditError(
+                "A table takes a flat list of numbers, a whole number for each row's label, and "
+                "perhaps a pair of numbers for each feature's range."
+            ) from None
+        check_whole("The number of rows", len(self.labels), 2, MAX_ROWS)
+        check_whole("Rows × features", len(self.features), 2, MAX_TABLE_CELLS)
+        if len(self.features) % len(self.labels) or len(self.ranges) not in (0, self.width):
+            raise BanditError("Every row of a table needs the same features, and each a range.")
+        check_whole("The number of features", self.width, 1, MAX_FEATURES)
+        for label in (min(self.labels), max(self.labels)):
+            check_whole("A label", label, 0, MAX_LABELS - 1)
+        if not isfinite(sum(self.features)):
+            raise BanditError("Every feature must be a finite number.")
+
+    @property
+    def width(self) -> int:
+        return len(self.features) // len(self.labels)
+
+    @cached_property
+    def shares(self) -> tuple[float, ...]:
+        """Of the rows, for each label."""
+        counts = Counter(self.labels)
+        return tuple(counts[label] / len(self.labels) for label in range(max(counts) + 1))
+
+
+@dataclass(frozen=True)
+class SeenContext:
+    """All that a player is shown of one pull's context."""
+
+    kind: int | None  # its place among the instance's contexts; None for a table's row
+    name: str  # empty for a table's row, whose place could give its label away
+    features: Sequence[float]
+    unscaled: Sequence[float]  # the same, in a table's own units
+
+
+class Population(Constant):
+    """Either form as rows of numbers, which compiled code can draw from."""
+
+    def __init__(self, kinds: Sequence[Context], table: LabelledTable | None) -> None:
+        self.features: Floats = floats_of(x for kind in kinds for x in kind.features)
+        self.means = floats_of(mean for kind in kinds for mean in kind.means)
+        self.labels = integers(0)
+        self.ends = floats(0)  # of each kind's stretch of the line from 0 to 1
+        if table:
+            assert is_floats(table.features)
+            self.features, self.labels = table.features, integers_of(table.labels)
+            self.width, self.arms = table.width, len(table.shares)
+        else:
+            self.ends.extend(accumulate(kind.probability or 0.0 for kind in kinds))
+            self.ends[self.ends.index(self.ends[-1])] = inf
+            self.width, self.arms = len(kinds[0].features), len(kinds[0].means)
+
+    def drawn(self, key: int, t: int) -> int:
+        """The number of the kind, or of the row, at pull `t`."""
+        luck = uniform_at(key + t)
+        if len(self.labels):
+            return int(luck * len(self.labels))
+        number = 0
+        while luck >= self.ends[number]:
+            number += 1
+        return number
+
+    def mean(self, number: int, arm: int) -> float:
+        if len(self.labels):
+            return 1.0 if self.labels[number] == arm else 0.0
+        return self.means[number * self.arms + arm]
+
+    def features_of(self, number: int) -> tuple[float, ...]:
+        return tuple(self.features[number * self.width : (number + 1) * self.width])
