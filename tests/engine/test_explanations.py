@@ -8,11 +8,18 @@ import pytest
 from pytest import approx
 from scipy.special import rel_entr
 
-from bandit_engine import BanditError, Deal, Instance, Span, trace
+from bandit_engine import BanditError, Deal, Instance, Normal, Span, trace
 from bandit_engine.algorithms.players import player
 from bandit_engine.algorithms.registry import ALGORITHMS
+from bandit_engine.running.traces import Trace
 
 HORIZON = 90
+
+
+@pytest.fixture
+def twists(twists):
+    shapes = [Normal(-3, 1), Normal(-2.5, 2), Normal(-0.01, 0.01), Normal(0.2, 3)]
+    return twists | {"negative": Instance(shapes=shapes, values=[1, 2, 1, 1])}
 
 
 def moments(text, twists):
@@ -31,15 +38,15 @@ def calculated(text, **names):
     """The value of a formula as it is printed."""
     text = re.sub(r"ln ([\w.]+)", r"ln(\1)", text.translate(str.maketrans("×−√", "*-V")))
     text = re.sub(r"(\d) (ln|w)", r"\1 * \2", text)
-    return eval(text, {"ln": log, "V": sqrt, "KL": kl, "exp": exp, **names})
+    return eval(text, {"ln": log, "V": sqrt, "KL": kl, "exp": exp, "sqrt": sqrt, **names})
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if "lin" not in name])
 def test_a_sentence_claims_the_highest_or_a_tie_only_when_that_is_so(name, twists):
     for played, moment in moments(name, twists):
         sentence, own = played.algorithm.explain(moment), moment.indices[moment.choice]
         assert sentence.endswith(".")
-        assert not re.search(r"\b(nan|inf)\b|-0\.00", sentence + played.algorithm.working(moment))
+        assert not re.search(r"\b(nan|inf)\b|-0\.00\b", sentence + played.algorithm.working(moment))
         if "highest" in sentence:
             assert own == approx(max(moment.indices))
             ties = sum(abs(index - own) < 1e-11 for index in moment.indices)
@@ -48,7 +55,18 @@ def test_a_sentence_claims_the_highest_or_a_tie_only_when_that_is_so(name, twist
             assert moment.pulls[moment.choice] == 0
 
 
-@pytest.mark.parametrize("text", ["ucb:c=1", "ucb-horizon", "sw-ucb:window=9", "moss", "imed"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ucb:c=1",
+        "ucb-horizon",
+        "sw-ucb:window=9",
+        "moss",
+        "imed",
+        "ucb-tuned",
+        "index:abs(mean**2)/99 - t/pulls/99 + normal()*variance/99 - normal()",
+    ],
+)
 def test_the_sum_in_a_sentence_comes_out(text, twists):
     for played, moment in moments(text, twists):
         sentence = re.sub("mean |bonus ", "", played.algorithm.explain(moment).split(": ")[-1])
@@ -57,7 +75,9 @@ def test_the_sum_in_a_sentence_comes_out(text, twists):
             assert calculated(formula) == approx(float(result), abs=0.02)
 
 
-@pytest.mark.parametrize("text", ["ucb:c=1", "ucb-horizon", "sw-ucb:window=9"])
+@pytest.mark.parametrize(
+    "text", ["ucb:c=1", "ucb-horizon", "sw-ucb:window=9", "elimination", "index"]
+)
 def test_the_working_gives_every_arms_index_from_its_counts(text, twists):
     for played, moment in moments(text, twists):
         for arm, pulls in enumerate(moment.pulls):
@@ -144,3 +164,12 @@ def test_win_stay_gives_the_true_reason(twists):
 def test_a_pull_that_was_not_made_has_no_moment(t):
     with pytest.raises(BanditError, match="from 1 to 5"):
         trace(Deal(Instance.uniform(3), 5, 1), "ucb").moment(t)
+
+
+def test_an_untried_arm_is_not_said_to_lead_a_person_whose_means_are_negative():
+    shapes = [Normal(-5, 0.001), Normal(-2, 0.001), Normal(9, 1)]
+    played = Trace.of_person(Deal(Instance(shapes=shapes), 4, 1), [0, 1, 0, 1]).extend()
+    assert [played.algorithm.explain(played.moment(t)) for t in (3, 4)] == [
+        "its mean was -5.00/1 = -5.00; coin 2 led with -2.00.",
+        "its mean was -2.00/1 = -2.00, the highest mean.",
+    ]

@@ -17,6 +17,8 @@ def lineup(*texts):
     [
         (["sw-ucb:window=15", "sw-ucb:c=15"], ["Window UCB (15)", "Window UCB (c=15)"]),
         (["ucb:c=1.0000001/1.0000002"], ["UCB (1.0000001)", "UCB (1.0000002)"]),
+        (["thompson:alpha=2", "eg3:step=0.1"], ["Thompson (alpha=2)", "ε-greedy 3 (step=0.1)"]),
+        (["index: mean/2", "index:mean/2 ", "index:t"], ["Formula (mean/2)", "Formula (t)"]),
         (["ucb", "thompson", "ucb "], ["UCB", "Thompson"]),
         (["ucb", "ucb:c=2/3"], ["ucb", "ucb:c=2", "UCB (3)"]),
     ],
@@ -62,3 +64,13 @@ def test_classes_given_as_themselves_get_texts_of_their_own(tmp_path):
 def test_a_usual_name_gets_ours_as_a_suggestion(typed, meant):
     with pytest.raises(BanditError, match=rf"Did you mean {meant}\?"):
         player(typed)
+
+
+@pytest.mark.parametrize(
+    ("text", "notable", "ending"),
+    [("thompson", {}, "failures + 1)"), ("thompson:beta=3", {"beta": 3}, "failures + β)")],
+)
+def test_a_rare_constant_is_mentioned_only_once_it_is_changed(text, notable, ending):
+    who = player(text)
+    assert who.algorithm.notable(who.settings) == notable
+    assert who.algorithm.formula_for(who.settings).endswith(ending)

@@ -8,12 +8,14 @@ import pytest
 from pytest import approx
 from scipy import optimize, stats
 
-from bandit_engine import ALGORITHMS, BanditError, Deal, Instance, trace
-from bandit_engine.algorithms.players import line_up, player, sweep
+from bandit_engine import ALGORITHMS, BanditError, Deal, Instance, Normal, testbed, trace
+from bandit_engine.algorithms.line_ups import lab_line_up, line_up
+from bandit_engine.algorithms.players import player, sweep
 from bandit_engine.core.divergence import kl, kl_upper
 from bandit_engine.core.rule import Offer, Problem, Step
 
 COINS = Instance([0.2, 0.5, 0.7])
+ON_COINS = [name for name in ALGORITHMS if not player(name).objection(COINS, 20)]
 
 
 def decide(text, records, t=100, horizon=100):
@@ -43,6 +45,8 @@ def test_a_sure_coin_is_ln_2_from_a_fair_one():
         ("imed", [(0, 10), (10, 20)], [-10 * log(2) - log(10), -log(20)]),
         ("sw-ucb:window=50,c=1", [(5, 10), (0, 0)], [0.5 + sqrt(log(50) / 10), inf]),
         ("eg3:epsilon=0", [(1, 4), (0, 0)], [0.25, 0]),
+        ("bayes-ucb", [(5, 10), (0, 0), (0, 3)], stats.beta([6, 1, 1], [6, 1, 4]).ppf(0.99)),
+        ("elimination", [(5, 10), (0, 0)], [0.5 + sqrt(2 * log(100) / 10), inf]),
         ("softmax:alpha=10", [(1, 10), (2, 10)], [0.268941, 0.731059]),
         ("softmax:alpha=1e7", [(1, 1), (0, 1)], [1, 0]),
     ],
@@ -74,25 +78,25 @@ def test_kl_upper_is_the_root_that_scipy_finds(p):
         assert kl_upper(p, limit) == approx(root, abs=1e-11)
 
 
-@pytest.mark.parametrize("name", [name for name in ALGORITHMS if name != "etc"])
+@pytest.mark.parametrize("name", [name for name in ON_COINS if name not in ("etc", "elimination")])
 def test_each_of_three_fresh_arms_is_first_a_third_of_the_time(name):
     firsts = Counter(trace(Deal(COINS, 1, seed), name).choices[0] for seed in range(600))
     assert [firsts[arm] for arm in range(3)] == approx([200] * 3, abs=4 * sqrt(600 * 2 / 9))
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", ON_COINS)
 def test_equal_means_give_no_pseudo_regret(name):
     assert not trace(Deal(Instance([0.5, 0.5]), 20, 1), name).pseudo_regret.any()
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", ON_COINS)
 def test_sure_coins_and_fewer_tosses_than_coins_work(name):
     played = trace(Deal(Instance([0, 1, 1, 0, 0]), 3, 1), name)
     assert played.outcomes.tolist() == [choice in (1, 2) for choice in played.choices]
     assert played.regret[-1] == played.pseudo_regret[-1] == 3 - played.outcomes.sum()
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", ON_COINS)
 def test_every_choice_is_explained_in_a_sentence(name, twists):
     for instance in twists.values():
         if not player(name).objection(instance, 12):
@@ -161,6 +165,8 @@ def test_a_sweep_gives_every_combination():
         ("eg3:epsilon=0,1", "decimal point"),
         ("sw-ucb:window=2.5", "whole number"),
         ("softmax:schedule=hot", "cooling, warming, constant"),
+        ("exp3:gamma=best", "a number or auto"),
+        ("thompson:alpha=0", "from 0.1 to"),
         ("ucb:c=1/2", "is a sweep"),
         ("mine.py:Mine", "Unknown algorithm"),
     ],
@@ -176,3 +182,48 @@ def test_the_line_up_leaves_out_optimal_where_it_is_too_large_and_says_so():
     assert notes == [
         "Optimal is left out: 20 coins and 10,000 tosses are too many to solve exactly."
     ]
+
+
+def test_the_first_games_line_up_is_short_and_has_constants_for_20_tosses():
+    assert " ".join(who.text for who in line_up(Instance.uniform(3), 20)[0]) == (
+        "ucb thompson greedy optimal eg3 kl-ucb softmax:alpha=10 eg1:epsilon=0.3 eg2:epsilon=0.3 "
+        "ucb-horizon etc random"
+    )
+
+
+@pytest.mark.parametrize(
+    ("instance", "wanted"),
+    [(testbed(), {"normal-thompson", "gradient"}), (testbed(walk=0.01), {"eg3:step=0.1"})],
+)
+def test_the_line_ups_suit_the_problem_and_leave_nobody_out(instance, wanted):
+    players, notes = line_up(instance, 1000)
+    assert not notes
+    assert wanted <= set(lab_line_up(instance)) <= {who.text for who in players}
+
+
+def test_the_rules_that_need_rewards_from_0_to_1_say_so():
+    refused = {name: player(name).objection(testbed(), 10) or "" for name in ON_COINS}
+    assert {name for name in refused if "it needs rewards from 0 to 1" in refused[name]} == {
+        *("thompson", "discounted-thompson", "kl-ucb", "imed", "bayes-ucb", "ucb-tuned"),
+        *("gittins", "optimal", "exp3", "wsls"),
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("greedy", "ucb", "ucb-horizon", "moss", "sw-ucb:window=40", "elimination", "etc"),
+        *("gradient", "index:mean + sqrt(variance / pulls)"),
+    ],
+)
+def test_lowering_every_mean_by_8_changes_no_choice(text):
+    high, low = (
+        trace(Deal(Instance(shapes=[Normal(mean + shift, 1) for mean in (0, 1, 3)]), 300, 2), text)
+        for shift in (4, -4)
+    )
+    assert high.choices.tolist() == low.choices.tolist()
+
+
+def test_every_algorithm_has_a_title_of_its_own_and_only_a_formula_is_the_users():
+    assert len({each.title for each in ALGORITHMS.values()}) == len(ALGORITHMS)
+    assert [name for name, each in ALGORITHMS.items() if each.family == "Your own"] == ["index"]

@@ -35,6 +35,13 @@ CHOICES = {
     "exp3": "02202200002212100001",
     "moss": "10222201202222222002",
     "imed": "01222222210022222220",
+    "gradient": "22111220101222002121",
+    "normal-thompson": "01000002220222212212",
+    "ucb-tuned": "01222222222222222222",
+    "bayes-ucb": "10222222222222222222",
+    "gittins": "01222222222222222222",
+    "elimination": "01201201201201201201",
+    "index": "21022222222222222222",
 }
 
 
@@ -55,7 +62,8 @@ def test_a_seed_keeps_its_rewards_from_a_beta_and_a_table():
 
 
 def test_a_seed_keeps_every_algorithms_choices():
-    assert {name: digits(trace(SEVEN, name).choices) for name in ALGORITHMS} == CHOICES
+    able = [name for name in ALGORITHMS if not player(name).objection(SEVEN.instance, 20)]
+    assert {name: digits(trace(SEVEN, name).choices) for name in able} == CHOICES
     later = trace(Deal(Instance([0.4, 0.5, 0.6]), 100, 7), "thompson").choices[60:]
     assert digits(later) == "2111111111210211221111211111111111111111"
 
@@ -105,7 +113,7 @@ def test_another_process_makes_the_same_choices():
     assert printed.strip() == CHOICES["thompson"]
 
 
-# CRC-32 of the first 1,000 choices with seed 7, as release 0.1.0 made them: on I₁, and on MOVING.
+# CRC-32 of the first 1,000 choices with seed 7: on I₁, and on MOVING.
 LONG_RUNS = {
     "eg1": (1843328401, 3670215055),
     "eg2": (3522290253, 2325022915),
@@ -124,6 +132,16 @@ LONG_RUNS = {
     "exp3": (648060737, 2984191689),
     "moss": (3797699445, 1202351833),
     "imed": (3328839436, 300646823),
+    "gradient": (466404946, 3990152663),
+    "normal-thompson": (992860442, 4119942448),
+    "ucb-tuned": (3813962418, 4025717338),
+    "bayes-ucb": (4213122993, 3749806305),
+    "elimination": (1901184598, 2753971680),
+    "index": (805506549, 2951205298),
+    "eg3:initial=1,step=0.1": (164477513, 3535798496),
+    "thompson:alpha=0.5,beta=2": (426431459, 362792162),
+    "exp3:gamma=auto": (189914425, 387688694),
+    "index:beta(successes + 1, failures + 1) + normal() * uniform() / t": (1587206653, 581842930),
 }
 MOVING = Instance(
     [0.3, 0.5, 0.45, 0.5, 0.2, 0.6],

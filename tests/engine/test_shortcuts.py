@@ -10,12 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
-from bandit_engine import ALGORITHMS, Deal, Experiment, Instance, Span, i1, trace
+from bandit_engine import ALGORITHMS, Deal, Experiment, Instance, Normal, Span, i1, trace
+from bandit_engine.algorithms.beta import log_gamma
 from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.players import player
 from bandit_engine.algorithms.search.boltzmann import UNSURE, Boltzmann
 from bandit_engine.algorithms.search.ceilings import Ceilings
-from bandit_engine.algorithms.search.draws import log_gamma
+from bandit_engine.algorithms.search.floors import FEWEST_PULLS
 from bandit_engine.algorithms.search.scan import Scan
 from bandit_engine.algorithms.thompson import Thompson
 from bandit_engine.core.chance import Stream
@@ -26,6 +27,7 @@ from compiling import compile_now, compiled_batch
 
 SKIPPING = [
     *("greedy", "eg3", "ucb", "ucb-horizon", "kl-ucb:c=3", "sw-ucb", "moss", "imed"),
+    *("eg3:initial=2,step=0.5", "ucb-tuned", "bayes-ucb"),
     *("softmax", "softmax:schedule=warming", "softmax:alpha=1e9", "softmax:schedule=constant"),
 ]
 ON_SHAPES = ["ucb", "thompson", "wsls"]  # each is a kernel more to compile
@@ -49,10 +51,10 @@ def without_shortcuts(deal, text):
     return played
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if "lin" not in name])
 def test_a_kernels_third_run_is_the_one_that_python_plays_by_itself(name, twists):
     text = "sw-ucb:window=30" if name == "sw-ucb" else name
-    horizon = 15 if name == "optimal" else 250
+    horizon = {"optimal": 15, "gittins": 45}.get(name, 250)
     for twist, instance in twists.items():
         if not player(text).objection(instance, horizon) and (instance.binary or name in ON_SHAPES):
             batch = compiled_batch(Deal(instance, horizon, 5), text, runs=3)
@@ -181,9 +183,39 @@ def test_the_draws_that_a_pane_shows_are_from_the_beliefs():
     assert stats.kstest(shown, stats.beta(7, 25).cdf).pvalue > UNLIKELY
 
 
-def believing(records):
+def test_a_prior_under_1_gives_draws_from_its_beliefs_though_they_are_not_log_concave():
+    (rule, offer, step), shown = believing([(20, 200, 1), (0, 30, 1)], 0.3, 2), []
+    for step.t in range(1, 5001):
+        rule.choose(offer, step)
+        shown.append(rule.show(offer, step).indices)
+    for draws, belief in zip(np.transpose(shown), [(20.3, 182), (0.3, 32)], strict=True):
+        assert stats.kstest(draws, stats.beta(*belief).cdf).pvalue > UNLIKELY
+
+
+@pytest.mark.parametrize("text", [each for each in SKIPPING if not player(each).algorithm.needs])
+def test_skipping_arms_changes_no_choice_when_means_are_negative(text):
+    shapes = [Normal(-3 + arm / 4, 0.1 + arm % 3) for arm in range(12)]
+    instance = Instance(shapes=shapes, values=[1, 2, 0.5] * 4, spans=[Span(), Span(60, 300)] * 6)
+    (result,) = Experiment(instance, text, 500, 1, compiled=False).run(workers=1)
+    assert ends_alike(result.batch, without_shortcuts(Deal(instance, 500, 0), text))
+
+
+def test_a_floor_under_the_leader_changes_no_choice():
+    deal = Deal(Instance([0.5, 0.52, 0.51], delay=2), 8000, 1)
+    plain = without_shortcuts(deal, "bayes-ucb")
+    assert sorted(plain.pulls(8000))[1] > FEWEST_PULLS  # two arms have had floors
+    assert ends_alike(compiled_batch(deal, "bayes-ucb"), plain)
+
+
+def test_gittins_pulls_the_highest_index_though_it_works_out_few(twists):
+    for instance in twists.values():
+        played = trace(Deal(instance, 42, 3), "gittins")
+        assert played.indices[range(42), played.choices] == pytest.approx(played.indices.max(1))
+
+
+def believing(records, *prior):
     problem = Problem([value for *_, value in records], 20_000)
-    rule = Thompson(problem)
+    rule = Thompson(problem, *prior)
     for arm, (wins, pulls, _) in enumerate(records):
         rule.count(arm, pulls, wins)
     return rule, Offer(problem), Step(problem.horizon)

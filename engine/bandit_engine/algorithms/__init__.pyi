@@ -1,12 +1,12 @@
 from .classes import load_players as load_players
+from .line_ups import able as able
+from .line_ups import lab_line_up as lab_line_up
+from .line_ups import line_up as line_up
 from .moment import Moment as Moment
 from .moment import chance_text as chance_text
 from .moment import count_text as count_text
 from .players import Player as Player
-from .players import able as able
 from .players import distinct as distinct
-from .players import lab_line_up as lab_line_up
-from .players import line_up as line_up
 from .players import player as player
 from .players import sweep as sweep
 from .players import written as written

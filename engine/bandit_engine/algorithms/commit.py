@@ -1,6 +1,6 @@
 """Rules that explore for a fixed time, and then keep to the arm that led."""
 
-from bandit_engine.algorithms.entry import NOTES, TALK, Algorithm
+from bandit_engine.algorithms.entry import NOTES, TALK, Algorithm, Family
 from bandit_engine.algorithms.greedy import EPSILON, explain_opening, opening, random_pulls
 from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import Moment
@@ -62,7 +62,7 @@ def explain_commitment(moment: Moment) -> str:
     worth = "pay × mean" if moment.valued else "mean"
     return (
         f"it committed at toss {since:,}, when {cause} and no {worth} was above this "
-        f"coin's {lead:.2f}."
+        f"coin's {lead:z.2f}."
     )
 
 
@@ -93,6 +93,7 @@ def phase(moment: Moment) -> str:
 ETC = Algorithm(
     name="etc",
     title="Explore-commit",
+    family=Family.GREEDY,
     formula="arms in turn until each has floor(T^(2/3)) pulls, then always the best mean",
     summary="Explores just long enough to be fairly sure, so its regret grows like T^(2/3).",
     source=NOTES,
@@ -105,6 +106,7 @@ ETC = Algorithm(
 EG1 = Algorithm(
     name="eg1",
     title="ε-greedy 1",
+    family=Family.GREEDY,
     formula="at random for floor(εT) pulls, then always the arm that led at that moment",
     summary="Explores first, then commits and stops learning.",
     source=TALK,

@@ -30,3 +30,8 @@ class CountingRule(Rule):
 
     def shown(self, indices: Iterable[float], exploring: bool = False, **more: Any) -> Shown:
         return Shown(list(indices), list(self.pulls), list(self.successes), exploring, **more)
+
+
+def variance_of(squares: float, pulls: float, mean: float) -> float:
+    """Of an arm's rewards, from the sum of their squares. The divisor is the number of pulls."""
+    return max(squares / pulls - mean * mean, 0.0)

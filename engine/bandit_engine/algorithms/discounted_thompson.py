@@ -2,11 +2,12 @@
 
 from math import inf
 
-from bandit_engine.algorithms.entry import Algorithm, Parameter
+from bandit_engine.algorithms.entry import Algorithm, Family, Parameter
 from bandit_engine.algorithms.search.scan import top
 from bandit_engine.algorithms.thompson import BetaBeliefs, explain, working
 from bandit_engine.core.buffers import floats
 from bandit_engine.core.chance import as_success
+from bandit_engine.core.needs import Trait
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
@@ -34,11 +35,13 @@ class DiscountedThompson(BetaBeliefs):
 DISCOUNTED_THOMPSON = Algorithm(
     name="discounted-thompson",
     title="Disc. Thompson",
+    family=Family.SAMPLING,
     formula="Thompson sampling, with every count multiplied by γ at each result",
     summary="Lets old results fade, so that it notices when the means change.",
     source="Raj and Kalyani (2017)",
     shows="draw",
     rule=DiscountedThompson,
+    needs=[Trait.BOUNDED],
     parameters=[Parameter("gamma", 0.99, "the share of a count that survives a pull")],
     explain=explain,
     working=working,

@@ -1,20 +1,26 @@
 """Exponential weights for exploration and exploitation."""
 
-from math import exp, nan
+from math import e, exp, log, nan, sqrt
 
 from bandit_engine.algorithms.counting import CountingRule
-from bandit_engine.algorithms.entry import Algorithm, Parameter
+from bandit_engine.algorithms.entry import Algorithm, Family, Parameter, Setting
 from bandit_engine.algorithms.moment import Moment, chance_text
 from bandit_engine.algorithms.search.scan import in_proportion
 from bandit_engine.core.buffers import floats, floats_of
 from bandit_engine.core.chance import uniform
+from bandit_engine.core.needs import Trait
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
+def tuned_gamma(arms: int, horizon: int) -> float:
+    """The γ for which the paper bounds the regret by 2.63 √(nT ln n)."""
+    return min(1.0, sqrt(arms * log(arms) / ((e - 1) * horizon)))
+
+
 class Exp3(CountingRule):
-    def __init__(self, problem: Problem, gamma: float) -> None:
+    def __init__(self, problem: Problem, gamma: Setting) -> None:
         super().__init__(problem)
-        self.gamma = float(gamma)
+        self.gamma = tuned_gamma(problem.arms, problem.horizon) if gamma == "auto" else float(gamma)
         self.values, self.richest = floats_of(problem.values), float(max(problem.values))
         self.weights, self.chances = floats(problem.arms), floats(problem.arms)
         self.awaited = floats(problem.in_flight)  # a ring: the chance with which each was pulled
@@ -53,17 +59,19 @@ class Exp3(CountingRule):
         present = [weight * there for weight, there in zip(self.weights, offer.open, strict=True)]
         total = sum(present)
         shares = [weight / total if weight else nan for weight in present]
-        return self.shown(self.chances, terms={"w": shares})
+        return self.shown(self.chances, terms={"w": shares}, facts={"gamma": self.gamma})
 
 
 def working(moment: Moment) -> str:
-    gamma = moment.settings["gamma"]
+    gamma = moment.facts["gamma"]
+    if moment.settings["gamma"] == "auto":
+        gamma = float(f"{gamma:.3g}")
     return f"{1 - gamma:g} w + {gamma:g}/{sum(moment.present)}"
 
 
 def explain(moment: Moment) -> str:
     drawn = f"drawn with chance {working(moment)} = {chance_text(moment.indices[moment.choice])}"
-    if moment.settings["gamma"] == 1:
+    if moment.facts["gamma"] == 1:
         return f"{drawn}."
     return f"{drawn}, where w = {moment.terms['w'][moment.choice]:.2f} is its share of the weight."
 
@@ -71,12 +79,16 @@ def explain(moment: Moment) -> str:
 EXP3 = Algorithm(
     name="exp3",
     title="Exp3",
+    family=Family.WEIGHTED,
     formula="chance (1 − γ) w / Σw + γ/n; a reward r multiplies w by exp(γ r / (n × chance))",
     summary="Assumes nothing about the rewards, even that they are random, and pays for it.",
     source="Auer, Cesa-Bianchi, Freund and Schapire (2002)",
     shows="chance",
     rule=Exp3,
-    parameters=[Parameter("gamma", 0.1, "the share of pulls spread evenly", low=1e-9)],
+    needs=[Trait.BOUNDED],
+    parameters=[
+        Parameter("gamma", 0.1, "the share of pulls spread evenly, or auto", 1e-9, words=["auto"])
+    ],
     explain=explain,
     working=working,
 )

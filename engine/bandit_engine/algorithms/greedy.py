@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import inf
 
-from bandit_engine.algorithms.entry import TALK, Algorithm, Parameter
+from bandit_engine.algorithms.entry import TALK, Algorithm, Family, Parameter
 from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import UNTRIED, Moment
 from bandit_engine.algorithms.search.ceilings import Ceilings
@@ -23,9 +23,19 @@ class Greedy(IndexRule):
 
 
 class EpsilonGreedy(IndexRule):
-    def __init__(self, problem: Problem, epsilon: float) -> None:
+    """Its `means` are estimates: they start at `initial`, and may move by a constant step."""
+
+    def __init__(
+        self, problem: Problem, epsilon: float, initial: float = 0, step: float = 0
+    ) -> None:
         super().__init__(problem, search=Ceilings)
-        self.epsilon = float(epsilon)
+        self.epsilon, self.initial, self.step_size = float(epsilon), float(initial), float(step)
+
+    def reset(self, step: Step) -> None:
+        self.clear_counts()
+        self.search.reset()
+        for arm in range(len(self.means)):
+            self.means[arm] = self.initial
 
     def index(self, arm: int, level: float) -> float:
         return self.means[arm]
@@ -38,6 +48,13 @@ class EpsilonGreedy(IndexRule):
         if self.exploring:
             return any_arm(offer, step)
         return self.search.highest(self, offer, step, 0.0)
+
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        estimate = self.means[arm]
+        self.count(arm, 1.0, reward)
+        if self.step_size:
+            self.means[arm] = estimate + self.step_size * (reward - estimate)
+        self.search.changed(arm)
 
 
 class EpsilonFirst(EpsilonGreedy):
@@ -56,8 +73,8 @@ def random_pulls(horizon: int, epsilon: float) -> int:
 
 def explain_mean(moment: Moment) -> str:
     if not moment.tries:
-        return f"with no result yet, its mean counts as 0{moment.won('mean')}"
-    return f"its mean was {moment.record} = {moment.mean:.2f}{moment.won('mean')}"
+        return f"with no result yet, its mean counts as {moment.index:zg}{moment.won('mean')}"
+    return f"its mean was {moment.record} = {moment.mean:z.2f}{moment.won('mean')}"
 
 
 def opening(moment: Moment) -> int:
@@ -71,7 +88,15 @@ def explain_opening(moment: Moment) -> str:
 def explain_eg3(moment: Moment) -> str:
     if moment.exploring:
         return f"a random pick, which it makes with chance ε = {moment.settings['epsilon']:g}."
+    if moment.tries and (step := moment.settings["step"]):
+        moved = f"from {moment.settings['initial']:g}, by {step:g} of the way to each result"
+        return f"its estimate has moved {moved}, to {moment.index:z.2f}{moment.won('estimate')}"
     return explain_mean(moment)
+
+
+def working_eg3(moment: Moment) -> str:
+    names = {"epsilon": "ε =", "initial": "from", "step": "step"}
+    return ", ".join(f"{names[key]} {each:g}" for key, each in EG3.notable(moment.settings).items())
 
 
 def explores_or_exploits(moment: Moment) -> str:
@@ -81,6 +106,7 @@ def explores_or_exploits(moment: Moment) -> str:
 GREEDY = Algorithm(
     name="greedy",
     title="Greedy",
+    family=Family.GREEDY,
     formula="each arm once, then the highest mean",
     summary="Never explores on purpose: hard to beat in a short game, and can stick for ever.",
     source=TALK,
@@ -92,6 +118,7 @@ GREEDY = Algorithm(
 EG2 = Algorithm(
     name="eg2",
     title="ε-greedy 2",
+    family=Family.GREEDY,
     formula="at random for floor(εT) pulls, then the highest mean so far",
     summary="Explores first, then follows whichever arm leads.",
     source=TALK,
@@ -105,13 +132,19 @@ EG2 = Algorithm(
 EG3 = Algorithm(
     name="eg3",
     title="ε-greedy 3",
+    family=Family.GREEDY,
     formula="with chance ε any arm at random, else the highest mean",
+    general="with chance ε any arm, else the highest estimate: it starts at initial, moves by step",
     summary="Follows the leader, but never stops exploring a little.",
     source=TALK,
     shows="mean",
     rule=EpsilonGreedy,
-    parameters=[EPSILON],
+    parameters=[
+        EPSILON,
+        Parameter("initial", 0.0, "where each estimate starts", low=-1e6, high=1e6, rare=True),
+        Parameter("step", 0.0, "how far a result moves an estimate; 0 for the mean", rare=True),
+    ],
     explain=explain_eg3,
-    working=lambda moment: f"ε = {moment.settings['epsilon']:g}",
+    working=working_eg3,
     phase=explores_or_exploits,
 )

@@ -2,7 +2,7 @@
 
 from math import inf, log, nan
 
-from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.entry import Algorithm, Family
 from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import UNTRIED, Moment, count_text
 from bandit_engine.algorithms.search.ceilings import Ceilings
@@ -67,6 +67,7 @@ def explain(moment: Moment) -> str:
 IMED = Algorithm(
     name="imed",
     title="IMED",
+    family=Family.OPTIMISTIC,
     formula="highest −(pulls × KL(mean, best mean) + ln pulls)",
     summary="Pulls the arm against which there is the least evidence.",
     source="Honda and Takemura (2015)",
@@ -75,5 +76,5 @@ IMED = Algorithm(
     explain=explain,
     working=lambda moment: "−(pulls×KL + ln pulls)",
     terms=terms,
-    needs=[Trait.EQUAL_VALUES],  # its score is not a mean, so values can't scale it
+    needs=[Trait.BOUNDED, Trait.EQUAL_VALUES],  # its score is not a mean, so values can't scale it
 )

@@ -2,11 +2,12 @@
 
 from math import inf, log
 
-from bandit_engine.algorithms.entry import Algorithm, Parameter
+from bandit_engine.algorithms.entry import Algorithm, Family, Parameter
 from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import UNTRIED, Moment, count_text
 from bandit_engine.algorithms.search.ceilings import Ceilings
 from bandit_engine.core.divergence import kl_upper
+from bandit_engine.core.needs import Trait
 from bandit_engine.core.rule import Offer, Problem, Step
 
 
@@ -39,11 +40,13 @@ def explain(moment: Moment) -> str:
 KL_UCB = Algorithm(
     name="kl-ucb",
     title="KL-UCB",
+    family=Family.OPTIMISTIC,
     formula="highest q ≤ 1 with pulls × KL(mean, q) ≤ ln t + c max(0, ln ln t)",
     summary="Optimism made to measure: the highest mean that the tosses still leave plausible.",
     source="Garivier and Cappé (2011)",
     shows="index",
     rule=KLUCB,
+    needs=[Trait.BOUNDED],
     parameters=[Parameter("c", 0.0, "extra caution", high=1e6)],
     explain=explain,
     working=lambda moment: f"pulls×KL ≤ {level_text(moment)}",

@@ -10,9 +10,10 @@ UNTRIED = "with no result yet, it counts as the most promising."
 
 
 def count_text(number: float) -> str:
-    """A count, which is a fraction where rewards are, or where old results fade."""
+    """A count or a sum, which is a fraction where rewards are, or where old results fade."""
     number = round(number, 9)
-    decimals = 0 if number == round(number) or number >= 100 else 1 if number >= 10 else 2
+    size = abs(number)
+    decimals = 0 if size == round(size) or size >= 100 else 1 if size >= 10 else 2
     return f"{number:z.{decimals}f}"
 
 
@@ -62,7 +63,7 @@ class Moment(Shown):
     def won(self, noun: str) -> str:
         """The end of a sentence on why the chosen arm came first."""
         best, value = self.indices[self.choice], self.values[self.choice]
-        paid = f", × pay {value:g} = {best:.2f}" if value != 1 else ""
+        paid = f", × pay {value:g} = {best:z.2f}" if value != 1 else ""
         noun = f"pay × {noun}" if self.valued else noun
         tied = sum(index >= best - 1e-12 for index in self.indices) > 1
         return f"{paid}, {'tied for ' if tied else ''}the highest {noun}."

@@ -2,7 +2,7 @@
 
 from math import inf, log, sqrt
 
-from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.entry import Algorithm, Family
 from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import Moment, count_text
 from bandit_engine.algorithms.search.ceilings import Ceilings
@@ -25,7 +25,7 @@ class Moss(IndexRule):
 def explain(moment: Moment) -> str:
     horizon, arms = moment.horizon, len(moment.pulls)
     if moment.tries * arms >= horizon:
-        mean = f"mean {moment.record} = {moment.mean:.2f}"
+        mean = f"mean {moment.record} = {moment.mean:z.2f}"
         return f"from {horizon}/{arms} pulls on it gets no bonus: {mean}{moment.won('index')}"
     return explain_bonus(moment, f"ln({horizon} / ({arms} × {count_text(moment.tries)}))")
 
@@ -33,6 +33,7 @@ def explain(moment: Moment) -> str:
 MOSS = Algorithm(
     name="moss",
     title="MOSS",
+    family=Family.OPTIMISTIC,
     formula="highest mean + √(max(0, ln(T / (n × pulls))) / pulls)",
     summary="UCB whose bonus ends once an arm has had its fair share: the best in the worst case.",
     source="Audibert and Bubeck (2009)",

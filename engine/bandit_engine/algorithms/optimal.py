@@ -1,7 +1,7 @@
 """The Bayes-optimal player."""
 
 from bandit_engine.algorithms.counting import CountingRule
-from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.entry import Algorithm, Family
 from bandit_engine.algorithms.moment import Moment
 from bandit_engine.algorithms.search.scan import top
 from bandit_engine.algorithms.solver import TIE, solve, too_large
@@ -52,6 +52,7 @@ def explain(moment: Moment) -> str:
 OPTIMAL = Algorithm(
     name="optimal",
     title="Optimal",
+    family=Family.PLANNING,
     formula="highest expected heads to the end, by backward induction from uniform priors",
     summary="Looks ahead through every way that the game could go. Nobody expects more.",
     source="Bellman (1956)",
@@ -60,6 +61,6 @@ OPTIMAL = Algorithm(
     explain=explain,
     working=lambda moment: f"expected, {moment.horizon - moment.t + 1} to go",
     needs=PLAIN_COINS,
-    limit=too_large,
+    limit=lambda problem: too_large(problem.arms, problem.horizon),
     rewinds=False,  # a solution may take 100 MB, which no trace should hold on to
 )

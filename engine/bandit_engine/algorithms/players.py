@@ -9,6 +9,8 @@ from typing import ClassVar
 from zlib import crc32
 
 from bandit_engine.algorithms.entry import Algorithm, Setting
+from bandit_engine.algorithms.formulas.program import index_formula
+from bandit_engine.algorithms.formulas.rule import EXAMPLE, FORMULA
 from bandit_engine.algorithms.registry import ALGORITHMS
 from bandit_engine.core.errors import BanditError, bare, unknown
 from bandit_engine.core.needs import refusal
@@ -16,10 +18,6 @@ from bandit_engine.core.rule import Problem, Rule
 from bandit_engine.environments.instance import Instance
 
 MAX_SWEEP = 200
-SHORT_GAME = 100
-LINE_UP = "ucb thompson greedy optimal eg3 kl-ucb softmax eg1 eg2 ucb-horizon etc random"
-FORGETFUL = ["sw-ucb", "discounted-thompson"]
-SHORT_GAME_CONSTANTS = {"eg1": ":epsilon=0.3", "eg2": ":epsilon=0.3", "softmax": ":alpha=10"}
 # What books and other libraries call each algorithm.
 USUAL_NAMES = {
     "eg3": "epsilon-greedy eps-greedy e-greedy ε-greedy epsilon eps eg ε-greedy-3 epsilon-greedy-3",
@@ -37,6 +35,15 @@ USUAL_NAMES = {
     "sw-ucb": "sliding-window sliding-window-ucb sliding-ucb window-ucb",
     "discounted-thompson": "dts discounted-ts discounted-thompson-sampling",
     "exp3": "exponential-weights",
+    "gradient": "gradient-bandit policy-gradient reinforce",
+    "normal-thompson": "gaussian-thompson gaussian-ts normal-ts",
+    "ucb-tuned": "ucb1-tuned",
+    "bayes-ucb": "bayesian-ucb",
+    "gittins": "gittins-index",
+    "elimination": "successive-elimination action-elimination",
+    "linucb": "linear-ucb",
+    "linear-thompson": "lints linear-ts linear-thompson-sampling",
+    "index": "formula",
 }
 SYNONYMS = {bare(other): name for name, others in USUAL_NAMES.items() for other in others.split()}
 
@@ -63,7 +70,9 @@ class Player:
     def title(self) -> str:
         """The algorithm's title, then its changed constants. Numbers past the first are named."""
         changed = [
-            f"{each.name}={written(setting)}" if place and not each.options else written(setting)
+            f"{each.name}={written(setting)}"
+            if each.rare or (place and not each.options)
+            else written(setting)
             for place, each in enumerate(self.algorithm.parameters)
             if (setting := self.settings[each.name]) != each.default
         ]
@@ -86,7 +95,7 @@ class Player:
     def objection(self, instance: Instance, horizon: int) -> str | None:
         """Why it can't play this game, as a phrase; None if it can."""
         algorithm = self.algorithm
-        return refusal(algorithm.needs, instance.traits) or algorithm.limit(instance.arms, horizon)
+        return refusal(algorithm.needs, instance.traits) or algorithm.limit(instance.told(horizon))
 
     def check(self, instance: Instance, horizon: int) -> None:
         if reason := self.objection(instance, horizon):
@@ -100,9 +109,23 @@ class Player:
         return replace(self, alias=self.text) if namesakes else self
 
 
+class FormulaPlayer(Player):
+    @property
+    def title(self) -> str:
+        return self.alias or f"{FORMULA.title} ({self.settings['formula']})"
+
+
 def player(text: "str | Player") -> Player:
     """One built-in algorithm, from `name` or `name:key=value,key=value`. It never loads code."""
     return text if isinstance(text, Player) else only(sweep(text), text)
+
+
+def formula_player(formula: str) -> Player:
+    """The rule `index:FORMULA`. A mistake is a FormulaError, with its column in `formula`."""
+    formula = re.sub(r"\s", " ", re.sub(r"^\s*formula\s*=(?!=)", "", formula))
+    index_formula(formula)
+    formula = formula.strip()
+    return FormulaPlayer(f"{FORMULA.name}:{formula}", FORMULA.name, {"formula": formula})
 
 
 def only(players: list[Player], text: object) -> Player:
@@ -119,6 +142,8 @@ def sweep(text: str) -> list[Player]:
         raise BanditError(f"An algorithm is a name, like 'ucb', not {text!r:.60}.")
     text = text.strip()
     name, _, rest = (part.strip() for part in text.lower().partition(":"))
+    if name == FORMULA.name:
+        return [formula_player(text.partition(":")[2] if ":" in text else EXAMPLE)]
     if name not in ALGORITHMS:
         if bare(name) not in SYNONYMS and re.split("[,/ ]", name)[0] in ALGORITHMS:
             raise BanditError(f"Give one algorithm at a time, like -a ucb -a thompson, not {text}.")
@@ -162,33 +187,3 @@ def distinct(players: Iterable[Player]) -> list[Player]:
     for who in once.values():
         namesakes.setdefault(who.title, []).append(who)
     return [who.among([o for o in namesakes[who.title] if o is not who]) for who in once.values()]
-
-
-def line_up(instance: Instance, horizon: int) -> tuple[list[Player], list[str]]:
-    """The usual field for a game, and a sentence for each algorithm that has to be left out."""
-    names = LINE_UP.split()
-    if instance.changes:
-        names[2:2] = FORGETFUL
-    constants = {}
-    if horizon <= SHORT_GAME:
-        forgetful = {"sw-ucb": ":window=15", "discounted-thompson": ":gamma=0.9"}
-        constants = SHORT_GAME_CONSTANTS | forgetful
-    return able([player(name + constants.get(name, "")) for name in names], instance, horizon)
-
-
-def lab_line_up(instance: Instance) -> list[str]:
-    """The few that a chart of many runs compares, unless it is told otherwise."""
-    return ["eg3", "ucb", "kl-ucb", "thompson", *(FORGETFUL if instance.changes else [])]
-
-
-def able(
-    entrants: Iterable[Player], instance: Instance, horizon: int
-) -> tuple[list[Player], list[str]]:
-    """Those that can play here, and a sentence on each that can't."""
-    players, notes = [], []
-    for entrant in entrants:
-        if reason := entrant.objection(instance, horizon):
-            notes.append(f"{entrant.title} is left out: {reason}.")
-        else:
-            players.append(entrant)
-    return players, notes

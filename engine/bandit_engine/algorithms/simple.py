@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bandit_engine.algorithms.counting import CountingRule
-from bandit_engine.algorithms.entry import Algorithm
+from bandit_engine.algorithms.entry import Algorithm, Family
 from bandit_engine.algorithms.moment import Moment
 from bandit_engine.algorithms.search.scan import any_arm
 from bandit_engine.core.chance import as_success
+from bandit_engine.core.needs import Trait
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
@@ -82,6 +83,7 @@ def latest_result(moment: Moment) -> str:
 RANDOM = Algorithm(
     name="random",
     title="Random",
+    family=Family.YARDSTICK,
     formula="any arm, uniformly at random",
     summary="Learns nothing: the yardstick that every other rule should beat.",
     source="The usual baseline",
@@ -93,11 +95,13 @@ RANDOM = Algorithm(
 WSLS = Algorithm(
     name="wsls",
     title="Win-stay",
+    family=Family.YARDSTICK,
     formula="the same arm after a win; after a loss, any other at random",
     summary="Win-stay, lose-shift: remembers one result, as people often do.",
     source="Robbins (1952)",
     shows="chance",
     rule=WinStayLoseShift,
+    needs=[Trait.BOUNDED],
     explain=explain_wsls,
     working=latest_result,
 )

@@ -2,7 +2,7 @@
 
 from math import log
 
-from bandit_engine.algorithms.entry import Algorithm, Parameter
+from bandit_engine.algorithms.entry import Algorithm, Family, Parameter
 from bandit_engine.algorithms.moment import Moment
 from bandit_engine.algorithms.ucb import UCB1, bonus_working, explain_bonus
 from bandit_engine.core.buffers import floats, integers
@@ -49,6 +49,7 @@ def explain(moment: Moment) -> str:
 SLIDING_UCB = Algorithm(
     name="sw-ucb",
     title="Window UCB",
+    family=Family.OPTIMISTIC,
     formula="highest mean + √(c ln min(t, window) / pulls), counting only the window",
     summary="UCB on the latest results alone, so that it notices when the means change.",
     source="Garivier and Moulines (2011)",

@@ -3,7 +3,7 @@
 from math import exp, inf
 
 from bandit_engine.algorithms.counting import CountingRule
-from bandit_engine.algorithms.entry import TALK, Algorithm, Parameter
+from bandit_engine.algorithms.entry import TALK, Algorithm, Family, Parameter
 from bandit_engine.algorithms.moment import Moment, chance_text
 from bandit_engine.algorithms.search.boltzmann import UNSURE, Boltzmann
 from bandit_engine.algorithms.search.scan import in_proportion
@@ -74,6 +74,7 @@ def explain(moment: Moment) -> str:
 SOFTMAX = Algorithm(
     name="softmax",
     title="Softmax",
+    family=Family.WEIGHTED,
     formula="chance in proportion to exp(α × mean × w), with w = t/T, T/t or 1",
     summary="Picks at random, leaning towards arms that have done well.",
     source=TALK,

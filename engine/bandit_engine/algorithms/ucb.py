@@ -2,7 +2,7 @@
 
 from math import inf, log, sqrt
 
-from bandit_engine.algorithms.entry import NOTES, Algorithm, Parameter
+from bandit_engine.algorithms.entry import NOTES, Algorithm, Family, Parameter
 from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import UNTRIED, Moment, count_text
 from bandit_engine.algorithms.search.ceilings import Ceilings
@@ -35,7 +35,7 @@ def explain_bonus(moment: Moment, level: str) -> str:
     if not moment.tries:
         return UNTRIED
     bonus = f"bonus √({level} / {count_text(moment.tries)})"
-    return f"mean {moment.record} + {bonus} = {moment.index:.2f}{moment.won('index')}"
+    return f"mean {moment.record} + {bonus} = {moment.index:z.2f}{moment.won('index')}"
 
 
 def bonus_working(level: str) -> str:
@@ -49,6 +49,7 @@ def level_text(moment: Moment) -> str:
 UCB = Algorithm(
     name="ucb",
     title="UCB",
+    family=Family.OPTIMISTIC,
     formula="highest mean + √(c ln t / pulls)",
     summary="Optimism: adds a bonus for uncertainty, which shrinks as an arm is pulled.",
     source="Auer, Cesa-Bianchi and Fischer (2002)",
@@ -61,6 +62,7 @@ UCB = Algorithm(
 UCB_HORIZON = Algorithm(
     name="ucb-horizon",
     title="UCB horizon",
+    family=Family.OPTIMISTIC,
     formula="highest mean + √(ln T / pulls)",
     summary="The index policy: UCB with a bonus set by the length of the game.",
     source=NOTES,

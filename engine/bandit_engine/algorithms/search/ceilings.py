@@ -61,9 +61,12 @@ class Ceilings(Scan):
         if level > self.bar or self.phase != offer.phase:
             self.reach = min(max(2.0 * self.reach, 2.0), LONGEST_REACH)
             self.raise_bar(rule, offer, level + rise * self.reach)
-        if self.rival == inf or rank(rule, offer, self.leader, level) <= self.rival:
+        if self.rival == inf or not self.still_leads(rule, offer):
             self.contest(rule, offer, step)
         return self.leader
+
+    def still_leads(self, rule: Indexed, offer: Offer) -> bool:
+        return rank(rule, offer, self.leader, self.level) > self.rival
 
     def raise_bar(self, rule: Indexed, offer: Offer, bar: float) -> None:
         self.bar, self.rival, self.phase = bar, inf, offer.phase

@@ -7,9 +7,10 @@ made only if no draw clears the bar, or if someone is watching. Arms are taken i
 which are skipped whole.
 """
 
-from math import exp, expm1, inf, log, log1p, pi
+from math import exp, expm1, inf, log, log1p
 from typing import Protocol
 
+from bandit_engine.algorithms.beta import log_beta
 from bandit_engine.core.buffers import floats, integers
 from bandit_engine.core.chance import uniform
 from bandit_engine.core.rule import Offer, Step
@@ -20,7 +21,7 @@ SHORTEST_EPOCH, LONGEST_EPOCH = 32, 256
 
 class Believer(Protocol):
     def belief(self, arm: int) -> tuple[float, float]:
-        """The constants of a Beta, both at least 1."""
+        """The constants of a Beta."""
 
     def draw(self, arm: int, step: Step) -> float: ...
 
@@ -102,11 +103,10 @@ class Draws:
         bar, hazard = self.bar / offer.values[arm], inf
         if bar >= 1.0 or not offer.open[arm]:
             hazard = 0.0
-        elif bar > a / (a + b):
+        elif bar > a / (a + b) and min(a, b) >= 1.0:  # or else it is not log-concave
             self.slopes[arm] = slope = (a - 1.0) / bar - (b - 1.0) / (1.0 - bar)
             width = expm1(slope * (1.0 - bar)) / slope if slope else 1.0 - bar
-            scale = log_gamma(a + b) - log_gamma(a) - log_gamma(b)
-            mass = exp(scale + log_kernel(a, b, bar)) * width
+            mass = exp(log_kernel(a, b, bar) - log_beta(a, b)) * width
             if mass < 0.5:  # or else a whole draw is cheaper
                 hazard = -log1p(-mass)
         self.hazards[arm], self.stale[arm] = hazard, 0
@@ -133,14 +133,3 @@ class Draws:
 
 def log_kernel(a: float, b: float, x: float) -> float:
     return (a - 1.0) * log(x) + (b - 1.0) * log1p(-x)
-
-
-def log_gamma(x: float) -> float:
-    """By Stirling's series, to about 1e-13. Python's `lgamma` is not the C library's."""
-    product = 1.0
-    while x < 14.0:
-        product *= x
-        x += 1.0
-    y = 1.0 / (x * x)
-    series = (1 / 12 - y * (1 / 360 - y * (1 / 1260 - y / 1680))) / x
-    return x * log(x) - x + 0.5 * log(2.0 * pi / (x * product * product)) + series
