@@ -165,6 +165,10 @@ def test_a_table_is_read_as_people_save_it(read, text):
     assert read(text, encoding="utf-16") == read(FRUIT)
 
 
+def test_an_accent_is_the_same_however_it_is_encoded(read):
+    assert read("x,kind\n1,caf\xe9\n2,cafe\u0301\n3,tea\n").names == ("caf\xe9", "tea")
+
+
 def test_a_column_of_a_few_numbers_and_words_is_text(read):
     cars = read("doors,kind\n2,a\n4,b\nmore,a\nmore,b\n2,a\n")
     assert set(cars.feature_names) == {"constant", "doors=2", "doors=4", "doors=more"}

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from math import isfinite
+from unicodedata import normalize
 
 from bandit_engine.core.errors import BanditError, at
 from bandit_engine.environments.files.sheets import FAULTY_NUMBER, tidy
 from bandit_engine.environments.files.text_files import check_decoded
 
 FEW_VALUES = 10
-CURRENCY = "$€£¥₹"
+UNIT = re.compile(r"^(-?)[$€£¥₹] ?| ?[%$€£¥₹]$")
 SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
 EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 and 1.234 have two readings
 
@@ -27,7 +28,7 @@ NUMBERS = {".": _numbers_with(".", ","), ",": _numbers_with(",", ".")}  # by the
 
 def _bare(cell: str) -> str:
     """Without its unit, and without spaces between its thousands."""
-    cell = re.sub(rf"^(-?)[{CURRENCY}] ?| ?[%{CURRENCY}]$", r"\1", tidy(cell).replace("−", "-"))
+    cell = UNIT.sub(r"\1", tidy(cell).replace("−", "-"))
     return SPACED_THOUSANDS.sub("", cell)
 
 
@@ -124,8 +125,8 @@ class TextColumn(Column):
     def take(self, cells: Sequence[str], lines: Sequence[int]) -> None:
         codes = dict.fromkeys(cells, 0)
         for cell in codes:
-            if (value := tidy(cell)) not in self.values:
+            if (value := normalize("NFC", tidy(cell))) not in self.values:
                 with at(self.where(lines[cells.index(cell)])):
-                    self.values[self.filled(cell)] = len(self.values)
+                    self.values[self.filled(value)] = len(self.values)
             codes[cell] = self.values[value]
         self.codes.extend(map(codes.__getitem__, cells))
