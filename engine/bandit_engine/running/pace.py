@@ -44,17 +44,17 @@ def finish(series: Series, pace: Pace, halt: Halt) -> None:
     coming = kernel_for(series, pace)
     while coming and pace == Pace.WAIT and not wait([coming], GLANCE_SECONDS).done:
         halt.check()
-    finished = in_slices(series.play, halt, until=lambda: bool(ready(coming)))
+    finished = _in_slices(series.play, halt, until=lambda: bool(ready(coming)))
     if not finished and (kernel := ready(coming)):
         with Layout.of(series).packed(series) as address:
-            in_slices(partial(kernel, address), halt)
+            _in_slices(partial(kernel, address), halt)
 
 
 def ready(coming: Future[Kernel | None] | None) -> Kernel | None:
     return coming.result() if coming and coming.done() else None
 
 
-def in_slices(
+def _in_slices(
     play: Callable[[int], int], halt: Halt, until: Callable[[], bool] = lambda: False
 ) -> bool:
     """Whether it played to the end. Slices are short enough for a halt to be heard at once."""

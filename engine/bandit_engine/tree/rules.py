@@ -2,6 +2,7 @@
 
 from bandit_engine.algorithms.counting import CountingRule
 from bandit_engine.algorithms.indexing import IndexRule
+from bandit_engine.algorithms.normal_thompson import NormalThompson
 from bandit_engine.algorithms.players import Player, player
 from bandit_engine.algorithms.search.scan import Scan
 from bandit_engine.core.errors import BanditError
@@ -11,13 +12,25 @@ NODE_RULES = (
     "ucb",
     "thompson",
     "kl-ucb",
+    "bayes-ucb",
     "imed",
+    "normal-thompson",
     "eg3",
     "softmax:schedule=constant",
     "greedy",
     "random",
 )
-PLANNERS = ("eg1", "eg2", "etc", "ucb-horizon", "moss", "optimal", "softmax")
+PLANNERS = (
+    "eg1",
+    "eg2",
+    "etc",
+    "ucb-horizon",
+    "moss",
+    "optimal",
+    "gittins",
+    "elimination",
+    "softmax",
+)
 
 
 def node_player(given: str | Player) -> Player:
@@ -33,12 +46,24 @@ def node_player(given: str | Player) -> Player:
 def objection(who: Player) -> str | None:
     if who.name in PLANNERS and who.settings.get("schedule") != "constant":
         return "it plans for a known number of pulls, and no position knows how many it will get"
-    if who.name not in (text.partition(":")[0] for text in NODE_RULES):
+    if who.name == "index":
+        return "it may ask for the horizon or a variance, and a node has neither"
+    if who.name not in (text.partition(":")[0] for text in NODE_RULES) or who.settings.get("step"):
         return "it needs more than each move's playouts and mean, which is all that a node keeps"
     return None
 
 
+class NormalAtNodes(NormalThompson):
+    """Its beliefs follow the counts that it is given, as they would follow single results."""
+
+    def count(self, arm: int, pulls: float, successes: float) -> None:
+        self.pulls[arm], self.successes[arm] = pulls, successes
+        self.believe(arm)
+
+
 def node_rule(who: Player, problem: Problem) -> CountingRule:
+    if who.algorithm.rule is NormalThompson:
+        return NormalAtNodes(problem, float(who.settings["sd"]))
     rule = who.rule(problem)
     assert isinstance(rule, CountingRule)
     if isinstance(rule, IndexRule):  # a shortcut pays only while it stays with one bandit

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from time import perf_counter
 
 from bandit_engine.algorithms.moment import Moment
 from bandit_engine.algorithms.players import Player
@@ -11,11 +12,11 @@ from bandit_engine.core.errors import BanditError, check_whole
 from bandit_engine.core.rule import Problem
 from bandit_engine.running.compiling.kernels import Kernel
 from bandit_engine.running.compiling.layout import Layout
-from bandit_engine.running.pace import Pace, in_slices, kernel_for, pace_for, ready
-from bandit_engine.running.process import Halt
+from bandit_engine.running.pace import Pace, kernel_for, pace_for, ready
+from bandit_engine.running.process import GLANCE_SECONDS, Halt
 from bandit_engine.tree.games import Position
 from bandit_engine.tree.rules import node_player, node_rule
-from bandit_engine.tree.uct import ROOT, Tree
+from bandit_engine.tree.uct import Tree
 
 DEFAULT_PLAYOUTS, MAX_PLAYOUTS = 10_000, 10_000_000
 PULLS_A_PLAYOUT = 12  # about what one costs in Python, with its random moves
@@ -93,12 +94,20 @@ class Search:
         check_whole("The number of playouts", playouts, 1, MAX_PLAYOUTS)
         self.prepare(playouts - self.playouts)
 
-        def play(most: int) -> int:
-            self.advance(min(most, playouts - self.playouts))
-            return max(playouts - self.playouts, 0)
-
-        in_slices(play, halt or Halt())
+        while self.playouts < playouts:
+            if halt:
+                halt.check()
+            self.run_for(GLANCE_SECONDS, playouts)
         return self.open()
+
+    def run_for(self, seconds: float, playouts: int) -> None:
+        """Like `run`, but for about so long at most, and it sends for no kernel."""
+        deadline, batch = perf_counter() + seconds, 1
+        while batch > 0 and self.playouts < playouts:
+            began = perf_counter()
+            self.advance(min(batch, playouts - self.playouts))
+            ended = perf_counter()
+            batch = int(batch * min((deadline - ended) / max(ended - began, 1e-9), 32))
 
     def prepare(self, playouts: int) -> None:
         """Send for a kernel, if so many playouts would repay it. Loading one takes a moment."""
@@ -129,14 +138,13 @@ class Search:
 
     def open(self, path: Sequence[int] = ()) -> Node:
         """The bandit that these moves lead to. Looking changes no playout."""
-        position, tree, node = self.position.after(*path), self.tree, ROOT
+        position, tree = self.position.after(*path), self.tree
         if position.over:
             raise BanditError("That move ends the game, so there is no bandit inside it.")
         tree.board.resume(tree.start)
         for move in path:
             tree.board.make(move)
-            node = tree.children[node * tree.width + move]
-        choice = tree.choose(node)
+        choice = tree.choose(tree.node_at(path))
         moment = Moment(
             **vars(tree.rule.show(tree.offer, tree.step)),
             t=tree.step.t,

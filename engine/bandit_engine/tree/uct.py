@@ -1,8 +1,10 @@
-"""UCT (Kocsis and Szepesvári, 2006). It keeps to the Python that can be compiled.
+"""UCT (Kocsis and Szepesvári, 2006). `play` and all that it calls can be compiled.
 
 Each position is a bandit whose arms are its moves. A playout descends by a bandit rule, adds one
 position, goes on at random, and pays each move on its path 1, ½ or 0, for the side that made it.
 """
+
+from collections.abc import Sequence
 
 from bandit_engine.algorithms.counting import CountingRule
 from bandit_engine.core.buffers import integers
@@ -34,6 +36,17 @@ class Tree:
         self.nodes, self.playouts = 2, 0
         self.path = integers(len(board.moves))  # the first `depth` are the latest playout's edges
         self.depth = 0
+
+    def node_at(self, path: Sequence[int]) -> int:
+        node = ROOT
+        for move in path:
+            node = self.children[node * self.width + move]
+        return node
+
+    def playouts_at(self, path: Sequence[int]) -> list[int]:
+        """Those of each move, at the position that the path leads to."""
+        first = self.node_at(path) * self.width
+        return [tally >> TALLY_BITS for tally in self.tallies[first : first + self.width]]
 
     def make_room(self, playouts: int) -> None:
         """Compiled code can't allocate, so this comes before `play`."""

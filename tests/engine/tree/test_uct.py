@@ -104,7 +104,7 @@ def test_each_node_counts_the_results_of_the_playouts_that_were_seen_to_pass_it(
     assert unwatched.run(60).arms == search.open().arms
 
 
-@pytest.mark.parametrize("algorithm", NODE_RULES)
+@pytest.mark.parametrize("algorithm", [*NODE_RULES, "eg3:initial=2", "thompson:alpha=3"])
 def test_a_node_shows_what_its_rule_would_after_learning_the_same_results(algorithm):
     search = Search(Position(), algorithm)
     problem = Problem([1.0] * 7, 1000, binary=False)
@@ -151,11 +151,15 @@ def test_a_search_can_be_halted():
 
 
 def test_the_other_rules_are_refused_with_a_reason():
-    for name in ALGORITHMS.keys() - {text.partition(":")[0] for text in NODE_RULES} - {"index"}:
-        with pytest.raises(BanditError, match=f"{name} can't choose in a tree: it .* Choose from"):
+    for name in ALGORITHMS.keys() - {text.partition(":")[0] for text in NODE_RULES}:
+        with pytest.raises(
+            BanditError, match=f"{name}.* can't choose in a tree: it .* Choose from"
+        ):
             Search(Position(), name)
     with pytest.raises(BanditError, match="known number of pulls"):
         Search(Position(), "softmax")
+    with pytest.raises(BanditError, match="needs more than"):
+        Search(Position(), "eg3:step=0.1")
 
 
 @pytest.mark.parametrize(
