@@ -3,9 +3,12 @@
 uv run python benchmarks/screens.py
 """
 
+import asyncio
 import fcntl
+import gc
 import os
 import pty
+import random
 import select
 import sqlite3
 import struct
@@ -14,13 +17,21 @@ import sys
 import tempfile
 import termios
 import time
+import tracemalloc
 from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 
+from textual.app import App
+from textual.screen import Screen
+from textual.widgets import Static
+
 from bandit_engine import Deal, Instance, review, trace
+from bandit_tui.app.app import BanditApp
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.store.history import History
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.terminal.painter import TerminalPainter
 
 GAME = str(Path(sys.executable).with_name("bandit-tui"))
 EMPTY = """
@@ -182,7 +193,62 @@ def openings():
     print("End reaches pull 10,000 of 20 arms in", opened("", "\x1b[F", "the end", command=long))
 
 
+async def stock_screen():
+    """Milliseconds of CPU to push a Textual screen that has one Static, and to pop it."""
+
+    class OneLine(Screen):
+        def compose(self):
+            yield Static("Toss 1 of")
+
+    async with App().run_test(size=(100, 30)) as pilot:
+        began = time.process_time()
+        for _ in range(50):
+            await pilot.app.push_screen(OneLine())
+            await pilot.app.pop_screen()
+        return 20 * (time.process_time() - began)
+
+
+async def many_apps(count, report):
+    """They all take each step together, as a class does."""
+    options = TerminalOptions(motion=False)
+
+    async def step(name, act, times=1):
+        began = time.process_time()
+        for app in apps * times:
+            act(app)
+        for app in apps:
+            await app.settled()
+        report(name, 1000 * (time.process_time() - began) / count / times)
+
+    apps = [BanditApp(History(None), options) for _ in range(count)]
+    await step("start", lambda app: app.start(TerminalPainter(len, options), (100, 30)))
+    await step("a toss", lambda app: app.press(random.choice("123")), 19)
+    await step("the last toss, and the reveal", lambda app: app.press("1"))
+    await step("open the review", lambda app: app.press("r"))
+    await step("go back", lambda app: app.press("escape"))
+    await step("open the replay", lambda app: app.press("enter"))
+    await step("a replay step", lambda app: app.press("right"), 10)
+    await step("open the help and close it", lambda app: (app.press("f1"), app.press("escape")))
+    await step("open the menu", lambda app: app.press("m"))
+    return apps
+
+
+def sharing():
+    stock = asyncio.run(stock_screen())
+    print(f"a stock screen, opened and closed: {stock:.1f} ms of CPU")
+    asyncio.run(many_apps(2, lambda *_: None))  # so that nothing is left to import
+    gc.freeze()
+    asyncio.run(many_apps(50, lambda name, ms: print(f"{name}: {ms:.2f} ms, {ms / stock:.2f}×")))
+    tracemalloc.start()
+    apps = asyncio.run(many_apps(10, lambda *_: None))
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    apps.clear()
+    gc.collect()
+    print(f"an app on the menu holds {(held - tracemalloc.get_traced_memory()[0]) / 10_000:.0f} kB")
+
+
 if __name__ == "__main__":
-    for part in (launches, keys, idling, openings):
+    for part in (launches, keys, idling, openings, sharing):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -1,38 +1,77 @@
-"""Driving the app through Textual's pilot."""
+"""Driving the app through Textual's pilot, or as a touch screen would."""
 
 import asyncio
 import os
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-from textual.widgets import Input
-
 from bandit_tui.app.app import BanditApp
 from bandit_tui.store.history import History
+from bandit_tui.terminal.host import TerminalHost
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.ui.palette import ASCII
 
 SIZES = [(80, 24), (160, 48)]
+PHONE = 40, 36
+PAGES_OWN = tuple(f"bandit_tui.{name}" for name in ("ui", "features", "classroom.student"))
+PAGES_OWN += ("bandit_tui.classroom.teacher",)
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 STILL = TerminalOptions(motion=False)
 
 
+def state_of(value, depth=5):
+    """A copy of what a page keeps, down through its own objects, to compare with a later one."""
+    if depth and isinstance(value, list | set):
+        return [state_of(each, depth - 1) for each in value]
+    if depth and isinstance(value, dict):
+        return {name: state_of(each, depth - 1) for name, each in value.items() if name != "app"}
+    if depth and type(value).__module__.startswith(PAGES_OWN) and hasattr(value, "__dict__"):
+        return state_of(vars(value), depth - 1)
+    return value if isinstance(value, int | str | None) else id(value)
+
+
+def check_drawing(app):
+    """From now on, a page that changes anything as it draws crashes the app."""
+    draw = app.draw
+
+    def checked():
+        before = state_of(vars(app.page))
+        frame = draw()
+        assert state_of(vars(app.page)) == before, f"{type(app.page).__name__} changed as it drew"
+        return frame
+
+    app.draw = checked
+
+
+def inks_of(canvas):
+    """A line for each row that has any: the column at which each ink that can be seen begins."""
+    for y, (cells, inks) in enumerate(canvas.rows, 1):
+        changes, current = [], ""
+        for x, (cell, ink) in enumerate(zip(cells, inks, strict=True), 1):
+            if ink != current and (cell.strip() or "reverse" in ink + current):
+                changes.append(f"{x}:{'+'.join(ink.split()) or 'plain'}")
+                current = ink
+        if changes:
+            yield f"{y:>2}| {' '.join(changes)}"
+
+
 class Driver:
-    def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+    def __init__(self, app, pilot=None):
+        self.app, self.pilot = app, pilot
 
     @property
     def page(self):
-        return self.app.screen
+        return self.app.page
+
+    @property
+    def canvas(self):
+        if self.app.crash:
+            raise self.app.crash
+        return self.app.frame.canvas
 
     @property
     def lines(self):
-        """What the page shows, with its text fields."""
-        rows = [list(characters) for characters, _ in self.page.picture.canvas.rows]
-        for field in self.page.query(Input):
-            x, y, width, _ = field.region
-            rows[y][x : x + width] = field.value[:width].ljust(width, "_")
-        return ["".join(row).rstrip() for row in rows]
+        return ["".join(cells).rstrip() for cells, _ in self.canvas.rows]
 
     @property
     def text(self):
@@ -45,17 +84,23 @@ class Driver:
 
     async def press(self, *keys):
         """Press keys, and wait for the work that they start."""
-        await self.pilot.press(*keys)
+        if self.pilot:
+            await self.pilot.press(*keys)
+        else:
+            for key in keys:
+                self.app.press(key)
         await self.settle()
 
     async def settle(self):
         async with asyncio.timeout(120):
-            await self.pilot.pause()
-            while self.app.held_frames.waiting or any(
-                not worker.is_finished for worker in self.app.workers
-            ):
-                await asyncio.sleep(0.002)
-            await self.pilot.pause()
+            if self.pilot:
+                await self.pilot.pause()
+            await self.app.settled()
+
+    async def tap(self, label):
+        """Follow the link whose label has these words."""
+        self.app.activate(next(each.action for each in self.canvas.links if label in each.label))
+        await self.settle()
 
     async def see(self, text):
         """Wait until the text is on screen, while work goes on."""
@@ -72,9 +117,9 @@ class Driver:
 
     async def fill(self, *values):
         """Set a form's fields from the top (None leaves one as it is), and accept it."""
-        for field, value in zip(self.page.query(Input), values, strict=False):
+        for id, value in enumerate(values):
             if value is not None:
-                field.value = value
+                self.app.set_field(id, value)
         await self.press("enter")
 
     def check_snapshot(self, name):
@@ -82,22 +127,54 @@ class Driver:
         assert self.text.translate(ASCII).isascii(), "a glyph has no stand-in for --ascii"
         width, height = self.app.size
         path = SNAPSHOTS / f"{name}-{width}x{height}.txt"
+        shown = "\n".join([self.text, "", "row| column:ink", *inks_of(self.canvas), ""])
         if os.environ.get("UPDATE_SNAPSHOTS"):
-            path.write_text(self.text + "\n", encoding="utf-8")
-        assert self.text + "\n" == path.read_text(encoding="utf-8")
+            path.write_text(shown, encoding="utf-8")
+        assert shown == path.read_text(encoding="utf-8")
 
 
 @asynccontextmanager
 async def driving(app, size=(80, 24)):
-    async with app.run_test(size=size) as pilot:
-        driver = Driver(pilot)
+    check_drawing(app)
+    async with TerminalHost(app).run_test(size=size) as pilot:
+        driver = Driver(app, pilot)
+        await driver.settle()
+        yield driver
+    if app.crash:
+        raise app.crash
+
+
+class Phone:
+    """A painter that keeps its frames."""
+
+    touch = True
+
+    def __init__(self):
+        self.frames = []
+
+    def paint(self, frame):
+        self.frames.append(frame)
+
+    def forget(self):
+        self.frames.clear()
+
+
+@asynccontextmanager
+async def touching(app, size=PHONE):
+    """The app on a touch screen, with no terminal."""
+    check_drawing(app)
+    with app.attached(Phone(), size):
+        driver = Driver(app)
         await driver.settle()
         yield driver
 
 
 @asynccontextmanager
-async def running(opening=BanditApp.resume_or_deal, size=(80, 24), options=STILL, players=()):
+async def running(
+    opening=BanditApp.resume_or_deal, size=(80, 24), options=STILL, players=(), touch=False
+):
     """The app on the test's own data folder, opened on the page that `opening(app)` gives."""
     with closing(History.of_user()) as history:
-        async with driving(BanditApp(history, options, opening, players), size) as driver:
+        app = BanditApp(history, options, opening, players)
+        async with (touching if touch else driving)(app, size) as driver:
             yield driver

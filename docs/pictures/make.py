@@ -31,7 +31,7 @@ PICTURES = {
 }
 
 
-def paint(canvas, palette):
+def image_of(canvas, palette):
     size = canvas.width * WIDTH + 2 * MARGIN, canvas.height * HEIGHT + 2 * MARGIN
     image = Image.new("RGB", size, palette.background)
     pen = ImageDraw.Draw(image)
@@ -57,17 +57,26 @@ def paint(canvas, palette):
     return image
 
 
+class PicturePainter:
+    touch = False
+
+    def paint(self, frame):
+        self.frame = frame
+
+    def forget(self):
+        pass
+
+
 async def picture(size, keys):
     def opening(app):
         return PlayPage(SavedGame.new(app.history, seed=7))
 
     app = BanditApp(History(None), TerminalOptions(motion=False), opening)
-    async with app.run_test(size=size) as pilot:
+    with app.attached(painter := PicturePainter(), size):
         for key in keys:
-            await pilot.press(key)
-            await app.workers.wait_for_complete()
-        await pilot.pause()
-        return paint(app.screen.picture.canvas, app.palette)
+            app.press(key)
+            await app.settled()
+    return image_of(painter.frame.canvas, painter.frame.palette)
 
 
 if __name__ == "__main__":

@@ -10,5 +10,7 @@ from .rule import Offer as Offer
 from .rule import Problem as Problem
 from .rule import Step as Step
 from .series import MEASURES as MEASURES
+from .text import UNSAFE as UNSAFE
 from .text import check_text as check_text
 from .text import escaped as escaped
+from .text import is_showable as is_showable

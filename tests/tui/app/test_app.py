@@ -3,7 +3,7 @@ import random
 import pytest
 
 from bandit_engine import Change, Instance, Span, load_instance
-from bandit_tui.app.places import PLACES
+from bandit_tui.app.routes import ROUTES
 from bandit_tui.features.menu.page import MenuPage
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.ui.help import HelpPage
@@ -15,7 +15,7 @@ from games import playing, revealed
 async def test_a_held_help_key_opens_one_help_screen():
     async with running() as app:
         await app.press(*"????", "f1")
-        assert sum(isinstance(page, HelpPage) for page in app.app.screen_stack) == 1
+        assert sum(isinstance(page, HelpPage) for page in app.app.pages) == 1
         await app.press("escape")
         assert "Three coins" in app.text
 
@@ -29,7 +29,7 @@ async def test_escape_leads_back_to_the_menu_and_stops_there():
 async def test_the_palette_reaches_every_place():
     async with running() as app:
         await app.press("ctrl+p")
-        assert all(place.title in app.text for place in PLACES)
+        assert all(place.title in app.text for place in ROUTES.values())
         await app.press(*"versusq", "backspace", "enter")
         assert "choose an opponent" in app.text
 
@@ -72,6 +72,8 @@ MOVING = Instance(
         (1, (120, 40), load_instance("routes")),
         (2, (200, 60), load_instance("keywords")),
         (3, (81, 23), MOVING),
+        (4, (40, 14), Instance.uniform(9)),
+        (5, (40, 36), load_instance("keywords")),
     ],
 )
 async def test_no_run_of_keys_breaks_a_screen(seed, size, instance):
@@ -80,8 +82,8 @@ async def test_no_run_of_keys_breaks_a_screen(seed, size, instance):
         for key in keys:
             if isinstance(app.page, MenuPage):
                 app.app.go(playing(instance=instance, tosses=5)(app.app))
-            app.app.simulate_key(key)
+            app.app.press(key)
             await app.pilot.pause(0)
         await app.settle()
         assert isinstance(app.page, Page)
-        assert app.app.is_running
+        assert app.app.running

@@ -4,13 +4,11 @@ import asyncio
 import re
 import sys
 import weakref
-import webbrowser
 from queue import Queue
 from threading import Event
 
 import pyte
 import pytest
-from rich.color import ColorSystem
 from textual import events
 from textual.drivers.headless_driver import HeadlessDriver
 
@@ -23,8 +21,9 @@ from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.student.lobby import LobbyPage
 from bandit_tui.classroom.teacher.overview import OverviewPage
 from bandit_tui.terminal.options import TerminalOptions
-from bandit_tui.terminal.painter import Painter
+from bandit_tui.terminal.painter import TerminalPainter
 from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.frame import Frame
 from bandit_tui.ui.palette import DARK, LIGHT
 
 
@@ -46,7 +45,7 @@ async def test_each_client_gets_its_own_colours_whatever_the_servers_are(served,
     for name, (options, expected) in terminals.items():
         client = await served.join(name, **options)
         await client.press("p", "Toss 1 of 20")
-        await client.press("s", "Set up a game")  # a form is drawn by Textual itself
+        await client.press("s", "Set up a game")
         found = re.findall(r"\x1b\[(?:\d;)*(?:(38;[25])|(3)[0-7]\D)", client.received.decode())
         assert {"".join(groups) for groups in found} == expected, name
         assert client.received.isascii() == (name == "few")
@@ -72,20 +71,6 @@ async def test_apps_that_overlap_leave_standard_output_alone(served):
         client.send("q")
         await client.farewell()
     assert (sys.stdout, sys.stderr) == before
-
-
-async def test_no_command_writes_a_file_or_opens_a_browser_on_the_server(
-    served, monkeypatch, tmp_path
-):
-    opened = []
-    monkeypatch.setattr(webbrowser, "open", opened.append)
-    client = await served.join("Ada")
-    app = served.app_of("Ada")
-    app.open_url("about:blank")
-    app.deliver_screenshot("shot.svg", str(tmp_path))
-    await client.press("\x10screenshot", "No command has those words")
-    assert opened == []
-    assert not (tmp_path / "shot.svg").exists()
 
 
 async def test_a_crash_is_logged_without_locals_and_ends_one_session_politely(
@@ -235,15 +220,21 @@ def test_the_painter_sends_only_changed_rows_and_the_terminal_ends_up_with_the_c
             canvas.write(1, y, (text, "accent reverse"), "  ", ("x", "hue0 bold"))
         return canvas
 
-    painter, screen = Painter(ColorSystem.TRUECOLOR), pyte.Screen(12, 3)
-    first, second = (painter.update(picture(text), DARK) for text in ("李明", "mid"))
+    def sent(middle, palette=DARK):
+        written.clear()
+        painter.paint(Frame(picture(middle), palette))
+        return "".join(written)
+
+    written = []
+    painter, screen = TerminalPainter(written.append, TerminalOptions()), pyte.Screen(12, 3)
+    first, second = sent("李明"), sent("mid")
     pyte.Stream(screen).feed(first + second)
     assert screen.display == [" top  x     ", " mid  x     ", " end  x     "]
     assert [cell.reverse for cell in map(screen.buffer[1].get, range(5))] == [0, 1, 1, 1, 0]
     assert (screen.buffer[1][6].fg, screen.buffer[1][6].bold) == (DARK.hues[0][1:], True)
     assert "top" not in second
-    assert painter.update(picture("mid"), DARK) == ""
-    assert "top" in painter.update(picture("mid"), LIGHT)
+    assert sent("mid") == ""
+    assert "top" in sent("mid", LIGHT)
 
 
 async def test_a_resize_to_the_same_size_repaints_and_the_mouse_works(served):

@@ -25,7 +25,7 @@ async def test_the_lab_agrees_with_the_exact_expectation():
 
 async def test_a_long_experiment_shows_runs_as_they_arrive_and_can_be_cancelled():
     async with running() as app:
-        app.app.push_screen(lab(100_000, 1_000_000)(app.app))
+        app.app.push(lab(100_000, 1_000_000)(app.app))
         await app.see("Mean pseudo-regret")
         await app.press("c")
         assert "stopped at 0%" in app.text

@@ -35,7 +35,7 @@ async def test_keys_and_clicks_toss_and_each_coin_keeps_its_tally():
 async def test_a_flip_drops_no_key():
     async with running(playing(), options=TerminalOptions()) as app:
         for key in "1231231":
-            app.app.simulate_key(key)
+            app.app.press(key)
         await app.see("Toss 8 of 20")
         assert app.page.game.choices == [0, 1, 2, 0, 1, 2, 0]
 
@@ -55,7 +55,7 @@ async def test_nothing_gives_away_a_mean_or_the_seed_before_the_last_toss():
 async def test_keys_still_held_from_the_last_toss_do_not_skip_the_reveal():
     async with running(playing("1" * 19)) as app:
         for _ in range(15):
-            app.app.simulate_key("1")
+            app.app.press("1")
         await app.see("On the same luck")
         await app.settle()
         assert isinstance(app.page, RevealPage)

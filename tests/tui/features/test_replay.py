@@ -188,7 +188,7 @@ async def test_the_page_of_panes_stays_while_the_person_is_in_focus():
 async def test_it_plays_by_itself_to_the_end_and_then_rests():
     async with running(replaying(Deal(SURE.instance, 3, 7)), options=TerminalOptions()) as app:
         assert "the end" in app.lines[0]
-        assert all(worker.is_finished for worker in app.app.workers)
+        assert not app.page.work.busy
 
 
 async def test_space_plays_and_pauses_and_plus_speeds_up():
@@ -272,7 +272,7 @@ async def test_an_own_class_that_fails_is_named_with_its_line_and_pull(tmp_path)
 
 async def test_an_own_class_that_hangs_can_be_left(tmp_path):
     async with running() as app:
-        app.app.push_screen(own(tmp_path, "while True: pass")(app.app))
+        app.app.push(own(tmp_path, "while True: pass")(app.app))
         await app.see("getting ready")
         await app.press("escape")
         assert "Three coins" in app.text

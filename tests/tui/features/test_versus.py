@@ -30,7 +30,7 @@ async def test_a_match_keeps_score_on_shared_tapes_and_ends_in_a_verdict():
         for game in (1, 2, 3):
             assert f"Game {game} of 3 against UCB" in app.text
             for _ in range(20):
-                app.app.simulate_key("1")
+                app.app.press("1")
             await app.see("Against UCB")
             yours += app.page.reveal.reward
             theirs += trace(app.page.deal, "ucb").rewards.sum()
@@ -45,7 +45,7 @@ async def test_a_match_that_was_left_is_picked_up_where_it_stood():
     async with running() as app:
         await app.press("m", "v", "enter")
         for _ in range(20):
-            app.app.simulate_key("1")
+            app.app.press("1")
         await app.see("Against Random")
         heads = app.page.reveal.reward
         await app.press("m", "v", "2", "2")

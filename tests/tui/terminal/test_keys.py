@@ -79,7 +79,7 @@ async def test_caps_lock_changes_no_key_but_text_keeps_its_capitals():
         await app.press("M")
         assert isinstance(app.page, MenuPage)
         await app.press("S", "Q")
-        assert app.page.entries[0].value == "Q"
+        assert app.page.fields[0].value == "Q"
 
 
 async def test_the_keypads_plus_and_minus_change_a_replays_speed():
@@ -115,7 +115,7 @@ async def test_arrows_and_enter_play_a_game_and_review_it(monkeypatch):
         place = next(i for i, each in enumerate(app.page.found) if title in each.title)
         await app.press(*["down"] * place, "enter")
 
-    monkeypatch.setattr("bandit_tui.app.app.monotonic", lambda: 0)
+    monkeypatch.setattr("bandit_tui.ui.app.monotonic", lambda: 0)
     async with running(playing(tosses=3)) as app:
         assert "enter" not in app.text
         await app.press("enter")
@@ -123,7 +123,7 @@ async def test_arrows_and_enter_play_a_game_and_review_it(monkeypatch):
         await app.press("enter", "left", "enter", "left", "enter", "enter", "enter")
         assert isinstance(app.page, RevealPage)
         assert app.page.reveal.choices == (0, 2, 1)
-        monkeypatch.setattr("bandit_tui.app.app.monotonic", lambda: 9)
+        monkeypatch.setattr("bandit_tui.ui.app.monotonic", lambda: 9)
         await choose("Grade every toss")
         await app.press("enter", "down", "down", "enter")
         assert "◀ retry" in next(line for line in app.lines if "Coin 3" in line)

@@ -34,16 +34,16 @@ def launch(
             "This needs a terminal. Over ssh, add -t. For data instead, try replay --format json."
         )
     from bandit_tui.app.app import BanditApp
+    from bandit_tui.terminal.host import TerminalHost
     from bandit_tui.terminal.internals import TerminalDriver
 
     gc.freeze()
     with closing(History.of_user()) as history:
-        app = BanditApp(
-            history, options or TerminalOptions.of(os.environ), opening, players, TerminalDriver
-        )
-        app.may_suspend = True
-        app.run()
-    if app.failure:
-        raise app.failure
-    if app.return_code:
-        sys.exit(app.return_code)
+        app = BanditApp(history, options or TerminalOptions.of(os.environ), opening, players)
+        host = TerminalHost(app, TerminalDriver)
+        app.suspend = host.action_suspend_process
+        host.run()
+    if error := app.crash or app.failure:
+        raise error
+    if host.return_code:
+        sys.exit(host.return_code)

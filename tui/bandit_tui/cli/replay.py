@@ -11,7 +11,7 @@ from bandit_engine.running import MAX_RUNS, Deal, Trace, trace
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, Format, HorizonFlag, players_in
 from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
-from bandit_tui.features.common.lineup import check_room, lineup_for
+from bandit_tui.features.common.lineup import Seat, check_room, lineup_for
 from bandit_tui.features.common.reading import read_choices
 from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
 from bandit_tui.ui.wording import short
@@ -48,7 +48,7 @@ def replay(
     tossed = None if choices is None else read_choices(choices, instance.arms)
     people = [Trace.of_person(deal, tossed)] if tossed else []
     if format is None:
-        from bandit_tui.features.replay.page import ReplayPage, Seat
+        from bandit_tui.features.replay.page import ReplayPage
 
         seat = Seat(tossed) if tossed else None
         launch(

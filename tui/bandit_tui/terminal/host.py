@@ -1,31 +1,48 @@
-"""Running an app on a terminal."""
+"""The Textual app that gives an app this process's own terminal."""
 
-from collections.abc import Callable
-from typing import Any
-
-from textual.app import App
+from textual import events
 from textual.driver import Driver
 
-from bandit_tui.terminal.internals import run_among_others
+from bandit_tui.terminal.app import TerminalApp
+from bandit_tui.terminal.internals import UnpaintedApp, run_among_others
+from bandit_tui.terminal.painter import TerminalPainter
 
 
-async def run_in_terminal(app: App[None], driver: type[Driver]) -> None:
-    app.driver_class = driver
-    await run_among_others(app)
+class TerminalHost(UnpaintedApp):
+    """Textual takes the terminal over and reads it. Its guest does all the drawing.
+
+    A crash of the guest's ends both, and is left in `guest.crash`.
+    """
+
+    TITLE = "bandit-tui"
+
+    def __init__(self, guest: TerminalApp, driver: type[Driver] | None = None) -> None:
+        super().__init__(driver)
+        self.guest, self.options = guest, guest.options
+
+    def on_mount(self) -> None:
+        self.guest.start(TerminalPainter(self.write, self.options), self.size)
+        self.run_worker(self._leave_with_guest())
+
+    async def _leave_with_guest(self) -> None:
+        await self.guest.ended.wait()
+        self.exit()
+
+    def on_unmount(self) -> None:
+        self.guest.stop()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent | events.Paste | events.Resize):
+            self.guest.feed(event)
+        if not isinstance(event, events.InputEvent | events.Paste):
+            await super().on_event(event)
+
+    def action_repaint(self) -> None:
+        self.guest.repaint()
 
 
-class RemoteScreen(Driver):
-    """The session takes the terminal over and gives it back, so that a crash can't skip that."""
-
-    def __init__(self, app: App[None], send: Callable[[str], None], **options: Any) -> None:
-        super().__init__(app, **options)
-        self._send = send
-
-    def write(self, data: str) -> None:
-        self._send(data)
-
-    def _nothing(self, *args: Any, **options: Any) -> None:
-        pass
-
-    start_application_mode = stop_application_mode = disable_input = _nothing
-    open_url = deliver_binary = _nothing
+async def run_in_terminal(app: TerminalApp, driver: type[Driver]) -> None:
+    """On an event loop that has other work too. A crash is raised."""
+    await run_among_others(TerminalHost(app, driver))
+    if app.crash:
+        raise app.crash

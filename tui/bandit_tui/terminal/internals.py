@@ -6,25 +6,18 @@ import select
 import signal
 import sys
 from codecs import getincrementaldecoder, lookup
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 from typing import Any
 
-from rich.console import COLOR_SYSTEMS, Console
 from textual import events
-from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
-from textual.css.model import RuleSet
-from textual.css.stylesheet import Stylesheet
-from textual.filter import NoColor
 from textual.message import Message
 from textual.screen import Screen
-from textual.strip import Strip
 
-from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.terminal.typed_input import Pasted, Splitter
 from bandit_tui.terminal.writer import TerminalWriter
 
@@ -35,13 +28,6 @@ else:
 
 ESCAPE_SECONDS = 0.03  # how often to ask whether a lone Esc has waited long enough
 LONGEST_SEQUENCE = 32  # Textual's parser spells out a longer one as keys
-
-
-def set_colours(app: App[Any], options: TerminalOptions) -> None:
-    """Textual takes these from its own process's environment, which is not always the user's."""
-    app.console._color_system = COLOR_SYSTEMS[options.colours or "standard"]
-    app.no_color = options.colours is None
-    app._filters[1:] = [NoColor()] if app.no_color else []
 
 
 class Keyboard:
@@ -135,58 +121,20 @@ class TerminalDriver(LinuxDriver):
         self._loop.call_soon_threadsafe(self._app.exit)
 
 
-_parse_rules = Stylesheet._parse_rules
-_parsed: dict[object, list[RuleSet]] = {}  # bounded by the themes × the kinds of widget
+class UnpaintedApp(App[None]):
+    """Textual draws nothing on its terminal, and leaves that to `write`."""
+
+    ENABLE_COMMAND_PALETTE = False
+
+    def _display(self, screen: Screen[Any], renderable: object) -> None:
+        pass
+
+    def write(self, text: str) -> None:
+        if self._driver:
+            self._driver.write(text)
 
 
-def _parse_rules_once(sheet: Stylesheet, *source: Any, **options: Any) -> list[RuleSet]:
-    key = tuple(sheet._variables.values()), source, tuple(options.items())
-    if key not in _parsed:
-        _parsed[key] = _parse_rules(sheet, *source, **options)
-    return _parsed[key]
-
-
-def _render_for(strip: Strip, console: Console) -> str:
-    """The stock method keeps its answer on styles and strips, which apps share."""
-    codes, system = Strip.render_ansi, console._color_system
-    return "".join(
-        [
-            f"\x1b[{ansi}m{text}\x1b[0m" if style and (ansi := codes(style, system)) else text
-            for text, style, _ in strip._segments
-        ]
-    )
-
-
-_compose_frame = Screen._compositor_refresh
-
-
-def _paint_or_compose(screen: Screen[Any]) -> None:
-    paint = vars(screen.app).get("_own_painting")
-    if paint and screen is screen.app.screen and paint(screen):
-        screen._dirty_widgets.clear()
-        screen._compositor._dirty_regions.clear()
-    else:
-        _compose_frame(screen)
-
-
-def take_over_painting(app: App[Any], paint: Callable[[Screen[Any]], bool]) -> None:
-    """From now on, Textual draws only the screens for which `paint` returns False."""
-    Screen._compositor_refresh = _paint_or_compose  # type: ignore[method-assign, assignment]
-    vars(app).update(_own_painting=paint, _disable_tooltips=True, _disable_notifications=True)
-
-
-def send(app: App[Any], text: str) -> None:
-    if text and app._driver:
-        app._driver.write(text)
-
-
-def share_process() -> None:
-    """Let many apps run here, each in its own depth of colour, with the CSS parsed once for all."""
-    Strip.render = _render_for  # type: ignore[method-assign, assignment]
-    Stylesheet._parse_rules = _parse_rules_once  # type: ignore[method-assign, assignment]
-
-
-async def run_among_others(app: App[Any], size: tuple[int, int] | None = None) -> None:
+async def run_among_others(app: App[Any]) -> None:
     """Like `run_async`, but it leaves the loop and `sys.stdout` alone, and raises on a crash."""
     crashes: list[Exception] = []
 
@@ -202,11 +150,8 @@ async def run_among_others(app: App[Any], size: tuple[int, int] | None = None) -
     )
     with app._context():
         try:
-            await app._process_messages(terminal_size=size)
+            await app._process_messages()
         finally:
             await app._shutdown()
-            # These caches are keyed on objects that lead back to the app.
-            StylesCache.get_inner_outer.cache_clear()
-            XTermParser._parse_extended_key.cache_clear()
     if crashes:
         raise crashes[0]

@@ -1,13 +1,15 @@
-"""A canvas straight to a terminal. It costs a fraction of the way through Textual's compositor."""
+"""Frames as a terminal's escape sequences."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
 
 from rich.color import ColorSystem
+from rich.console import COLOR_SYSTEMS
 from textual.strip import Strip
 
 from bandit_tui.terminal.options import TerminalOptions
-from bandit_tui.ui.canvas import Canvas, runs
+from bandit_tui.ui.canvas import runs
+from bandit_tui.ui.frame import Frame
 from bandit_tui.ui.palette import ASCII, Palette
 
 
@@ -30,33 +32,31 @@ def _encoded(
     return "".join(parts)
 
 
-class Painter:
-    """Knows what the terminal shows, and sends only the rows that differ."""
+class TerminalPainter:
+    """Knows what the terminal shows, and writes only the rows that differ."""
 
-    def __init__(self, colours: ColorSystem) -> None:
-        self._colours = colours
-        self._shown: Canvas | None = None
-        self._manner: tuple[Palette, bool] | None = None
+    touch = False
+
+    def __init__(self, write: Callable[[str], None], options: TerminalOptions) -> None:
+        self._write, self._ascii = write, options.ascii
+        self._colours = COLOR_SYSTEMS[options.colours or "standard"]
+        self._shown: Frame | None = None
 
     def forget(self) -> None:
-        """Call this when something else has drawn on the terminal."""
         self._shown = None
 
-    def update(self, canvas: Canvas, palette: Palette, ascii: bool = False) -> str:
-        """The text that turns what the terminal shows into this canvas."""
-        old = self._shown if (palette, ascii) == self._manner else None
-        if old and (old.width, old.height) != (canvas.width, canvas.height):
-            old = None
-        self._shown, self._manner = canvas, (palette, ascii)
+    def paint(self, frame: Frame) -> None:
+        old, self._shown = self._shown, frame
+        kept = old.canvas.rows if old and _manner(old) == _manner(frame) else None
         rows = [
-            f"\x1b[{y + 1};1H{_encoded(tuple(row[0]), tuple(row[1]), palette, self._colours)}"
-            for y, row in enumerate(canvas.rows)
-            if old is None or row != old.rows[y]
+            f"\x1b[{y + 1};1H{_encoded(tuple(row[0]), tuple(row[1]), frame.palette, self._colours)}"
+            for y, row in enumerate(frame.canvas.rows)
+            if kept is None or row != kept[y]
         ]
-        text = "".join(rows) + "\x1b[0m" if rows else ""
-        return text.translate(ASCII) if ascii else text
+        if rows:
+            text = "".join(rows) + "\x1b[0m"
+            self._write(text.translate(ASCII) if frame.ascii or self._ascii else text)
 
 
-class TerminalPainter:
-    def __init__(self, write: Callable[[str], None], options: TerminalOptions) -> None:
-        self.write, self.options = write, options
+def _manner(frame: Frame) -> tuple[object, ...]:
+    return frame.canvas.width, frame.canvas.height, frame.palette, frame.ascii

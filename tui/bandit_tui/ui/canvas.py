@@ -9,6 +9,8 @@ from rich.cells import cell_len, set_cell_size, split_graphemes
 from rich.console import Console
 from rich.text import Text
 
+from bandit_engine.core import UNSAFE
+
 Span = str | tuple[str, str]  # text, or text and its ink; see palette.py for the inks
 Cells = tuple[list[str], list[str]]  # each cell's character, and each cell's ink
 
@@ -22,6 +24,21 @@ class Link:
     columns: range
     rows: range
     action: str
+    label: str  # in plain words, for a screen reader
+
+
+@dataclass(frozen=True)
+class FieldArea:
+    """A rectangle that shows one of the page's text fields."""
+
+    columns: range
+    rows: range
+    id: int
+    label: str
+    value: str  # empty if it is secret
+    focused: bool
+    secret: bool
+    limit: int
 
 
 def fit(text: str, width: int) -> str:
@@ -50,15 +67,9 @@ def runs(row: tuple[Sequence[str], Sequence[str]]) -> Iterator[tuple[str, str]]:
         start = end
 
 
-def _printable(text: str) -> str:
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
-
-
 def _cells(text: str) -> list[str]:
     """A string for each cell; the second half of a wide character is empty."""
-    text = _printable(text)
+    text = UNSAFE.sub(" ", text)
     if text.isascii() or all(cell_len(character) == 1 for character in set(text)):
         return list(text)
     graphemes, _ = split_graphemes(text)
@@ -79,7 +90,7 @@ def _laid_out(spans: tuple[Span, ...]) -> Cells:
 
 @lru_cache(maxsize=256)
 def _wrapped(text: str, width: int) -> list[str]:
-    lines = Text(_printable(text)).wrap(_console, width)
+    lines = Text(UNSAFE.sub(" ", text)).wrap(_console, width)
     return [words for line in lines if (words := line.plain.rstrip())]
 
 
@@ -97,18 +108,25 @@ class Canvas:
         self.width, self.height = width, height
         self.rows: list[Cells] = [([" "] * width, [""] * width) for _ in range(height)]
         self.links: list[Link] = []
+        self.fields: list[FieldArea] = []
         self._left = self._top = 0
 
     @property
-    def origin(self) -> tuple[int, int]:
-        """Where this window's top left cell is on the whole canvas."""
-        return self._left, self._top
+    def area(self) -> tuple[range, range]:
+        """This window's columns and rows on the whole canvas."""
+        return range(self._left, self._left + self.width), range(self._top, self._top + self.height)
+
+    def words(self) -> str:
+        """What is written in this window, on one line."""
+        columns, rows = self.area
+        lines = ("".join(self.rows[y][0][columns.start : columns.stop]) for y in rows)
+        return " ".join(" ".join(lines).split())
 
     def part(self, x: int, y: int, width: int | None = None, height: int | None = None) -> "Canvas":
         """A window on this canvas, to its right and bottom edges unless a size is given."""
         x, y = max(x, 0), max(y, 0)
         part = Canvas.__new__(Canvas)
-        part.rows, part.links = self.rows, self.links
+        part.rows, part.links, part.fields = self.rows, self.links, self.fields
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))
@@ -155,7 +173,7 @@ class Canvas:
             self.paint(0, y, cells, inks)
         for link in whole.links:
             area = link.columns.start, link.rows.start, len(link.columns), len(link.rows)
-            self.part(*area).link(link.action)
+            self.part(*area).link(link.action, link.label)
 
     def clear(self) -> None:
         for y in range(self.height):
@@ -200,7 +218,7 @@ class Canvas:
             self.write(1, 0, " ", (fit(text, end - 3), title_ink), " ")
         return self.part(2, 1, self.width - 4, self.height - 2)
 
-    def link(self, action: str) -> None:
+    def link(self, action: str, label: str) -> None:
         """Make this whole window clickable. A later link lies over an earlier one."""
-        columns = range(self._left, self._left + self.width)
-        self.links.append(Link(columns, range(self._top, self._top + self.height), action))
+        if self.width and self.height:
+            self.links.append(Link(*self.area, action, label))

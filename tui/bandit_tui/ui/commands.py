@@ -1,19 +1,13 @@
-"""The command palette: the keys of the page beneath, every place, and the settings.
-
-Textual's own palette can crash when keys arrive in a bunch, as they do over a slow link.
-"""
+"""A list to search: every place, the keys of the page beneath, and the settings."""
 
 from dataclasses import dataclass
 
-from textual import events
-from textual.binding import Binding
-
 from bandit_tui.ui.canvas import Canvas, fit
-from bandit_tui.ui.page import BACK, ListPage, Page, key, keymap
-from bandit_tui.ui.palette import PALETTES
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.keys import BACK, Key, key, keymap
+from bandit_tui.ui.page import ListPage, Page
 
-LONGEST_SEARCH = 40
-RUN = key("enter", "open", "run", "Run this command")
+RUN = key("enter", "open", "run", "Run this command", button="")
 
 
 @dataclass(frozen=True)
@@ -24,73 +18,64 @@ class Command:
 
 
 def commands_on(page: Page) -> list[Command]:
-    app = page.app
-    keys = [each for each in page.live_keys() if each.tooltip and each.action]
-    themes = PALETTES if app.options.has_themes else []
-    return [
-        *(Command(p.title, p.about, f"app.visit({i})") for i, p in enumerate(app.places)),
-        *(Command(each.tooltip, f"key: {each.key_display}", each.action) for each in keys),
-        *(Command(f"Theme: {name}", "", f"app.use_theme('{name}')") for name in themes),
-        Command(f"Turn motion {'off' if app.motion else 'on'}", "", "app.toggle_motion"),
-        Command(f"Turn ASCII {'off' if app.ascii else 'on'}", "", "app.toggle_ascii"),
+    """On a touch screen it is where the buttons that don't fit go, so they come first."""
+    app, keys = page.app, [each for each in page.live_keys() if each.action]
+    places = [
+        Command(route.title, route.about, f"app.visit({name!r})")
+        for name, route in app.places.items()
     ]
+    if page.touch:
+        own = [Command(each.button, each.help, each.action) for each in keys if each.button]
+        return [*own, *places, *app.commands()]
+    own = [Command(each.help, f"key: {each.shown}", each.action) for each in keys if each.help]
+    return [*places, *own, *app.commands()]
 
 
 class CommandsPage(ListPage):
     ABOUT = "Type a few letters of what you want, and press Enter."
-    BINDINGS = keymap(RUN)
+    KEYS = keymap(RUN)
 
     def __init__(self, page: Page) -> None:
-        super().__init__()
-        self.page, self.commands = page, commands_on(page)
-        self.search = ""
-
-    @property
-    def found(self) -> list[Command]:
-        """Those with every word typed; first those that have them in the title."""
-        words = self.search.casefold().split()
-
-        def has_all(text: str) -> bool:
-            return all(word in text.casefold() for word in words)
-
-        matches = [each for each in self.commands if has_all(f"{each.title} {each.about}")]
-        return sorted(matches, key=lambda each: not has_all(each.title))
+        self.commands = self.found = commands_on(page)
+        self.fields = [] if page.touch else [Field("Search", limit=40)]
 
     @property
     def count(self) -> int:
         return len(self.found)
 
-    def live_keys(self) -> list[Binding]:
+    def on_edit(self) -> None:
+        """Find those with every word typed; first those that have them in the title."""
+        words = self.fields[0].value.casefold().split()
+
+        def has_all(text: str) -> bool:
+            return all(word in text.casefold() for word in words)
+
+        matches = [each for each in self.commands if has_all(f"{each.title} {each.about}")]
+        self.found, self.cursor = sorted(matches, key=lambda each: not has_all(each.title)), 0
+
+    def live_keys(self) -> list[Key]:
         """Letters go into the search here."""
         return [RUN, BACK]
 
     def draw(self, canvas: Canvas) -> None:
-        inside = canvas.middle(76, len(self.commands) + 4).box("Commands", ink="accent")
-        inside.write(2, 0, ("Search: ", "muted"), (self.search, "bold"), (" ", "reverse"))
-        self.draw_items(inside.part(0, 2, None, self.count))
+        pitch = 2 if self.touch else 1
+        inside = canvas.middle(76, pitch * len(self.commands) + 4).box("Commands", ink="accent")
+        for search in self.fields:
+            end = inside.write(2, 0, ("Search: ", "muted"))
+            search.draw(inside.part(end, 0, None, 1), 0, focused=True)
+        self.draw_items(inside.part(0, 2 * len(self.fields), None, pitch * self.count))
         if not self.count:
             inside.write(2, 2, ("No command has those words.", "muted"))
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
-        command = self.found[item]
-        end = canvas.write(0, 0, (command.title, "bold" * (item == self.cursor)))
-        canvas.right(0, (fit(command.about, canvas.width - end - 2), "muted"))
-
-    def on_key(self, event: events.Key) -> None:
-        if event.is_printable or event.key == "backspace":
-            event.stop()
-            self._retype(
-                f"{self.search}{event.character}" if event.is_printable else self.search[:-1]
-            )
-
-    def on_paste(self, event: events.Paste) -> None:
-        self._retype(self.search + event.text)
-
-    def _retype(self, search: str) -> None:
-        self.search, self.cursor = search[:LONGEST_SEARCH], 0
-        self.redraw()
+        command, ink = self.found[item], "bold" if item == self.cursor else ""
+        end = canvas.write(0, 0, (fit(command.title, canvas.width), ink))
+        if canvas.height > 1:
+            canvas.write(0, 1, (fit(command.about, canvas.width), "muted"))
+        elif canvas.width - end - 2 >= (len(command.about) if self.narrow else 6):
+            canvas.right(0, (fit(command.about, canvas.width - end - 2), "muted"))
 
     def action_open(self) -> None:
         if self.count:
-            self.app.pop_screen()
-            self.app.call_next(self.app.run_action, self.found[self.cursor].action, self.page)
+            self.app.pop()
+            self.app.run_action(self.found[self.cursor].action)

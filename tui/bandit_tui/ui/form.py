@@ -1,101 +1,81 @@
 """A page of text fields."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-
-from textual import on
-from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.widgets import Input
 
 from bandit_engine.core import BanditError
-from bandit_tui.ui.canvas import Canvas, fit, rows_for
-from bandit_tui.ui.page import Page, key, keymap
+from bandit_tui.ui.canvas import Canvas, fit, rows_for, width_of
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.keys import HELP, MENU, QUIT, Key, key, keymap
+from bandit_tui.ui.page import Page
+from bandit_tui.ui.tables import window
 
 FIELD_WIDTH = 20
-
-
-@dataclass(frozen=True)
-class Field:
-    label: str
-    value: str = ""
-    hint: str = ""
-
-
-class Entry(Input):
-    """Keeps out control characters, which a paste could bring."""
-
-    def __init__(self, value: str) -> None:
-        super().__init__(value, compact=True, max_length=500, restrict=r"[^\x00-\x1f\x7f-\x9f]*")
-        self.cursor_blink = False
 
 
 class FormPage(Page):
     """`submit` gets the fields' text. If it raises BanditError, the form stays and says why."""
 
     ABOUT = "Type over a value to change it. Nothing changes until you press Enter."
-    AUTO_FOCUS = "Entry"
-    DEFAULT_CSS = f"""
-    FormPage {{
-        layers: picture fields;
-        Picture {{ layer: picture; }}
-        Entry {{ layer: fields; position: absolute; width: {FIELD_WIDTH}; }}
-    }}
-    """
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("enter", "submit", "go", "Accept these values"),
-        key("down", "app.focus_next", "next field", "Move between fields", "↑↓"),
-        key("up", "app.focus_previous"),
+        key("down,tab", "move(1)", "next field", "Move between fields", "↑↓"),
+        key("up,shift+tab", "move(-1)"),
     )
 
     def __init__(
         self, title: str, fields: Sequence[Field], submit: Callable[..., object], about: str = ""
     ) -> None:
-        super().__init__()
         self.heading, self.fields, self.submit, self.about = title, fields, submit, about
-        self.entries = [Entry(field.value) for field in fields]
         self.mistake = ""
 
-    def compose(self) -> ComposeResult:
-        yield self.picture
-        yield from self.entries
-
-    def live_keys(self) -> list[Binding]:
+    def live_keys(self) -> list[Key]:
         """Letters go into the fields here."""
-        usable = [
-            each
-            for each in super().live_keys()
-            if not each.action.startswith(("app.menu", "app.quit", "app.help"))
-        ]
+        usable = [each for each in super().live_keys() if each not in (MENU, HELP, QUIT)]
         return [*usable, key("f1", "app.help", "help", "Show the help")]
 
+    def announcement(self) -> str:
+        return self.mistake
+
     def draw(self, canvas: Canvas) -> None:
-        width = min(canvas.width, 92)
+        """Short of room, the introduction goes, and then the fields scroll."""
+        width, count = min(canvas.width, 92), len(self.fields)
+        foot = max(3, rows_for(self.mistake, width - 4))
         about = rows_for(self.about, width - 4)
-        pitch = 2 if 2 * len(self.fields) + about + 6 <= canvas.height else 1
-        inside = canvas.middle(width, pitch * len(self.fields) + about + 6).box(
-            self.heading, ink="accent"
-        )
-        top = inside.paragraph(1, self.about, "muted") + bool(about)
-        indent = max(len(field.label) for field in self.fields) + 5
-        for row, (field, entry) in enumerate(zip(self.fields, self.entries, strict=True)):
-            line = inside.part(0, top + row * pitch, None, 1)
-            active = entry is self.focused
-            line.write(0, 0, ("▶ " if active else "  ", "accent"), (field.label, "bold" * active))
-            line.write(indent - 1, 0, (f"[{' ' * FIELD_WIDTH}]", "accent" if active else "faint"))
-            hint = line.part(indent + FIELD_WIDTH + 3, 0)
+        roomy = 2 * count + about + foot + 3 <= canvas.height
+        pitch = 2 if roomy or self.touch else 1
+        height = pitch * count + about + foot + 3
+        inside = canvas.middle(width, height).box(self.heading, ink="accent")
+        top = 0
+        if height - 1 <= canvas.height:
+            top = inside.paragraph(1, self.about, "muted") + bool(about)
+        shown = window(self.focus, count, max((inside.height - top - foot + 1) // pitch, 1))
+        for row, id in enumerate(shown):
+            self._draw_field(inside.part(0, top + row * pitch, None, pitch), id)
+        end = top + pitch * len(shown)
+        if self.mistake:
+            inside.paragraph(end, self.mistake, "bad bold")
+        elif self.narrow:
+            inside.paragraph(end, self.fields[self.focus].hint, "muted")
+
+    def _draw_field(self, line: Canvas, id: int) -> None:
+        field, focused = self.fields[id], id == self.focus
+        indent = max(width_of(each.label) for each in self.fields) + (4 if self.narrow else 5)
+        width = min(FIELD_WIDTH, line.width - indent - 1)
+        pointer = "▶ " if focused else "  ", "accent"
+        line.write(0, 0, pointer, (field.label, "bold" if focused else ""))
+        for x, bracket in ((indent - 1, "["), (indent + width, "]")):
+            line.write(x, 0, (bracket, "accent" if focused else "faint"))
+        field.draw(line.part(indent, 0, width, None if self.touch else 1), id, focused)
+        if not self.narrow:
+            hint = line.part(indent + width + 3, 0)
             hint.write(0, 0, (fit(field.hint, hint.width), "muted"))
-            entry.styles.offset = line.part(indent, 0).origin
-        inside.paragraph(top + pitch * len(self.fields), self.mistake, "bad bold")
 
-    def on_descendant_focus(self) -> None:
-        self.redraw()
+    def action_move(self, by: int) -> None:
+        self.focus = (self.focus + by) % len(self.fields)
+        self.fields[self.focus].select()
 
-    @on(Input.Submitted)
     def action_submit(self) -> None:
         try:
-            if self.is_active:
-                self.submit(*(entry.value.strip() for entry in self.entries))
+            self.submit(*(field.value.strip() for field in self.fields))
         except BanditError as error:
             self.mistake = str(error)
-            self.redraw()

@@ -1,40 +1,62 @@
 """Help on the page beneath: what it shows, and its keys."""
 
-from bandit_tui.ui.canvas import Canvas, fit, rows_for
-from bandit_tui.ui.page import Page, key, keymap
+from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.keys import Key, key, keymap
+from bandit_tui.ui.page import Page
 
-WORDS = {
-    "regret": "what the best coin gives on average, less what you got",
-    "pseudo-regret": "the same with the luck taken out: the cost of your choices",
-}
+WIDEST = 96
 
 
 class HelpPage(Page):
-    BINDINGS = keymap(key("enter,space,down", "back"))
+    KEYS = keymap(key("enter,space,down", "read_on", "read on"))
 
     def __init__(self, page: Page) -> None:
-        super().__init__()
         self.about = page.ABOUT
-        self.listed = [
-            (each.key_display or "", each.tooltip) for each in page.live_keys() if each.tooltip
-        ]
+        self.listed = [(each.shown, each.help) for each in page.live_keys() if each.help]
         self.listed.append(("ctrl+p", "Search every command"))
+        self.top = 0  # the first row in view
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return action != "app.help"
 
+    def live_keys(self) -> list[Key]:
+        return super().live_keys()[0 if self._rows_below() > 0 else 1 :]
+
+    def _rows_below(self) -> int:
+        width, height = self.body_size
+        return self._draw_text(Canvas(min(width, WIDEST) - 4, 0), 0) - self.top - (height - 2)
+
     def draw(self, canvas: Canvas) -> None:
-        width = min(canvas.width, 96)
-        rows = (len(self.listed) + 1) // 2
-        height = rows_for(self.about, width - 4) + rows + len(WORDS) + 4
-        inside = canvas.middle(width, height).box("Help", ink="accent")
-        top = inside.paragraph(0, self.about) + 1
-        for side, column in enumerate(inside.part(0, top).columns(2, gap=2)):
+        width = min(canvas.width, WIDEST)
+        rows = self._draw_text(Canvas(width - 4, 0), 0)
+        inside = canvas.middle(width, rows + 2).box("Help", ink="accent")
+        self._draw_text(inside, -min(self.top, rows - inside.height))
+
+    def _draw_text(self, canvas: Canvas, y: int) -> int:
+        """Returns the row after it."""
+        y = canvas.paragraph(y, self.about) + 1
+        if not self.touch:
+            y = self._draw_keys(canvas, y) + 1
+        for word, meaning in self.app.glossary.items():
+            canvas.write(0, y, (word, "bold"))
+            y = canvas.part(2 if self.narrow else 15, 0).paragraph(
+                y + self.narrow, meaning, "muted"
+            )
+        return y
+
+    def _draw_keys(self, canvas: Canvas, top: int) -> int:
+        columns = canvas.columns(1 if self.narrow else 2, gap=2)
+        rows = -(-len(self.listed) // len(columns))
+        for side, column in enumerate(columns):
             listed = self.listed[side * rows : (side + 1) * rows]
             indent = max(len(keys) for keys, _ in listed) + 2
-            for y, (keys, meaning) in enumerate(listed):
-                column.write(
-                    0, y, (keys.ljust(indent), "accent bold"), fit(meaning, column.width - indent)
-                )
-        for y, (word, meaning) in enumerate(WORDS.items(), top + rows + 1):
-            inside.write(0, y, (word.ljust(15), "bold"), (meaning, "muted"))
+            for y, (keys, meaning) in enumerate(listed, top):
+                shown = keys.ljust(indent), "accent bold"
+                column.write(0, y, shown, fit(meaning, column.width - indent))
+        return top + rows
+
+    def action_read_on(self) -> None:
+        if self._rows_below() > 0:
+            self.top += self.body_size[1] - 3
+        else:
+            self.app.back()

@@ -1,29 +1,25 @@
-"""Keys from keyboards other than the one that the bindings were named on."""
+"""Keys from keyboards other than the one that the pages' keys were named on."""
 
-from textual import events
+from textual.keys import key_to_character
 
-KEYPAD = {
-    "add": ("plus", "+"),
-    "subtract": ("minus", "-"),
-    "equal": ("equals_sign", "="),
-    "decimal": ("full_stop", "."),
-}
+from bandit_engine.core import UNSAFE
+
+KEYPAD = {"add": "plus", "subtract": "minus", "equal": "equals_sign", "decimal": "full_stop"}
 UNSHIFTED_DIGITS = "&é\"'(-è_çà"  # on AZERTY
 
 
-def respell(event: events.Key) -> None:
-    """Give a capital or a keypad's sign its usual name. A text field still gets what was typed."""
-    if event.key in KEYPAD:
-        event.key, character = KEYPAD[event.key]
-        event.character = event.character or character
-    elif len(event.key) == 1:
-        event.key = event.key.lower()
+def respelt(key: str, character: str | None) -> tuple[str, str]:
+    """The usual name of a capital or a keypad's sign, and what the key types, if anything."""
+    if key in KEYPAD:
+        key = KEYPAD[key]
+        character = character or key_to_character(key)
+    elif len(key) == 1:
+        key, character = key.lower(), character or key
+    return key, UNSAFE.sub("", character or "")
 
 
-def layout_hint(event: events.Key) -> str | None:
+def layout_hint(character: str) -> str | None:
     """For a key that did nothing, if its layout is the likely reason."""
-    if not event.character or not event.is_printable:
-        return None
-    if event.character in UNSHIFTED_DIGITS:
+    if character and character in UNSHIFTED_DIGITS:
         return "For a digit, hold Shift."
-    return None if event.character.isascii() else "These keys need a Latin layout."
+    return None if character.isascii() else "These keys need a Latin layout."

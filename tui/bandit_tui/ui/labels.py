@@ -10,6 +10,8 @@ from bandit_tui.ui.canvas import fit
 def fit_apart(labels: Sequence[str], width: int) -> list[str]:
     """Each label within `width` cells. Those that would look alike keep the part that differs."""
     cuts = [fit(label, width) for label in labels]
+    if len(set(cuts)) == len(cuts):
+        return cuts
     kept = []
     for label, cut in zip(labels, cuts, strict=True):
         alike = {other for other, its in zip(labels, cuts, strict=True) if its == cut}

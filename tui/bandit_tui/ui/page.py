@@ -1,90 +1,112 @@
-"""What every screen shares: a canvas, a line of keys, notices, and work in the background."""
+"""What every page shares: its frame, its keys, notices, and work in the background."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, TypeVar
-
-from textual import on
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.screen import Screen
 
 from bandit_engine.core import BanditError
 from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
-from bandit_tui.ui.picture import Picture
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.key_bar import button_rows, draw_buttons, draw_keys
+from bandit_tui.ui.keys import BACK, HELP, MENU, QUIT, Key, key, keymap, keys_of, name_of
 from bandit_tui.ui.tables import draw_list
+from bandit_tui.ui.work import Work
 
 if TYPE_CHECKING:
-    from bandit_tui.app.app import BanditApp
+    from bandit_tui.ui.app import PageApp
 
 Result = TypeVar("Result")
 
-LEAST_WIDTH, LEAST_HEIGHT = 70, 20
+WIDE = 70  # a screen with fewer columns is narrow
 
 
-def key(keys: str, action: str, label: str = "", help: str = "", shown: str = "") -> Binding:
-    """A label puts it in the line of keys, and help puts it in the help and the palette."""
-    return Binding(
-        keys, action, label, key_display=shown or keys.split(",")[0], tooltip=help, id=action
-    )
+class Page:
+    """Subclasses `draw`, which changes nothing. An action changes state or raises BanditError."""
 
-
-def keymap(*keys: BindingType) -> list[BindingType]:
-    return list(keys)
-
-
-def digit_keys(action: str) -> list[BindingType]:
-    """Keys 1 to 9, for `action(0)` to `action(8)`."""
-    return [key(str(arm + 1), f"{action}({arm})") for arm in range(9)]
-
-
-BACK = key("escape", "back", "back", "Go back", "esc")
-EVERYWHERE = [
-    key("m", "app.menu", "menu", "Open the menu"),
-    key("question_mark,f1", "app.help", "help", "Show the help", "?"),
-    key("q", "app.quit", "quit", "Quit"),
-]
-
-
-class Page(Screen[None]):
-    """Subclasses `draw`. An action only changes state or raises BanditError; the app redraws."""
-
-    app: "BanditApp"
     ABOUT = ""  # for the help
-    AUTO_FOCUS = ""
-    ALLOW_SELECT = False
-    BLANK = True  # the picture covers it
     ARROWS = "Enter lists every command, to choose with the arrows."  # ends a hint on layouts
-    BINDINGS = keymap(BACK, *EVERYWHERE, key("down", "app.commands"))
+    KEYS = keymap(BACK, MENU, HELP, QUIT, key("down", "app.commands"))
+    LEAST_SIZE = 40, 14
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.notice = ""
-        self.too_small = False
-        self.picture = Picture(self._draw_whole, lambda: self.app.palette, lambda: self.app.ascii)
-
-    def compose(self) -> ComposeResult:
-        yield self.picture
+    app: "PageApp"  # these two are there from `on_open`
+    work: Work
+    notice = ""
+    fields: Sequence[Field] = ()  # if there are any, what is typed goes into one of them
+    focus = 0
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
-    def live_keys(self) -> list[Binding]:
-        """The keys that work now: the page's own first."""
-        listed = _described_keys(type(self))
-        return [each for each in listed if self.check_action(each.action.partition("(")[0], ())]
+    def allows(self, action: str) -> bool:
+        """Whether the action of this name works now."""
+        return True
 
-    def _draw_whole(self, canvas: Canvas) -> None:
-        self.too_small = canvas.width < LEAST_WIDTH or canvas.height < LEAST_HEIGHT
+    def announcement(self) -> str:
+        """What has just happened, for a screen reader."""
+        return ""
+
+    def on_open(self) -> None:
+        """It has joined the app's stack."""
+
+    def on_resume(self) -> None:
+        """The page over it has closed."""
+
+    def on_edit(self) -> None:
+        """A field has been typed in."""
+
+    def action_for(self, name: str) -> str | None:
+        """What the key of this name does now."""
+        action = keys_of(type(self)).actions.get(name)
+        return action if action and self.app.can_run(action) else None
+
+    def key_names(self) -> frozenset[str]:
+        groups = keys_of(type(self)).names_by_action.items()
+        return frozenset(
+            name for action, names in groups if self.app.can_run(action) for name in names
+        )
+
+    def live_keys(self) -> list[Key]:
+        """The keys to tell of now: the page's own first."""
+        described = keys_of(type(self)).described
+        return [each for each in described if self.allows(name_of(each.action))]
+
+    @property
+    def touch(self) -> bool:
+        return self.app.touch
+
+    @property
+    def narrow(self) -> bool:
+        return self.app.size[0] < WIDE
+
+    @property
+    def too_small(self) -> bool:
+        return any(have < need for have, need in zip(self.app.size, self.LEAST_SIZE, strict=True))
+
+    @property
+    def is_active(self) -> bool:
+        return self.app.pages[-1:] == [self]
+
+    @property
+    def takes_clicks(self) -> bool:
+        return True
+
+    @property
+    def body_size(self) -> tuple[int, int]:
+        """Of the canvas that `draw` gets. It stays the same as keys come and go."""
+        width, height = self.app.size
+        foot = 2 if self.narrow else 1
+        if self.touch:
+            foot = button_rows(tuple(keys_of(type(self)).described), width - 2, height)
+        return width - 2, height - foot
+
+    def draw_whole(self, canvas: Canvas) -> None:
         if self.too_small:
-            size = f"{LEAST_WIDTH} by {LEAST_HEIGHT}"
+            size = " by ".join(map(str, self.LEAST_SIZE))
             canvas.paragraph(0, f"Please make the window larger: at least {size}.")
             return
-        body = canvas.part(1, 0, canvas.width - 2, canvas.height - 1)
+        body = canvas.part(1, 0, *self.body_size)
         self.draw(body)
-        canvas.part(1, canvas.height - 1, canvas.width - 2).stamp(
-            draw_keys, tuple(self.live_keys())
-        )
+        foot = canvas.part(1, body.height, body.width)
+        foot.stamp(draw_buttons if self.touch else draw_keys, tuple(self.live_keys()))
         if self.notice:
             rows = min(rows_for(self.notice, body.width - 4), body.height - 2)
             frame = body.part(0, body.height - rows - 2)
@@ -92,8 +114,8 @@ class Page(Screen[None]):
             frame.box(ink="accent").paragraph(0, self.notice)
 
     def redraw(self) -> None:
-        if self.picture.is_mounted and self.is_active:
-            self.picture.redraw()
+        if self.is_active:
+            self.app.redraw()
 
     def say(self, notice: str) -> None:
         """Show a notice until the next key."""
@@ -115,65 +137,37 @@ class Page(Screen[None]):
                 self.failed(error)
             self.redraw()
 
-        self.run_worker(finish, group=group, exclusive=True)  # type: ignore[arg-type]
+        self.work.start(finish, group)
 
     def failed(self, error: BanditError) -> None:
         self.notice = str(error)
 
-    def on_screen_resume(self) -> None:
-        self.redraw()
+    def on_paste(self, text: str) -> None:
+        if self.fields:
+            self.fields[self.focus].insert(text.strip("\r\n").partition("\n")[0])
+            self.on_edit()
 
-    @on(Picture.Clicked)
-    async def follow_link(self, click: Picture.Clicked) -> None:
-        if self.is_active:
-            await self.app.run_action(click.action, self)
+    def on_scroll(self, by: int) -> None:
+        """The mouse's wheel has turned."""
 
     def action_back(self) -> None:
         self.app.back()
 
 
-@cache
-def _described_keys(page: type) -> list[Binding]:
-    firsts: dict[str, Binding] = {}
-    for cls in page.__mro__:
-        for each in vars(cls).get("BINDINGS", []) if issubclass(cls, Page) else []:
-            firsts.setdefault(each.key, each)
-    return [each for each in firsts.values() if each.description or each.tooltip]
-
-
 def draw_title(canvas: Canvas, title: str, detail: str = "", *corner: Span) -> None:
-    room = canvas.right(0, *corner) - 2
+    """The corner is left out if it would leave the title less than a third of the line."""
+    room = canvas.width
+    if width_of(*corner) + 2 + min(width_of(title), room // 3) <= room:
+        room = canvas.right(0, *corner) - 2
     end = canvas.write(0, 0, (fit(title, room), "bold"))
-    if detail:
+    if detail and room - end > 6:
         canvas.write(end, 0, (fit(f" · {detail}", room - end), "muted"))
-
-
-def draw_keys(canvas: Canvas, keys: Sequence[Binding]) -> None:
-    """As many as fit, from the first; help is always among them."""
-    shown = [each for each in keys if each.description]
-
-    def width(gap: int) -> int:
-        return (
-            sum(width_of(each.key_display or "", each.description) + 1 + gap for each in shown)
-            - gap
-        )
-
-    while width(2) > canvas.width and len(shown) > 1:
-        shown.pop(-2 if shown[-1].action == "app.help" else -1)
-    gap = 3 if width(3) <= canvas.width else 2
-    x = (canvas.width - width(gap)) // 2 if canvas.width > 100 else 0
-    for each in shown:
-        end = canvas.write(
-            x, 0, (each.key_display or "", "accent bold"), (f" {each.description}", "muted")
-        )
-        canvas.part(x, 0, end - x).link(each.action)
-        x = end + gap
 
 
 class ListPage(Page):
     """A list with a cursor. Subclasses give `count`, `draw_item` and `action_open`."""
 
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("down,j", "move(1)", "", "Move in the list", "↑ ↓"),
         key("up,k", "move(-1)"),
         key("pagedown", "move(10)"),
@@ -188,14 +182,15 @@ class ListPage(Page):
         raise NotImplementedError
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
+        """The canvas is a row high, or two where there is room and on a touch screen."""
         raise NotImplementedError
 
     def action_open(self) -> None:
         raise NotImplementedError
 
     def draw_items(self, canvas: Canvas) -> None:
-        pitch = 2 if 2 * self.count <= canvas.height else 1
-        draw_list(canvas, self.count, self.cursor, self.draw_item, pitch)
+        pitch = 2 if self.touch or 2 * self.count <= canvas.height else 1
+        draw_list(canvas, self.count, self.cursor, self.draw_item, pitch, self.touch)
 
     def action_move(self, by: int) -> None:
         self.cursor = max(min(self.cursor + by, self.count - 1), 0)
@@ -204,8 +199,5 @@ class ListPage(Page):
         self.cursor = item
         self.action_open()
 
-    async def on_mouse_scroll_down(self) -> None:
-        await self.app.run_action("move(1)", self)
-
-    async def on_mouse_scroll_up(self) -> None:
-        await self.app.run_action("move(-1)", self)
+    def on_scroll(self, by: int) -> None:
+        self.app.run_action(f"move({by})")

@@ -17,4 +17,4 @@ async def test_a_paste_spends_no_toss_and_ctrl_z_stops_nothing(served):
     await ada.press("0.2,0.3,0.1", "Pasted text is ignored")
     await ada.press("\x1a", "Ctrl+Z is off")
     await ada.press("\x1b[C\r", "Toss 2 of 20")
-    assert served.app_of("Ada").screen.game.choices == [0]
+    assert served.app_of("Ada").page.game.choices == [0]

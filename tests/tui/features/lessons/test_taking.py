@@ -6,7 +6,7 @@ from collections import OrderedDict
 import pytest
 
 from bandit_engine.core.errors import BanditError
-from bandit_tui.features.lessons.contents import LearnPage, open_lessons
+from bandit_tui.features.lessons.contents import LearnPage
 from bandit_tui.features.lessons.page import LessonPage
 from bandit_tui.features.lessons.runner import RUNNER
 from bandit_tui.features.menu.page import MenuPage
@@ -25,7 +25,7 @@ def seed(monkeypatch):
 
 @pytest.mark.parametrize("number", range(1, 9))
 async def test_a_lesson_can_be_completed_with_every_prediction_right(number):
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         await app.press(str(number))
         for step, choice in enumerate(RIGHT[number - 1], 1):
             assert f"step {step} of 3" in app.text
@@ -44,7 +44,7 @@ async def test_progress_is_remembered_and_a_lesson_opens_where_it_was_left():
         await app.press("l", "5", "1")
         await app.press("enter")
         assert "× Not so. The answer: 80%" in app.text
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         assert "Beliefs ● ○ ○ predicted 0 of 1" in app.prose
         await app.press("5")
         assert "step 2 of 3" in app.text
@@ -52,7 +52,7 @@ async def test_progress_is_remembered_and_a_lesson_opens_where_it_was_left():
 
 @pytest.mark.parametrize("guess", "13")
 async def test_a_guess_about_your_own_game_is_neither_right_nor_wrong(guess):
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         await app.press("1", guess, *TOSSES)  # with seed 7, these stick with the worst coin
         await app.press("enter")
         assert "your guess isn't marked. This time: More than four fewer" in app.prose
@@ -61,7 +61,7 @@ async def test_a_guess_about_your_own_game_is_neither_right_nor_wrong(guess):
 
 
 async def test_progress_saved_by_the_first_release_means_the_same():
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         app.app.history.remember("lesson explore", "01")
         app.app.history.remember("lesson assumptions", "101")
         await app.press("down")
@@ -72,7 +72,7 @@ async def test_progress_saved_by_the_first_release_means_the_same():
 
 
 async def test_the_answer_follows_the_knobs_and_the_verdict_stays():
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         await app.press("5", "2")
         await app.press("right", "down", "right", "right")
         await app.press("enter")
@@ -85,7 +85,7 @@ async def test_the_answer_follows_the_knobs_and_the_verdict_stays():
 
 
 async def test_a_prediction_comes_first_and_cannot_be_changed_afterwards():
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         await app.press("5", "enter")
         assert "Make a prediction first: press 1 to 3." in app.prose
         await app.press("9", "up", "enter")
@@ -94,7 +94,7 @@ async def test_a_prediction_comes_first_and_cannot_be_changed_afterwards():
 
 
 async def test_the_first_lesson_is_the_real_game_and_leads_to_the_real_replay():
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         await app.press("1", "1", "2", "escape")
         assert "Guess, then play." in app.prose
         await app.press("enter", "n", *TOSSES)
@@ -119,7 +119,7 @@ async def test_a_slow_experiment_shows_its_games_so_far_and_keys_still_answer(mo
     monkeypatch.setattr(RUNNER, "findings", run_for_ever)
     monkeypatch.setattr(RUNNER, "preview", lambda experiment: next(experiment.previews()))
     monkeypatch.setattr("bandit_tui.features.lessons.experiments.games._results", OrderedDict())
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         await app.pilot.press("2", "1", "enter", "right")
         await app.see("Pseudo-regret in the games so far")
         assert ("Rule 1:" in app.text, "running…" in app.text) == (True, True)
@@ -132,7 +132,7 @@ async def test_a_failed_experiment_says_so_and_enter_tries_again(monkeypatch):
     async def fail(experiment):
         raise BanditError("It stopped.")
 
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         with monkeypatch.context() as patch:
             patch.setattr(RUNNER, "known", lambda experiment: None)
             patch.setattr(RUNNER, "findings", fail)
@@ -144,7 +144,7 @@ async def test_a_failed_experiment_says_so_and_enter_tries_again(monkeypatch):
 
 @pytest.mark.parametrize("size", SIZES)
 async def test_the_lessons_look_as_they_did(size):
-    async with running(open_lessons, size) as app:
+    async with running(lambda app: LearnPage(), size) as app:
         app.check_snapshot("lessons")
         await app.press("1")
         app.check_snapshot("lesson-question")

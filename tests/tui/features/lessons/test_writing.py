@@ -8,7 +8,7 @@ import pytest
 from bandit_engine.core.errors import BanditError
 from bandit_tui.cli import main
 from bandit_tui.features.lessons import catalogue, formulas
-from bandit_tui.features.lessons.contents import LearnPage, open_lessons
+from bandit_tui.features.lessons.contents import LearnPage
 from bandit_tui.features.lessons.experiments import EXPERIMENTS
 from bandit_tui.features.lessons.lesson import read_lesson
 from driving import running
@@ -26,7 +26,7 @@ def written(folder, old="", new=""):
 
 async def test_a_lesson_in_the_data_folder_follows_the_course(home):
     written(home / "lessons")
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         assert "9 A crowd of coins" in app.prose
         await app.press("9", "1")
         await app.press("enter")
@@ -41,7 +41,7 @@ async def test_a_lesson_from_a_file_opens_at_once(tmp_path):
 
 async def test_a_broken_lesson_is_listed_with_its_mistake_and_without_its_folder(home):
     written(home / "lessons", "runs =", "run =")
-    async with running(open_lessons) as app:
+    async with running(lambda app: LearnPage()) as app:
         await app.press("9")
         assert "mine.toml: step 1: experiment: Unknown key 'run'. Did you mean runs?" in app.prose
         assert "/" not in app.text

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from rich.cells import cell_len
 
-from bandit_engine.core import BanditError
+from bandit_engine.core import BanditError, is_showable
 
 TEACHER = "teacher"
 JOIN = "join"  # in place of a name, it has the app ask for one
@@ -36,7 +36,7 @@ def is_placeholder(name: str) -> bool:
 
 def check_name(name: str) -> None:
     visible = name.translate(INVISIBLE)
-    if not (visible.isprintable() and cell_len(visible.strip()) and len(name) <= LONGEST_NAME):
+    if not (is_showable(name) and cell_len(visible.strip()) and len(name) <= LONGEST_NAME):
         raise BanditError(f"A name is 1 to {LONGEST_NAME} printable characters. Give another.")
     if folded(name) == TEACHER or is_placeholder(name):
         raise BanditError("That name is kept for the server's own use. Give another.")

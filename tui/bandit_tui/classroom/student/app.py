@@ -1,9 +1,7 @@
 """The app as a student gets it: a lobby for a menu, no lab, and the class's rounds."""
 
-from textual.driver import Driver
-
 from bandit_engine.core import BanditError
-from bandit_tui.app.places import PLACES, Place
+from bandit_tui.app.routes import only
 from bandit_tui.classroom.remote import RemoteApp
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.rounds import Round, Student
@@ -14,9 +12,14 @@ from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.store.history import History
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.ui.page import Page
+from bandit_tui.ui.routes import Route
 
 PRACTICE_TOSSES = 100
-CLOSED_TO_STUDENTS = ("Lab",)  # it reads files, and computes without bound
+# A route that isn't named here stays closed. The lab reads files, and computes without bound.
+OPEN_TO_STUDENTS = only(
+    *("play", "learn", "practice", "versus", "scenarios", "set up", "watch", "history"),
+    *("resume", "resume match", "game", "reveal", "replay", "review", "luck", "picker"),
+)
 
 
 class StudentApp(RemoteApp):
@@ -28,14 +31,11 @@ class StudentApp(RemoteApp):
         student: Student,
         history: History,
         options: TerminalOptions,
-        driver_class: type[Driver] | None = None,
     ) -> None:
-        super().__init__(history, options, lambda _: self._first_page(), driver_class)
+        super().__init__(history, options, lambda _: self._first_page())
         self.room, self.student = room, student
-        self.places = [
-            Place("r", "Class round", "The same coins for everyone", lambda _: self._round_page()),
-            *(place for place in PLACES if place.title not in CLOSED_TO_STUDENTS),
-        ]
+        round = Route(StudentApp._round_page, "r", "Class round", "The same coins for everyone")
+        self.routes = {"round": round, **OPEN_TO_STUDENTS}
 
     def home(self) -> Page:
         return LobbyPage(self.room, self.student)
@@ -49,7 +49,8 @@ class StudentApp(RemoteApp):
         self._file_rounds()
         return self.resume_or_deal() if self.history.interrupted() else self.home()
 
-    def on_unmount(self) -> None:
+    def stop(self) -> None:
+        super().stop()
         self.room.watchers.discard(self._round_changed)
 
     def _takes_part(self, round: Round) -> bool:
@@ -77,19 +78,20 @@ class StudentApp(RemoteApp):
                 history.remember("rounds filed", str(round.number))
 
     def _round_changed(self) -> None:
-        self.call_later(self.run_worker, self._follow_round, group="round", exclusive=True)
+        self.work.start(self._follow_round, "round")
 
     async def _follow_round(self) -> None:
         """The whole class changes page, so each takes its turn."""
         await self.frame_turn()
-        round, before = self.room.round, self.screen
-        assert round is not None
-        pages = {type(page) for page in self.screen_stack}
+        round = self.room.round
+        if not (round and self.running):
+            return
+        pages = {type(page) for page in self.pages}
         called = round.state != "closed" and self._takes_part(round)
         if called or pages & {RoundPage, TallyPage}:
             page = self._round_page()
-            if isinstance(page, RoundPage) and "1" in before.active_bindings:
+            if isinstance(page, RoundPage) and "1" in self.frame.keys:
                 page.ignore_keys_briefly()
             self.go(page)
-        elif isinstance(before, Page):
-            before.redraw()
+        else:
+            self.redraw()

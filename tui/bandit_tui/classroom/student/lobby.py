@@ -18,7 +18,6 @@ class LobbyPage(MenuPage):
     )
 
     def __init__(self, room: Room, student: Student) -> None:
-        super().__init__()
         self.room, self.student = room, student
         self.cursor = int(room.round is None)
 
@@ -36,8 +35,9 @@ class LobbyPage(MenuPage):
         return f"Round {round.number} {news[round.state]}", "accent"
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.centre(canvas.height - 1, (DROPPED, "muted"))
-        canvas = canvas.part(0, 0, None, canvas.height - 1)
+        if not (self.narrow or self.touch):
+            canvas.centre(canvas.height - 1, (DROPPED, "muted"))
+            canvas = canvas.part(0, 0, None, canvas.height - 1)
         large = canvas.height >= 2 * self.count + 18
         scale, pitch = (2, 2) if large else (1, 1)
         spare = canvas.height >= 3 * scale + pitch * self.count + 9

@@ -1,111 +1,94 @@
 """Asking a newcomer for their name, which ssh and shells can't be trusted to carry."""
 
-from textual import events
-from textual.binding import Binding
-from textual.driver import Driver
-
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.admission import Admission, NameTaken, WrongCode
 from bandit_tui.classroom.remote import RemoteApp
-from bandit_tui.classroom.room.codes import INVISIBLE, LONGEST_NAME
+from bandit_tui.classroom.room.codes import LONGEST_NAME
 from bandit_tui.store.history import History
 from bandit_tui.terminal.options import TerminalOptions
-from bandit_tui.ui.canvas import Canvas, fit
-from bandit_tui.ui.page import Page, key, keymap
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.keys import Key, key, keymap
+from bandit_tui.ui.page import Page
 
 GO_ON = key("enter", "submit", "go on")
 ANOTHER = key("escape", "another_name", "another name", shown="esc")
-LEAVE = key("ctrl+c", "app.quit", "leave")
+LEAVE = key("ctrl+c", "app.quit", "leave", button="")
 
 
 class NameApp(RemoteApp):
     """It ends with `answer`, a name and code that have passed the check, unless it is quit."""
 
-    places = ()
-
     def __init__(
-        self,
-        admission: Admission,
-        join_code: str,
-        history: History,
-        options: TerminalOptions,
-        driver_class: type[Driver] | None = None,
+        self, admission: Admission, join_code: str, history: History, options: TerminalOptions
     ) -> None:
-        super().__init__(history, options, lambda _: NamePage(admission, join_code), driver_class)
+        super().__init__(history, options, lambda _: NamePage(admission, join_code))
+        self.routes = {}
         self.answer: tuple[str, str] | None = None
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return action in ("quit", "repaint")
 
 
 class NamePage(Page):
     app: NameApp
-    BINDINGS = keymap(GO_ON, ANOTHER)
+    KEYS = keymap(GO_ON, ANOTHER)
 
     def __init__(self, admission: Admission, join_code: str) -> None:
-        super().__init__()
         self.admission, self.join_code = admission, join_code
-        self.typed = self.mistake = ""
-        self.taken = ""  # the name whose personal code is being asked for
         self.checking = False
+        self._ask()
 
-    def live_keys(self) -> list[Binding]:
+    def _ask(self, taken: str = "", mistake: str = "") -> None:
+        """For a name or, if one is `taken`, for its personal code."""
+        self.taken, self.mistake = taken, mistake
+        self.fields = [Field("Your personal code" if taken else "Your name", limit=LONGEST_NAME)]
+
+    def live_keys(self) -> list[Key]:
         return [GO_ON, ANOTHER, LEAVE] if self.taken else [GO_ON, LEAVE]
 
+    def announcement(self) -> str:
+        return self.mistake or self._question()[0]
+
+    def _question(self) -> tuple[str, str]:
+        if not self.taken:
+            return "What is your name?", "Write it as your teacher knows it, in any script."
+        about = "If that is you, type your personal code. Your teacher can replace a lost one."
+        return f"{self.taken} is in the class already", about
+
     def draw(self, canvas: Canvas) -> None:
-        title, about = "What is your name?", "Write it as your teacher knows it, in any script."
-        if self.taken:
-            title = f"{self.taken} is in the class already"
-            about = "If that is you, type your personal code. Your teacher can replace a lost one."
-        inside = canvas.middle(60, 12).box(title, ink="accent")
-        inside.paragraph(1, about, "muted")
-        field = inside.part(0, 4, None, 3).box(ink="faint")
-        field.write(0, 0, (fit(self.typed, field.width - 1), "bold"), (" ", "reverse"))
-        inside.paragraph(7, *(("Checking…", "muted") if self.checking else (self.mistake, "bad")))
+        title, about = self._question()
+        inside = canvas.middle(60, 12 + 2 * self.narrow).box(title, ink="accent")
+        roomy = inside.height >= 10
+        top = max(inside.paragraph(roomy, about, "muted"), 4 if roomy else 0)
+        self.fields[0].draw(inside.part(0, top, None, 3).box(ink="faint"), 0, focused=True)
+        news = ("Checking…", "muted") if self.checking else (self.mistake, "bad")
+        inside.paragraph(top + 3, *news)
 
-    def on_key(self, event: events.Key) -> None:
-        if event.key == "backspace":
-            self._retype(self.typed[:-1])
-        elif letter := _letters(event.character or ""):
-            event.stop()
-            self._retype(self.typed + letter)
-
-    def on_paste(self, event: events.Paste) -> None:
-        self._retype(self.typed + _letters(event.text))
-
-    def _retype(self, text: str) -> None:
-        if not self.checking:
-            too_long = len(text) > LONGEST_NAME
-            self.typed = text[:LONGEST_NAME]
-            self.mistake = f"There is room for {LONGEST_NAME} characters." if too_long else ""
-            self.redraw()
+    def on_edit(self) -> None:
+        too_long = self.fields[0].overflowed
+        self.mistake = f"There is room for {LONGEST_NAME} characters." if too_long else ""
 
     def action_submit(self) -> None:
-        typed = " ".join(self.typed.split())
+        typed = " ".join(self.fields[0].value.split())
         if self.checking or not typed:
             return
         name, code = (self.taken, typed) if self.taken else (typed, self.join_code)
+        self.checking = True
+        self.later(lambda: self._check(name, code), lambda _: None)
 
-        def finish(_: object) -> None:
+    async def _check(self, name: str, code: str) -> None:
+        try:
+            await self.admission.check(name, code)
+        except (NameTaken, WrongCode):
+            self._ask(name, "That is not the personal code of this name." if self.taken else "")
+        except BanditError as error:
+            self.mistake = str(error)
+        else:
             self.app.answer = name, code
             self.app.exit()
-
-        self.checking = True
-        self.later(lambda: self.admission.check(name, code), finish)
-
-    def failed(self, error: BanditError) -> None:
         self.checking = False
-        if not isinstance(error, NameTaken | WrongCode):
-            self.mistake = str(error)
-        elif self.taken:
-            self.typed, self.mistake = "", "That is not the personal code of this name."
-        else:
-            self.taken, self.typed = " ".join(self.typed.split()), ""
 
     def action_another_name(self) -> None:
         if self.taken and not self.checking:
-            self.taken = self.typed = self.mistake = ""
-
-
-def _letters(text: str) -> str:
-    return "".join(each for each in text if each.isprintable() or ord(each) in INVISIBLE)
+            self._ask()

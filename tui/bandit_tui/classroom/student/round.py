@@ -1,21 +1,19 @@
 """A round as a student meets it: the game, the wait, and the reveal."""
 
-from functools import cached_property
 from time import monotonic
-
-from textual.binding import Binding
 
 from bandit_engine.core import BanditError
 from bandit_engine.running import Reveal, Trace
 from bandit_tui.classroom.room.results import Results
 from bandit_tui.classroom.student.round_game import RoundGame
 from bandit_tui.classroom.student.tally import draw_tally
+from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.features.play.reveal import RevealPage
-from bandit_tui.features.replay.page import ReplayPage, Seat
 from bandit_tui.features.review.page import ReviewPage
 from bandit_tui.ui.canvas import Canvas
-from bandit_tui.ui.page import Page, key, keymap
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import Page
 from bandit_tui.ui.wording import short
 
 DEAF_SECONDS = 1.0
@@ -41,19 +39,8 @@ class RoundPage(PlayPage):
         """Keys meant for the game that the round interrupted mustn't cost tosses."""
         self._deaf_until = monotonic() + DEAF_SECONDS
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "beliefs":
-            return not self.game.over
+    def allows(self, action: str) -> bool:
         return action not in ("new_game", "set_up", "hint")
-
-    def live_keys(self) -> list[Binding]:
-        return Page.live_keys(self) if self.game.over else super().live_keys()
-
-    def draw(self, canvas: Canvas) -> None:
-        if self.game.over:
-            draw_tally(canvas, self.saved_game, self.game.outcomes, revealed=False)
-        else:
-            super().draw(canvas)
 
     def heading(self) -> str:
         return f"Round {self.saved_game.round.number} · {super().heading()}"
@@ -68,9 +55,7 @@ class RoundPage(PlayPage):
         super().action_toss(arm)
 
     def ending(self) -> Page:
-        """A class finishes together, and a new page each would hold up everyone's keys."""
-        self.ABOUT = TallyPage.ABOUT
-        return self
+        return TallyPage(self.saved_game)
 
 
 class TallyPage(Page):
@@ -80,45 +65,46 @@ class TallyPage(Page):
         "What you saw in this round. The true chances, the replay and the review come when your "
         "teacher reveals the round: they open by themselves, even if you are practising."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("enter", "replay", "replay", "Watch the algorithms replay it"),
         key("r", "review", "review", "Grade every toss"),
     )
 
     def __init__(self, saved_game: RoundGame) -> None:
-        super().__init__()
         self.saved_game, self.game = saved_game, saved_game.game
         self.revealed = saved_game.revealed
+        self.outcomes = self.game.outcomes
+        if self.revealed:  # with the outcomes that a delay was still holding back
+            self._played = Trace.of_person(saved_game.entry.deal, tuple(self.game.choices)).extend()
+            self.outcomes = self._played.outcomes.tolist()
 
-    @cached_property
-    def _played(self) -> Trace:
-        """For after the reveal: it has the outcomes that a delay was still holding back."""
-        return Trace.of_person(self.saved_game.entry.deal, tuple(self.game.choices)).extend()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         needs = {"replay": self.revealed, "review": self.revealed and bool(self.game.choices)}
         return needs.get(action, True)
 
     def draw(self, canvas: Canvas) -> None:
-        outcomes = self._played.outcomes.tolist() if self.revealed else self.game.outcomes
-        draw_tally(canvas, self.saved_game, outcomes, self.revealed)
+        draw_tally(canvas, self.saved_game, self.outcomes, self.revealed)
+
+    def announcement(self) -> str:
+        state = "is revealed" if self.revealed else "is over for you. The reveal comes next"
+        return f"Round {self.saved_game.round.number} {state}."
 
     def action_replay(self) -> None:
         seat = Seat(tuple(self.game.choices)) if self.game.choices else None
-        self.app.push_screen(ReplayPage(self.saved_game.entry.deal, (), seat))
+        self.app.open("replay", self.saved_game.entry.deal, (), seat)
 
     def action_review(self) -> None:
         played = self._played
         totals = played.total_reward[-1], played.regret[-1], played.pseudo_regret[-1]
         opening = Reveal(played.deal, tuple(self.game.choices), played.outcomes.tolist(), *totals)
-        self.app.push_screen(OpeningReviewPage(opening))
+        self.app.push(OpeningReviewPage(opening))
 
 
 class OpeningReviewPage(ReviewPage):
     """The review of a game that stopped short."""
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "luck" and super().check_action(action, parameters)
+    def allows(self, action: str) -> bool:
+        return action != "luck" and super().allows(action)
 
     def action_step(self, by: int) -> None:
         super().action_step(min(by, len(self.reveal.choices) - 1 - self.cursor))
@@ -133,7 +119,8 @@ class RoundRevealPage(RevealPage):
     saved_game: RoundGame
     _rank = ""
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
+        super().on_open()
         self.later(
             lambda: self.saved_game.room.results(self.saved_game.round), self._place, "class"
         )
@@ -150,8 +137,8 @@ class RoundRevealPage(RevealPage):
                     f"{luck}, {skill} by skill. Class mean {mean}."
                 )
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "new_game" and bool(super().check_action(action, parameters))
+    def allows(self, action: str) -> bool:
+        return action != "new_game" and super().allows(action)
 
     def footnote(self) -> str:
         rank = self._rank or f"Round {self.saved_game.round.number}."

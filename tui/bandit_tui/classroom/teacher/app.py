@@ -1,10 +1,10 @@
 """The teacher's console."""
 
+import asyncio
 from concurrent.futures import Future
 
-from textual.driver import Driver
-
 from bandit_tui.app.app import BanditApp
+from bandit_tui.app.routes import only
 from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.teacher.base import ConfirmPage, ConsolePage
@@ -19,7 +19,7 @@ STOP = "Stop the server?"
 
 
 class ConsoleApp(BanditApp):
-    places = ()
+    routes = only("replay", "picker")
 
     def __init__(
         self,
@@ -27,11 +27,10 @@ class ConsoleApp(BanditApp):
         address: Address,
         history: History,
         options: TerminalOptions,
-        driver_class: type[Driver] | None = None,
         owns_server: bool = False,
     ) -> None:
         """If it `owns_server`, quitting it ends the class."""
-        super().__init__(history, options, lambda app: app.home(), (), driver_class)
+        super().__init__(history, options)
         self.room, self.address, self.owns_server = room, address, owns_server
         self._changes_shown = room.changes
         self._trouble_told: str | None = None
@@ -39,8 +38,9 @@ class ConsoleApp(BanditApp):
     def home(self) -> Page:
         return OverviewPage()
 
-    def on_mount(self) -> None:
-        self.set_interval(REFRESH_SECONDS, self._keep_up)
+    def first_page(self) -> Page:
+        asyncio.get_running_loop().call_later(REFRESH_SECONDS, self._keep_up)
+        return self.home()
 
     def hold_frame(self, commit: Future[None]) -> None:
         """Every frame here shows the class, so it waits for the class's commits too."""
@@ -49,19 +49,27 @@ class ConsoleApp(BanditApp):
 
     def _keep_up(self) -> None:
         """A hundred tosses a second cost four redraws."""
-        page, trouble = self.screen_stack[-1] if self.screen_stack else None, self.room.trouble
-        if isinstance(page, Page) and trouble != self._trouble_told:
+        if not self.running:
+            return
+        asyncio.get_running_loop().call_later(REFRESH_SECONDS, self._keep_up)
+        page, trouble = self.page, self.room.trouble
+        if trouble != self._trouble_told:
             self._trouble_told = trouble
             page.say(f"Saving has failed. {trouble}" if trouble else "Saving works again.")
         if isinstance(page, ConsolePage) and self._changes_shown != self.room.changes:
             self._changes_shown = self.room.changes
             page.redraw()
 
-    async def action_quit(self) -> None:
-        asked = isinstance(self.screen, ConfirmPage) and self.screen.question == STOP
+    def before_frame(self) -> None:
+        if isinstance(self.page, ConsolePage):
+            self.page.catch_up()
+        super().before_frame()
+
+    def action_quit(self) -> None:
+        asked = isinstance(self.page, ConfirmPage) and self.page.question == STOP
         if self.owns_server and self.room.roster.present and not asked:
             here = counted(len(self.room.roster.present), "student")
             detail = f"{here} will be disconnected. Serving again carries on where you left off."
-            self.push_screen(ConfirmPage(STOP, detail, self.exit))
+            self.push(ConfirmPage(STOP, detail, self.exit))
         else:
             self.exit()

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.ui.canvas import Canvas
-from bandit_tui.ui.page import Page, key, keymap
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import Page
 
 if TYPE_CHECKING:
     from bandit_tui.classroom.teacher.app import ConsoleApp
@@ -16,6 +17,10 @@ class ConsolePage(Page):
     """It is redrawn as the room changes."""
 
     app: "ConsoleApp"
+    LEAST_SIZE = 70, 20
+
+    def catch_up(self) -> None:
+        """Take in the room's changes. It is called before each frame."""
 
     @property
     def room(self) -> Room:
@@ -28,13 +33,12 @@ class ConsolePage(Page):
 
 class ConfirmPage(Page):
     ABOUT = "Students would notice this at once, so it asks first."
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("y", "agree", "yes", "Go ahead"),
         key("n", "back", "no", "Leave things as they are"),
     )
 
     def __init__(self, question: str, detail: str, then: Callable[[], object]) -> None:
-        super().__init__()
         self.question, self.detail, self.then = question, detail, then
 
     def draw(self, canvas: Canvas) -> None:
@@ -42,10 +46,9 @@ class ConfirmPage(Page):
         inside.paragraph(1, self.detail)
         yes = inside.write(0, 4, ("y", "accent bold"), " yes")
         no = inside.write(yes + 4, 4, ("n", "accent bold"), " no")
-        inside.part(0, 4, yes, 1).link("agree")
-        inside.part(yes + 4, 4, no - yes - 4, 1).link("back")
+        inside.part(0, 4, yes, 1).link("agree", "Yes")
+        inside.part(yes + 4, 4, no - yes - 4, 1).link("back", "No")
 
     def action_agree(self) -> None:
-        if self.is_active:
-            self.app.pop_screen()
-            self.then()
+        self.app.pop()
+        self.then()

@@ -13,8 +13,9 @@ from bandit_tui.classroom.teacher.roster import RosterPage
 from bandit_tui.classroom.teacher.start import round_form
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.lettering import draw_large, large_width
-from bandit_tui.ui.page import draw_title, key, keymap
+from bandit_tui.ui.page import draw_title
 from bandit_tui.ui.wording import counted
 
 CELL_WIDTHS = (50, 38, 25, 19, 15)  # for a name and its bar: the widest in which everyone fits
@@ -26,7 +27,7 @@ class OverviewPage(ConsolePage):
         "or result. Everyone gets the same coins, each in another order. Lock the door "
         "before a round, or a student could play it again under a new name."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("n", "new_round", "new round", "Start a round"),
         key("c", "close", "close", "Close the round to tosses"),
         key("r", "reveal", "reveal", "Reveal the round to everyone"),
@@ -40,7 +41,7 @@ class OverviewPage(ConsolePage):
     )
     joining = False  # how to join stays in view though a round is under way
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         if damage := self.room.records.damage:
             others = f" The log names {len(damage) - 1} more." if len(damage) > 1 else ""
             self.say(damage[0] + others)
@@ -50,7 +51,7 @@ class OverviewPage(ConsolePage):
         round = self.room.round
         return round if round and round.state != "revealed" else None
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         live = self.live
         needs = {
             "new_round": not live,
@@ -173,7 +174,7 @@ class OverviewPage(ConsolePage):
 
     def action_new_round(self) -> None:
         self.joining = False
-        self.app.push_screen(round_form(self.room, self.app.back))
+        self.app.push(round_form(self.room, self.app.back))
 
     def action_close(self) -> None:
         self._end_play("Close", "closed", self.room.close)
@@ -193,13 +194,13 @@ class OverviewPage(ConsolePage):
             detail = f"{counted(len(left), 'student')} can't finish once the round is {state}."
             if away := sum(each not in self.roster.present for each in left):
                 detail += f" That includes {away} who began it and may be trying to reconnect."
-            self.app.push_screen(ConfirmPage(f"{verb} the round now?", detail, then))
+            self.app.push(ConfirmPage(f"{verb} the round now?", detail, then))
         else:
             then()
 
     def action_results(self) -> None:
         if self.room.round:
-            self.app.push_screen(ResultsPage(self.room.round))
+            self.app.push(ResultsPage(self.room.round))
 
     def action_joining(self) -> None:
         self.joining = not self.joining
@@ -207,7 +208,7 @@ class OverviewPage(ConsolePage):
     def action_roster(self) -> None:
         if not self.roster.everyone:
             raise BanditError("Nobody has joined yet.")
-        self.app.push_screen(RosterPage())
+        self.app.push(RosterPage())
 
     def action_lock(self) -> None:
         self.roster.lock(not self.roster.locked)

@@ -8,9 +8,10 @@ from bandit_tui.classroom.teacher.base import ConsolePage
 from bandit_tui.classroom.teacher.charts import draw_best_share, draw_scores
 from bandit_tui.features.common.background import in_process
 from bandit_tui.features.common.coin import arm_name
-from bandit_tui.features.replay.page import ReplayPage, Seat
+from bandit_tui.features.common.lineup import Seat
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
-from bandit_tui.ui.page import ListPage, draw_title, key, keymap
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import ListPage, draw_title
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.wording import amount, sentence, short
 
@@ -25,7 +26,7 @@ class ResultsPage(ConsolePage, ListPage):
         "what had been seen; in a game that can't be solved it is pseudo-regret. By skill, those "
         "who didn't finish come last."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("right,tab", "turn(1)", "view", "Previous or next view", "←→"),
         key("left,shift+tab", "turn(-1)"),
         key("enter", "open", "replay", "Replay this student's game"),
@@ -38,14 +39,13 @@ class ResultsPage(ConsolePage, ListPage):
     )
 
     def __init__(self, round: Round) -> None:
-        super().__init__()
         self.round = round
         self.results: Results | None = None
         self.ranked: list[Standing] = []
         self.rivals: list[Rival] = []
         self.view, self.by_skill = SCORES, False
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         self.later(lambda: self.room.results(self.round), self._show)
 
     def _show(self, results: Results) -> None:
@@ -65,9 +65,9 @@ class ResultsPage(ConsolePage, ListPage):
 
     @property
     def all_at_once(self) -> bool:
-        return self.app.size.width >= ALL_AT_ONCE[0] and self.app.size.height >= ALL_AT_ONCE[1]
+        return self.app.size[0] >= ALL_AT_ONCE[0] and self.app.size[1] >= ALL_AT_ONCE[1]
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         board = bool(self.ranked) and (self.all_at_once or self.view == BOARD)
         needs = dict.fromkeys(("open", "sort", "hide", "move"), board)
         needs |= {"turn": not self.all_at_once, "other": len(self.room.rounds) > 1}
@@ -93,7 +93,7 @@ class ResultsPage(ConsolePage, ListPage):
             tab = f" {titles[view]} "
             x -= len(tab)
             canvas.write(x, 0, (tab, "accent bold reverse" if view == self.view else "muted"))
-            canvas.part(x, 0, len(tab), 1).link(f"turn({view - self.view})")
+            canvas.part(x, 0, len(tab), 1).link(f"turn({view - self.view})", titles[view])
         if self.view == SCORES:
             draw_scores(body, results, self.rivals)
         elif self.view == BOARD:
@@ -159,9 +159,9 @@ class ResultsPage(ConsolePage, ListPage):
     def action_turn(self, by: int) -> None:
         self.view = (self.view + by) % 3
 
-    async def action_at_overview(self, action: str) -> None:
+    def action_at_overview(self, action: str) -> None:
         self.app.back()
-        await self.app.run_action(action, self.app.screen)
+        self.app.run_action(action)
 
     def action_sort(self) -> None:
         self.by_skill = not self.by_skill
@@ -181,4 +181,4 @@ class ResultsPage(ConsolePage, ListPage):
     def action_open(self) -> None:
         standing = self.ranked[self.cursor]
         seat = Seat(tuple(standing.entry.game.choices), self.roster.shown_name(standing.student))
-        self.app.push_screen(ReplayPage(standing.entry.deal, (), seat))
+        self.app.open("replay", standing.entry.deal, (), seat)

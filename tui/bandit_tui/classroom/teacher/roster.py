@@ -6,7 +6,8 @@ from bandit_tui.classroom.room.codes import LONGEST_NAME, folded
 from bandit_tui.classroom.room.rounds import Student
 from bandit_tui.classroom.teacher.base import ConfirmPage, ConsolePage
 from bandit_tui.ui.canvas import Canvas, Span, fit
-from bandit_tui.ui.page import ListPage, draw_title, key, keymap
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import ListPage, draw_title
 from bandit_tui.ui.wording import counted
 
 
@@ -16,21 +17,20 @@ class RosterPage(ConsolePage, ListPage):
         "even through a locked door, and their games are kept. A removed name is barred, and left "
         "out of the results and the export, until you undo that."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("p", "reset", "reset code", "Reset their personal code"),
         key("x", "remove", "remove", "Remove them from the class"),
         key("u", "restore", "undo removal", "Take them back, games and all"),
     )
 
     def __init__(self) -> None:
-        super().__init__()
         self.students: list[Student] = []
 
     @property
     def count(self) -> int:
         return len(self.students)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         if action in ("reset", "remove", "restore"):
             return bool(self.students) and self.chosen.removed == (action == "restore")
         return action != "app.menu"
@@ -39,7 +39,7 @@ class RosterPage(ConsolePage, ListPage):
     def chosen(self) -> Student:
         return self.students[self.cursor]
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         """The cursor stays on its student while others arrive. The removed come last."""
         chosen = self.chosen if self.students else None
         everyone = self.roster.everyone
@@ -47,7 +47,6 @@ class RosterPage(ConsolePage, ListPage):
         self.cursor = self.students.index(chosen) if chosen else 0
 
     def draw(self, canvas: Canvas) -> None:
-        self._catch_up()
         canvas = canvas.middle(78, max(2 * self.count + 3, 23))
         here = f"{len(self.roster.present)} here", "accent bold"
         draw_title(canvas, "Students", counted(len(self.roster.students), "name"), here)
@@ -77,15 +76,15 @@ class RosterPage(ConsolePage, ListPage):
 
         def reset() -> None:
             self.roster.reset_code(student)
-            self.app.push_screen(OneTimeCodePage(student))
+            self.app.push(OneTimeCodePage(student))
 
         detail = "Their code stops working, and you get one for them that works once."
-        self.app.push_screen(ConfirmPage(f"Reset the code of {student.name}?", detail, reset))
+        self.app.push(ConfirmPage(f"Reset the code of {student.name}?", detail, reset))
 
     def action_remove(self) -> None:
         detail = "The name is barred, and left out of the results and the export. u undoes it."
         remove = partial(self.roster.remove, self.chosen)
-        self.app.push_screen(ConfirmPage(f"Remove {self.chosen.name}?", detail, remove))
+        self.app.push(ConfirmPage(f"Remove {self.chosen.name}?", detail, remove))
 
     def action_restore(self) -> None:
         self.roster.restore(self.chosen)
@@ -96,13 +95,12 @@ class OneTimeCodePage(ConsolePage):
         "The student gives this code as their password, and then gets a new personal code that "
         "only they see. If this one is lost or overseen, reset again."
     )
-    BINDINGS = keymap(key("v", "show", "show or hide", "Show or hide the code"))
+    KEYS = keymap(key("v", "show", "show or hide", "Show or hide the code"))
 
     def __init__(self, student: Student) -> None:
-        super().__init__()
         self.student, self.shown = student, False
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return self.student.reset if action == "show" else action != "app.menu"
 
     def draw(self, canvas: Canvas) -> None:

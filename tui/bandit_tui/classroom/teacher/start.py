@@ -9,7 +9,8 @@ from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.rounds import secret_seed, with_new_figures
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
 from bandit_tui.features.common.saved_game import MAX_COINS, MAX_TOSSES, TOSSES
-from bandit_tui.ui.form import Field, FormPage
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.form import FormPage
 
 ABOUT = (
     "Enter starts it on every student's screen. The coins are drawn at random unless you give "
@@ -63,12 +64,10 @@ def round_form(room: Room, then: Callable[[], object]) -> FormPage:
     fields = [
         Field("Coins", "3", f"2 to {MAX_COINS}"),
         Field("Tosses", "", f"to {MAX_TOSSES:,}; empty for {TOSSES} or a scenario's"),
-        Field("Means", "", "like 0.2,0.5,0.7; hidden as you type"),
+        Field("Means", "", "like 0.2,0.5,0.7; hidden as you type", secret=True),
         Field("Scenario", "", ", ".join(SCENARIOS)),
         Field("Delay", "", "results come this many tosses late"),
         Field("Batch", "", "results come this many at a time"),
         Field("Luck", "own", "own, or same: the same luck for all"),
     ]
-    form = FormPage(f"Round {room.records.next_round}", fields, start, ABOUT)
-    form.entries[2].password = True
-    return form
+    return FormPage(f"Round {room.records.next_round}", fields, start, ABOUT)

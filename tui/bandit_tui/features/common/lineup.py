@@ -1,6 +1,7 @@
 """Who takes part in a ranking or a replay."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from bandit_engine.algorithms import Player, able, distinct, line_up
 from bandit_engine.core import BanditError
@@ -8,6 +9,14 @@ from bandit_engine.running import Deal, Trace, check_size
 
 MAX_PANES = 24
 MAX_REPLAY_CELLS = 12_000_000  # algorithms × arms × horizon: about 300 MB
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A person's place in the replay."""
+
+    choices: Sequence[int]
+    title: str = "You"
 
 
 def lineup_for(deal: Deal, chosen: Sequence[Player] = ()) -> tuple[list[Player], list[str]]:

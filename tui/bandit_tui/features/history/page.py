@@ -7,8 +7,9 @@ import numpy as np
 from bandit_engine.algorithms import player
 from bandit_engine.analysis import typical_losses
 from bandit_engine.core import BanditError
-from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_process, in_thread
+from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.history.likeness import likeness
 from bandit_tui.features.history.summary import (
@@ -19,14 +20,11 @@ from bandit_tui.features.history.summary import (
     ungraded,
     with_grades,
 )
-from bandit_tui.features.play.page import PlayPage
-from bandit_tui.features.play.reveal import RevealPage
-from bandit_tui.features.replay.page import ReplayPage, Seat
-from bandit_tui.features.review.page import ReviewPage
 from bandit_tui.store.history import GameRecord
 from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.chart import Line, draw_chart
-from bandit_tui.ui.page import ListPage, Page, draw_title, key, keymap
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import ListPage, Page, draw_title
 from bandit_tui.ui.wording import counted
 
 YARDSTICKS = ("random", "ucb", "thompson", "greedy")
@@ -35,19 +33,19 @@ CHART_POINTS = 100
 
 
 class HistoryPage(ListPage):
+    app: GameApp
     ABOUT = (
         "Every game is saved as you play. Lost is the expected heads that your choices cost: 0 is "
         "perfect, and luck has no part in it. Games with hints, or on a seed or coins that were "
         "chosen, are left out of the statistics. To export, run: bandit-tui history --format csv"
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("enter", "open", "open", "Open or resume this game"),
         key("w", "replay", "replay", "Watch its replay"),
         key("r", "review", "review", "Grade its tosses"),
     )
 
     def __init__(self, games: Sequence[GameRecord]) -> None:
-        super().__init__()
         self._take(games)
         self.likeness = ""
         self.levels: Sequence[float] = []
@@ -56,7 +54,7 @@ class HistoryPage(ListPage):
         self.games, self.charted = games, comparable(games)
         self.losses = np.array([game.loss for game in self.charted])
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         self.later(
             lambda: in_thread(lambda _: likeness(self.games)),
             lambda text: setattr(self, "likeness", text),
@@ -83,7 +81,7 @@ class HistoryPage(ListPage):
     def count(self) -> int:
         return len(self.games)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return bool(self.games) or action not in ("open", "replay", "review")
 
     def draw(self, canvas: Canvas) -> None:
@@ -151,17 +149,17 @@ class HistoryPage(ListPage):
     def action_open(self) -> None:
         saved_game = SavedGame.reopen(self.app.history, self.games[self.cursor])
         if saved_game.game.over:
-            self.app.push_screen(RevealPage(saved_game))
+            self.app.open("reveal", saved_game)
         else:
-            self.app.go(PlayPage(saved_game))
+            self.app.go(self.app.page_at("game", saved_game))
 
     def action_replay(self) -> None:
         reveal = self._finished().game.reveal()
-        self.app.push_screen(ReplayPage(reveal.deal, self.app.players, Seat(reveal.choices)))
+        self.app.open("replay", reveal.deal, self.app.players, Seat(reveal.choices))
 
     def action_review(self) -> None:
-        self.app.push_screen(ReviewPage(self._finished().game.reveal()))
+        self.app.open("review", self._finished().game.reveal())
 
 
-def open_history(app: BanditApp) -> Page:
+def open_history(app: GameApp) -> Page:
     return HistoryPage(app.history.games())

@@ -11,17 +11,17 @@ from bandit_engine.algorithms import Player, lab_line_up, player
 from bandit_engine.core import BanditError, check_whole
 from bandit_engine.environments import NAMES, Instance, i1, load_instance
 from bandit_engine.running import Curve, Deal, Experiment, Halt, Progress
-from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.lineup import lineup_for
 from bandit_tui.features.common.reading import means_read, read_means, read_whole, with_waits
-from bandit_tui.features.picker.page import PickerPage
-from bandit_tui.features.replay.page import ReplayPage
 from bandit_tui.ui.canvas import Canvas, Span, rows_for
 from bandit_tui.ui.chart import Line, draw_chart
-from bandit_tui.ui.form import Field, FormPage
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.form import FormPage
+from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.labels import fit_apart
-from bandit_tui.ui.page import Page, draw_title, key, keymap
+from bandit_tui.ui.page import Page, draw_title
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table
 from bandit_tui.ui.wording import counted, short
@@ -76,7 +76,8 @@ class LabPage(Page):
         "± is its standard error. Every algorithm meets the same luck in a given run. For CSV, "
         "JSON or a figure to hand in, use: bandit-tui simulate"
     )
-    BINDINGS = keymap(
+    LEAST_SIZE = 70, 20
+    KEYS = keymap(
         key("c", "cancel", "cancel", "Stop, and keep the runs so far"),
         key("r", "run", "run", "Run it again"),
         key("s", "settings", "set up", "Instance, horizon and runs"),
@@ -88,7 +89,6 @@ class LabPage(Page):
     )
 
     def __init__(self, plan: LabSetup) -> None:
-        super().__init__()
         self.plan = plan
         self.progress = Progress([], 0)
         self.running = self.log_time = self.show_bounds = False
@@ -96,10 +96,10 @@ class LabPage(Page):
         self.seconds = 0.0
         self.left_out: list[str] = []
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return action != ("run" if self.running else "cancel")
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         try:
             self.action_run()
         except BanditError as error:
@@ -216,7 +216,7 @@ class LabPage(Page):
         self._adopt(self.plan)
 
     def action_cancel(self) -> None:
-        self.workers.cancel_group(self, "work")
+        self.work.cancel()
         self.running = False
 
     def action_log(self) -> None:
@@ -235,7 +235,7 @@ class LabPage(Page):
         def adopt(players: Sequence[Player]) -> None:
             self._adopt(replace(self.plan, players=players))
 
-        self.app.push_screen(PickerPage(self.plan.deal, self.plan.players, adopt))
+        self.app.open("picker", self.plan.deal, self.plan.players, adopt)
 
     def action_settings(self) -> None:
         plan = self.plan
@@ -248,7 +248,7 @@ class LabPage(Page):
             instance = with_waits(instance, delay, batch)
             numbers = read_whole("Runs", runs), read_whole("Seed", seed)
             self._adopt(LabSetup(name, instance, plan.players, length, *numbers))
-            self.app.pop_screen()
+            self.app.pop()
 
         delay, batch = plan.instance.delay, plan.instance.batch
         fields = [
@@ -263,7 +263,7 @@ class LabPage(Page):
             "The instance is i1, hard, a scenario such as keywords, a file, means such as "
             "0.2,0.5,0.7, or a number of coins to draw afresh for each run."
         )
-        self.app.push_screen(FormPage("Set up the lab", fields, adopt, about))
+        self.app.push(FormPage("Set up the lab", fields, adopt, about))
 
     def action_watch(self) -> None:
         plan = self.plan
@@ -271,14 +271,12 @@ class LabPage(Page):
         def watch(run: str) -> None:
             check_whole("The run", number := read_whole("The run", run), 1, plan.runs)
             deal = replace(plan.deal, run=number - 1)
-            self.app.switch_screen(ReplayPage(deal, plan.players))
+            self.app.switch(self.app.page_at("replay", deal, plan.players))
 
-        self.app.push_screen(
-            FormPage("Watch one run", [Field("Run", "1", f"1 to {plan.runs:,}")], watch)
-        )
+        self.app.push(FormPage("Watch one run", [Field("Run", "1", f"1 to {plan.runs:,}")], watch))
 
 
-def open_lab(app: BanditApp) -> Page:
+def open_lab(app: GameApp) -> Page:
     return LabPage(
         LabSetup("i1", i1(), app.players or [*map(player, lab_line_up(i1()))], 100_000, 100)
     )

@@ -1,25 +1,29 @@
 """The list of lessons, with the learner's progress in each."""
 
-from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.page import LessonPage
 from bandit_tui.features.lessons.text import dots, draw_lines, wrapped
 from bandit_tui.ui.canvas import Canvas, fit
-from bandit_tui.ui.page import ListPage, Page, digit_keys, draw_title, key, keymap
+from bandit_tui.ui.keys import digit_keys, key, keymap
+from bandit_tui.ui.page import ListPage, draw_title
 from bandit_tui.ui.wording import counted
 
 
 class LearnPage(ListPage):
+    app: GameApp
     ABOUT = (
         "The lessons go through the whole subject, a few minutes each, and assume nothing. Take "
         "them in order. A full dot is a step that you have done; a lesson opens where you left it."
     )
-    BINDINGS = keymap(key("enter", "open", "open", "Open the lesson"), *digit_keys("pick"))
+    KEYS = keymap(
+        key("enter", "open", "open", "Open the lesson", button=""),
+        *digit_keys("pick"),
+    )
 
     def __init__(self, first: Lesson | None = None) -> None:
         """`first` is opened at once, and listed if it isn't in the catalogue."""
-        super().__init__()
         self.entries, self.first = catalogue.entries(), first
         if first and first not in self.entries:
             self.entries.append(first)
@@ -28,7 +32,7 @@ class LearnPage(ListPage):
     def count(self) -> int:
         return len(self.entries)
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         if self.first:
             self.action_pick(self.entries.index(self.first))
         else:
@@ -81,7 +85,7 @@ class LearnPage(ListPage):
 
     def action_open(self) -> None:
         lesson = catalogue.opened(self.entries[self.cursor])
-        self.app.push_screen(LessonPage(lesson, lambda: self._finished(lesson)))
+        self.app.push(LessonPage(lesson, lambda: self._finished(lesson)))
 
     def _finished(self, lesson: Lesson) -> None:
         left = self._unfinished()
@@ -91,8 +95,4 @@ class LearnPage(ListPage):
             onward = f"Press enter for the next: {self.entries[self.cursor].title}."
         right, marked = catalogue.score(self.app.history, lesson)
         score = f", with {right} of {counted(marked, 'prediction')} right" if marked else ""
-        self.call_later(self.say, f"Lesson done{score}. {onward}")
-
-
-def open_lessons(app: BanditApp) -> Page:
-    return LearnPage()
+        self.say(f"Lesson done{score}. {onward}")

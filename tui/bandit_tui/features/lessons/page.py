@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Callable
 
-from textual.binding import Binding
-
 from bandit_engine.algorithms import player
 from bandit_engine.core import BanditError, at
 from bandit_engine.running import Reveal
+from bandit_tui.features.common.app import GameApp
+from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.attempt import Attempt
@@ -15,9 +15,9 @@ from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.runner import RUNNER
 from bandit_tui.features.lessons.view import Phase, StepView
 from bandit_tui.features.play.page import PlayPage
-from bandit_tui.features.replay.page import ReplayPage, Seat
 from bandit_tui.ui.canvas import Canvas
-from bandit_tui.ui.page import Page, digit_keys, draw_title, key, keymap
+from bandit_tui.ui.keys import Key, digit_keys, key, keymap
+from bandit_tui.ui.page import Page, draw_title
 
 GLANCE_SECONDS = 0.25  # how often a waiting page asks for a preview
 
@@ -29,32 +29,33 @@ class LessonGame(PlayPage):
         super().__init__(saved_game)
         self.then = then
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("new_game", "set_up") and super().check_action(action, parameters)
+    def allows(self, action: str) -> bool:
+        return action not in ("new_game", "set_up") and super().allows(action)
 
     def action_toss(self, arm: int) -> None:
         game = self.game
         if len(game.choices) + 1 == game.horizon and arm < game.arms:
             self.saved_game.toss(arm)
-            self.app.pop_screen()
+            self.app.pop()
             self.then(game.reveal())
         else:
             super().action_toss(arm)
 
 
 class LessonPage(Page):
+    app: GameApp
     ABOUT = (
         "Each step asks for a prediction, then runs a real experiment to settle it. A wrong "
         "prediction costs nothing, and teaches the most. Turn the knobs: the picture and the "
         "numbers in the answer follow. In a chart, a line is named at its end, with its last value."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("enter,space", "on", "go on", "Go on"),
         *digit_keys("predict"),
-        key("down,j", "move(1)", "choose", "Choose a prediction or a knob", "↑↓"),
+        key("down,j", "move(1)", "choose", "Choose a prediction or a knob", "↑↓", button=""),
         key("up,k", "move(-1)"),
         key("tab", "move(1)"),
-        key("right", "turn(1)", "turn", "Turn the knob", "←→"),
+        key("right", "turn(1)", "turn", "Turn the knob", "←→", button=""),
         key("left", "turn(-1)"),
         key("w", "watch", "watch", "Watch one game in the replay"),
         key("r,backspace", "previous", "reread", "Go to the page before"),
@@ -62,7 +63,6 @@ class LessonPage(Page):
 
     def __init__(self, lesson: Lesson, done: Callable[[], None]) -> None:
         """`done` is called after the last step."""
-        super().__init__()
         self.lesson, self.done = lesson, done
         self.views = [StepView(Attempt(step)) for step in lesson.steps]
         self.number = 0
@@ -75,10 +75,10 @@ class LessonPage(Page):
     def attempt(self) -> Attempt:
         return self.view.attempt
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         self._open(len(catalogue.predictions(self.app.history, self.lesson)) % len(self.views))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         asking, knobs = self.view.phase is Phase.QUESTION, len(self.attempt.step.knobs)
         undecided = asking and self.attempt.prediction is None
         return {
@@ -89,10 +89,10 @@ class LessonPage(Page):
             "previous": not asking or self.number > 0,
         }.get(action, True)
 
-    def live_keys(self) -> list[Binding]:
+    def live_keys(self) -> list[Key]:
         digits = f"1-{len(self.attempt.step.choices)}"
         predict = key("", "", "predict", "Make your prediction", digits)
-        return [predict] * self.check_action("predict", ()) + super().live_keys()
+        return [predict] * self.allows("predict") + super().live_keys()
 
     def draw(self, canvas: Canvas) -> None:
         canvas = canvas.middle(170, 40)
@@ -108,7 +108,7 @@ class LessonPage(Page):
     def _catch_up(self) -> None:
         """Bring the picture up to the knobs: at once, if someone has had them there before."""
         view, attempt = self.view, self.attempt
-        self.workers.cancel_group(self, "work")
+        self.work.cancel()
         view.problem, view.preview = "", None
         try:
             while (setting := attempt.wanted) is not None:
@@ -155,7 +155,7 @@ class LessonPage(Page):
         elif self.number + 1 < len(self.views):
             self._open(self.number + 1)
         else:
-            self.app.pop_screen()
+            self.app.pop()
             self.done()
 
     def _experiment(self) -> None:
@@ -167,7 +167,7 @@ class LessonPage(Page):
             attempt.prediction = view.cursor
         if game := attempt.game_to_play:
             saved_game = SavedGame.new(self.app.history, game.deal.instance, game.deal.horizon)
-            self.app.push_screen(LessonGame(saved_game, self._played))
+            self.app.push(LessonGame(saved_game, self._played))
         else:
             view.phase = Phase.EXPERIMENT
 
@@ -206,4 +206,4 @@ class LessonPage(Page):
     def action_watch(self) -> None:
         if replay := self.attempt.replay:
             seat = Seat(replay.choices) if replay.choices else None
-            self.app.push_screen(ReplayPage(replay.deal, [*map(player, replay.algorithms)], seat))
+            self.app.open("replay", replay.deal, [*map(player, replay.algorithms)], seat)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from rich.cells import cell_len
 
-from bandit_engine.core import BanditError, at, check_whole, checked, unknown
+from bandit_engine.core import BanditError, at, check_whole, checked, is_showable, unknown
 
 Item = TypeVar("Item")
 
@@ -26,7 +26,7 @@ def prose(value: object, limit: int) -> str:
     if not isinstance(value, str) or not value.strip():
         raise BanditError(f"It must be some text in quotes, not {value!r:.40}.")
     text = "\n".join(map(_joined, re.split(r"\n\s*\n", value.strip())))
-    if not re.sub("[\n\u200c\u200d]", "", text).isprintable():  # Persian and emoji need joiners
+    if not is_showable(text.replace("\n", " ")):
         raise BanditError("It has a character that can't be shown.")
     if len(text) > limit:
         raise BanditError(f"It may have {limit:,} characters, and has {len(text):,}.")

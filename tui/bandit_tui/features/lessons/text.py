@@ -97,7 +97,7 @@ def draw_knob(
         ink = "accent bold reverse" if focused else "bold reverse"
         span = (f"[{value}]", ink) if place == at else (f" {value} ", "muted")
         end = canvas.write(x, 0, span)
-        canvas.part(x, 0, end - x, 1).link(f"set({number}, {place})")
+        canvas.part(x, 0, end - x, 1).link(f"set({number}, {place})", f"{label.strip()}: {value}")
         x = end + 1
 
 

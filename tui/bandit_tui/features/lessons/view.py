@@ -73,7 +73,7 @@ class StepView:
             label = (f"{number + 1}  ", "muted" if settled else "accent bold")
             pointer = ("▶ " if chosen else "  ", "accent bold")
             row.write(0, 0, pointer, label, *spans(choice.text, ink))
-            row.link(f"predict({number})")
+            row.link(f"predict({number})", f"Predict: {row.part(5, 0).words()}")
         return y + len(step.choices)
 
     def _comment(self, width: int, phase: Phase) -> list[list[Span]]:

@@ -7,9 +7,11 @@ from bandit_engine.core import BanditError
 from bandit_engine.running import Deal
 from bandit_tui.features.common.lineup import MAX_PANES
 from bandit_tui.ui.canvas import Canvas, fit
-from bandit_tui.ui.form import Field, FormPage
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.form import FormPage
+from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.labels import fit_apart
-from bandit_tui.ui.page import ListPage, draw_title, key, keymap
+from bandit_tui.ui.page import ListPage, draw_title
 from bandit_tui.ui.wording import sentence
 
 
@@ -35,7 +37,7 @@ class PickerPage(ListPage):
         "Tick the algorithms that you want. To compare constants, edit one and give several "
         "values, like 0.05/0.1/0.3: each gets an entry of its own."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("space", "open", "add/remove", "Add or remove this one"),
         key("e", "edit", "edit constants", "Edit its constants"),
         key("o", "only", "only this", "Remove all the others"),
@@ -45,7 +47,6 @@ class PickerPage(ListPage):
     def __init__(
         self, deal: Deal, chosen: Sequence[Player], done: Callable[[Sequence[Player]], None]
     ) -> None:
-        super().__init__()
         self.deal, self.done, self.before = deal, done, list(chosen)
         names = {who.name for who in chosen if not who.foreign}
         chosen = unrepeated(chosen)
@@ -56,7 +57,7 @@ class PickerPage(ListPage):
     def count(self) -> int:
         return len(self.players)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return action != "back"
 
     def draw(self, canvas: Canvas) -> None:
@@ -109,7 +110,7 @@ class PickerPage(ListPage):
             self.players = [each for each, _ in rows]
             self.ticked = [ticked for _, ticked in rows]
             self.cursor = len(above)
-            self.app.pop_screen()
+            self.app.pop()
 
         fields = [
             Field(
@@ -122,7 +123,7 @@ class PickerPage(ListPage):
         about = (
             f"{sentence(who.algorithm.formula)}. Several values, like 1/2/3, give one entry each."
         )
-        self.app.push_screen(FormPage(who.algorithm.title, fields, accept, about))
+        self.app.push(FormPage(who.algorithm.title, fields, accept, about))
 
     def action_done(self) -> None:
         chosen = [who for who, ticked in zip(self.players, self.ticked, strict=True) if ticked]
@@ -130,4 +131,4 @@ class PickerPage(ListPage):
             if not chosen:
                 raise BanditError("Choose at least one algorithm.")
             self.done(chosen)
-        self.app.pop_screen()
+        self.app.pop()

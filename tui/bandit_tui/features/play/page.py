@@ -2,18 +2,18 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from math import ceil
-
-from textual import events
-from textual.binding import Binding
 
 from bandit_engine.core import BanditError
 from bandit_engine.running import seen_of
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.coin import Card, arm_name, draw_card, draw_ribbon, scored, symbol
 from bandit_tui.features.common.saved_game import HINTS, SavedGame
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
-from bandit_tui.ui.page import Page, digit_keys, key, keymap
+from bandit_tui.ui.keys import Key, digit_keys, key, keymap
+from bandit_tui.ui.page import Page
 from bandit_tui.ui.wording import counted, sentence
 
 NUMBERS = "Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
@@ -22,13 +22,14 @@ EDGE_ON = 0.3
 
 
 class PlayPage(Page):
+    app: GameApp
     ABOUT = (
         "Each coin has its own hidden chance of heads, and you have only so many tosses. Trying "
         "a coin tells you about it (exploring); tossing the one that looks best earns the most "
         "now (exploiting). A belief curve is high over the chances that fit what you have seen."
     )
     ARROWS = "Or choose with ← and →, and press Enter. ↓ lists every other command."
-    BINDINGS = keymap(
+    KEYS = keymap(
         *digit_keys("toss"),
         key("right", "aim(1)", "", "Pick a card, then Enter", "←→"),
         key("left", "aim(-1)"),
@@ -40,17 +41,16 @@ class PlayPage(Page):
     )
 
     def __init__(self, saved_game: SavedGame) -> None:
-        super().__init__()
         self.saved_game, self.game = saved_game, saved_game.game
         self.beliefs = False
         self.aimed: int | None = None  # there is no cursor until someone reaches for one
         self.flipping: asyncio.TimerHandle | None = None
         self.hints: Sequence[Span] = ()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return action != "hint" or self.saved_game.mode == "practice"
 
-    def live_keys(self) -> list[Binding]:
+    def live_keys(self) -> list[Key]:
         verb = "toss" if self.game.words.pull == "toss" else "choose"
         toss = key("", "", verb, f"{verb.title()}, or click a card", f"1-{self.game.arms}")
         return [toss, *(each for each in super().live_keys() if each.action != "back")]
@@ -105,10 +105,28 @@ class PlayPage(Page):
         places = evenly.grid(across, rows, height, gap)
         for arm, place in enumerate(places[: game.arms]):
             place.stamp(draw_card, self._card(arm, outcomes), words, game.binary, self.beliefs)
-            place.link(f"toss({arm})")
+            place.link(f"toss({arm})", f"{sentence(words.pull)} {self._described(arm)}")
         symbols = "".join(symbol(words, outcome, game.binary) for outcome in outcomes)
         ribbon = canvas.part(0, canvas.height - 3, None, 2)
         ribbon.stamp(draw_ribbon, bytes(game.choices), symbols, game.horizon, words)
+
+    def _described(self, arm: int) -> str:
+        game = self.game
+        seen = seen_of(arm, game.choices, game.outcomes)
+        record = f"{scored(sum(seen), game.words)} in {len(seen)}" if seen else "nothing seen yet"
+        return f"{arm_name(game.words, game.names, arm)}: {record}"
+
+    def announcement(self) -> str:
+        game, words = self.game, self.game.words
+        if not game.choices:
+            return self.heading()
+        outcomes, result = game.outcomes, "result to come"
+        if len(outcomes) == len(game.choices):
+            word = words.success if outcomes[-1] else words.failure
+            result = word if game.binary else f"{outcomes[-1]:.2f}"
+        name = arm_name(words, game.names, game.choices[-1])
+        made = f"{len(game.choices)} of {counted(game.horizon, words.pull, words.pulls)}"
+        return f"{name}: {result}. {scored(game.score, words)} after {made}."
 
     def _card(self, arm: int, outcomes: Sequence[float]) -> Card:
         game = self.game
@@ -137,7 +155,7 @@ class PlayPage(Page):
         self.app.hold_frame(self.saved_game.synced())
         self.hints = ()
         if game.over:
-            self.app.switch_screen(self.ending())
+            self.app.switch(self.ending())
         elif self.app.motion:
             if self.flipping:
                 self.flipping.cancel()
@@ -155,7 +173,7 @@ class PlayPage(Page):
         if self.game.over:
             self.app.ignore_held_enter()
 
-    def on_paste(self, event: events.Paste) -> None:
+    def on_paste(self, text: str) -> None:
         """The line break that ends a paste must find no coin to toss."""
         self.aimed = None
         self.say("Pasted text is ignored here.")
@@ -166,9 +184,7 @@ class PlayPage(Page):
 
     def ending(self) -> Page:
         """The page that follows the last toss."""
-        from bandit_tui.features.play.reveal import RevealPage
-
-        return RevealPage(self.saved_game)
+        return self.app.page_at("reveal", self.saved_game)
 
     def action_beliefs(self) -> None:
         self.beliefs = not self.beliefs
@@ -199,6 +215,24 @@ class PlayPage(Page):
         self.app.go(PlayPage(self.saved_game.again(self.app.max_tosses)))
 
     def action_set_up(self) -> None:
-        from bandit_tui.features.play.setup import set_up
+        self.app.open("set up")
 
-        self.app.push_screen(set_up(self.app))
+
+def resume_or_deal(app: GameApp, mode: str | None = None) -> Page:
+    """The interrupted game of this mode, or of any; failing that, a new one."""
+    if saved := app.history.interrupted(mode):
+        if saved.mode == "versus":
+            return app.page_at("resume match")
+        with suppress(BanditError):  # another copy has just taken it
+            page = PlayPage(SavedGame.reopen(app.history, saved))
+            page.notice = "Welcome back: this is your unfinished game. Press n for a new one."
+            return page
+    return PlayPage(SavedGame.new(app.history, mode=mode or "game"))
+
+
+def usual_game(app: GameApp) -> Page:
+    return resume_or_deal(app, "game")
+
+
+def practice(app: GameApp) -> Page:
+    return resume_or_deal(app, "practice")

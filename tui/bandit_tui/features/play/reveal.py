@@ -4,25 +4,23 @@ from collections.abc import Sequence
 from time import monotonic
 
 import numpy as np
-from textual import on
 
 from bandit_engine.analysis import Review, review
 from bandit_engine.running import Halt, Trace, seen_of
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.coin import arm_name, reworded, scored
 from bandit_tui.features.common.grades import printed_luck
-from bandit_tui.features.common.lineup import lineup_for, surviving
+from bandit_tui.features.common.lineup import Seat, lineup_for, surviving
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.play.page import PlayPage
-from bandit_tui.features.replay.page import ReplayPage, Seat
-from bandit_tui.features.review.luck import LuckPage
-from bandit_tui.features.review.page import ReviewPage
 from bandit_tui.ui.bars import bar
 from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
 from bandit_tui.ui.chart import Line, draw_chart
-from bandit_tui.ui.page import Page, key, keymap
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.labels import fit_apart
+from bandit_tui.ui.page import Page
 from bandit_tui.ui.palette import hue
-from bandit_tui.ui.picture import Picture
 from bandit_tui.ui.tables import window
 from bandit_tui.ui.wording import amount, counted, short
 
@@ -30,12 +28,13 @@ DEAF_SECONDS = 0.5  # a click meant for a coin must not land on this page
 
 
 class RevealPage(Page):
+    app: GameApp
     ABOUT = (
         "The true chances, beside what you saw. Every algorithm played the same coins with the "
         "same luck: the third toss of coin 2 falls the same way for everyone. One game is still "
         "mostly luck; the review tells you how well you chose."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("enter", "replay", "replay", "Watch the algorithms replay it"),
         key("r", "review", "review", "Grade every toss"),
         key("l", "luck", "was it luck?", "See 1,000 more games of luck"),
@@ -43,7 +42,6 @@ class RevealPage(Page):
     )
 
     def __init__(self, saved_game: SavedGame) -> None:
-        super().__init__()
         self.saved_game, self.reveal = saved_game, saved_game.game.reveal()
         self.deal, self.coins = self.reveal.deal, self.reveal.deal.coins
         self.traces: Sequence[Trace] = []  # the person's first
@@ -51,7 +49,7 @@ class RevealPage(Page):
         self.left_out: list[str] = []
         self._opened = monotonic()
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         players, self.left_out = lineup_for(self.deal, self.app.players)
         deal, reveal = self.deal, self.reveal
 
@@ -75,10 +73,14 @@ class RevealPage(Page):
         if self.saved_game.key is not None:
             self.saved_game.history.grade(self.saved_game.key, graded.total_loss)
 
-    @on(Picture.Clicked)
-    def ignore_early_click(self, click: Picture.Clicked) -> None:
-        if monotonic() - self._opened < DEAF_SECONDS:
-            click.prevent_default()
+    @property
+    def takes_clicks(self) -> bool:
+        return monotonic() - self._opened >= DEAF_SECONDS
+
+    def announcement(self) -> str:
+        words = self.coins.words
+        length = counted(self.deal.horizon, words.pull, words.pulls)
+        return f"You got {scored(self.reveal.reward, words)} in {length}."
 
     def draw(self, canvas: Canvas) -> None:
         reveal, words = self.reveal, self.coins.words
@@ -173,11 +175,12 @@ class RevealPage(Page):
         shown = window(order.index(0), len(order), inside.height)
         inside = inside.middle(inside.width, len(shown))
         names = min(max(width_of(trace.title) for trace in self.traces) + 1, inside.width - 14)
+        titles = fit_apart([trace.title for trace in self.traces], names)
         digits = max(len(amount(score)) for score in scores)
         for y, entry in enumerate(order[shown.start : shown.stop]):
             place = 1 + sum(score > scores[entry] for score in scores)
             ink = "" if entry else "accent bold"
-            title: Span = (fit(self.traces[entry].title, names), ink)
+            title: Span = (titles[entry], ink)
             inside.write(0, y, (f"{place:>2}{' ' if entry else '▶'}", ink or "muted"), title)
             share = scores[entry] / (max(scores) or 1)
             line = "━" * round(share * (inside.width - names - digits - 4))
@@ -187,22 +190,26 @@ class RevealPage(Page):
     def _draw_chart(self, canvas: Canvas) -> None:
         inside = canvas.box("Regret as the game went on")
         times = np.arange(self.deal.horizon + 1)
+        titles = fit_apart([trace.title for trace in self.traces], inside.width // 3)
         series = [
             Line(
-                trace.title, times, np.append(0, trace.regret), "faint" if entry else "accent bold"
+                titles[entry],
+                times,
+                np.append(0, trace.regret),
+                "faint" if entry else "accent bold",
             )
             for entry, trace in enumerate(self.traces)
         ]
         draw_chart(inside, series[::-1])
 
     def action_replay(self) -> None:
-        self.app.push_screen(ReplayPage(self.deal, self.app.players, Seat(self.reveal.choices)))
+        self.app.open("replay", self.deal, self.app.players, Seat(self.reveal.choices))
 
     def action_review(self) -> None:
-        self.app.push_screen(ReviewPage(self.reveal))
+        self.app.open("review", self.reveal)
 
     def action_luck(self) -> None:
-        self.app.push_screen(LuckPage(self.reveal))
+        self.app.open("luck", self.reveal)
 
     def action_new_game(self) -> None:
         self.app.go(PlayPage(self.saved_game.again(self.app.max_tosses)))

@@ -2,16 +2,18 @@
 
 from bandit_engine.core import check_whole
 from bandit_engine.environments import SCENARIOS, Instance, named_instance
-from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
 from bandit_tui.features.common.saved_game import MAX_COINS, TOSSES, SavedGame
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.ui.canvas import Canvas
-from bandit_tui.ui.form import Field, FormPage
-from bandit_tui.ui.page import ListPage, Page, draw_title, key, keymap
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.form import FormPage
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import ListPage, Page, draw_title
 
 
-def set_up(app: BanditApp) -> Page:
+def set_up(app: GameApp) -> Page:
     def start(coins: str, tosses: str, means: str, seed: str, delay: str, batch: str) -> None:
         if means:
             instance = Instance(read_means(means))
@@ -36,11 +38,11 @@ def set_up(app: BanditApp) -> Page:
 
 
 class ScenarioPage(ListPage):
+    app: GameApp
     ABOUT = "The same dilemma as the coins, where it turns up in life. All the figures are made up."
-    BINDINGS = keymap(key("enter", "open", "play", "Play this scenario"))
+    KEYS = keymap(key("enter", "open", "play", "Play this scenario", button=""))
 
     def __init__(self) -> None:
-        super().__init__()
         self.scenarios = [(name, named_instance(name)) for name in SCENARIOS]
 
     @property
@@ -66,7 +68,3 @@ class ScenarioPage(ListPage):
     def action_open(self) -> None:
         name, instance = self.scenarios[self.cursor]
         self.app.go(PlayPage(SavedGame.new(self.app.history, instance, source=name)))
-
-
-def scenarios(app: BanditApp) -> Page:
-    return ScenarioPage()

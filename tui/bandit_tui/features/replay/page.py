@@ -2,51 +2,42 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from time import monotonic
-
-from textual.binding import Binding
 
 from bandit_engine.algorithms import Player
 from bandit_engine.core import BanditError
 from bandit_engine.environments import Instance
 from bandit_engine.running import Deal, Halt, Trace
-from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_thread
-from bandit_tui.features.common.lineup import check_room, lineup_for, surviving
+from bandit_tui.features.common.lineup import Seat, check_room, lineup_for, surviving
 from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
-from bandit_tui.features.picker.page import PickerPage
 from bandit_tui.features.replay.pane_grid import PaneGrid
 from bandit_tui.features.replay.playback import Playback
 from bandit_tui.features.replay.view import ReplayView
 from bandit_tui.ui.canvas import Canvas
-from bandit_tui.ui.page import Page, key, keymap
+from bandit_tui.ui.keys import Key, key, keymap
+from bandit_tui.ui.page import Page
 
 LATE = "Results come late, and the counts hold only those that have come."
 
 
-@dataclass(frozen=True)
-class Seat:
-    """A person's place in the replay."""
-
-    choices: Sequence[int]
-    title: str = "You"
-
-
 class ReplayPage(Page):
+    app: GameApp
     ABOUT = (
         "Everyone plays the same coins with the same luck. A pane's row shows a coin's heads and "
         "tosses before this toss, then the number that the choice was made on. ▶ is the coin "
         "chosen, with its result at the end. For an index, ● is the mean and the thin line is the "
         "bonus. ★ is the best coin."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("space", "toggle_play", "play", "Play or pause"),
-        key("right", "step(1)", "step", "Step back or on", "←→"),
-        key("left", "step(-1)"),
+        key("left", "step(-1)", button="◀ step"),
+        key("right", "step(1)", "step", "Step back or on", "←→", "step ▶"),
         key("w", "ask", "which next?", "Pause before the next toss, then show it"),
-        key("plus,equals_sign", "speed(1)", "speed", "Faster or slower", "+-"),
-        key("minus,underscore", "speed(-1)"),
+        key("plus,equals_sign", "speed(1)", "speed", "Faster or slower", "+-", "faster"),
+        key("minus,underscore", "speed(-1)", button="slower"),
         key("tab,down", "focus_by(1)", "pane", "Next pane (↑: previous)"),
         key("shift+tab,up", "focus_by(-1)"),
         key("enter,z", "zoom", "zoom", "Zoom in or out"),
@@ -69,7 +60,6 @@ class ReplayPage(Page):
         seat: Seat | None = None,
     ) -> None:
         """With no players, the usual line-up."""
-        super().__init__()
         self.deal, self.seat = deal, seat
         self.players, self.left_out = lineup_for(deal, players)
         if not self.players and not seat:
@@ -78,7 +68,7 @@ class ReplayPage(Page):
         self.playback = Playback(deal.horizon, playing=False)
         self.view = ReplayView(deal.coins, self.playback, pinned=seat is not None)
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         self.playback.playing = self.app.motion and self.deal.horizon > 1
         self._cast(self.players)
 
@@ -109,7 +99,7 @@ class ReplayPage(Page):
         self._keep_moving()
 
     def _keep_moving(self) -> None:
-        self.run_worker(self._move, group="frames", exclusive=True)  # type: ignore[arg-type]
+        self.work.start(self._move, "frames")
 
     async def _move(self) -> None:
         playback = self.playback
@@ -120,26 +110,25 @@ class ReplayPage(Page):
             playback.elapse(monotonic() - before)
             self.redraw()
 
-    def on_screen_resume(self) -> None:
+    def on_resume(self) -> None:
         self._keep_moving()
 
     @property
     def grid(self) -> PaneGrid:
-        width, height = self.app.size
-        return self.view.grid(width - 2, height - 1)  # inside the margins, over the line of keys
+        return self.view.grid(*self.body_size)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return action != "turn" or self.grid.pages > 1
 
-    def live_keys(self) -> list[Binding]:
+    def live_keys(self) -> list[Key]:
         """The line has no room for both asking and speed: the one of less use now goes later."""
-        play, step, ask, speed, *others = super().live_keys()
+        play, back, step, ask, speed, slower, *others = super().live_keys()
         first, later = ask, speed
         if self.playback.playing:
-            play, first, later = replace(play, description="pause"), speed, ask
+            play, first, later = replace(play, label="pause", button="pause"), speed, ask
         elif self.playback.asking:
-            first = replace(ask, description="show it")
-        return [play, step, first, *others[:3], later, *others[3:]]
+            first = replace(ask, label="show it", button="show it")
+        return [play, back, step, first, *others[:3], later, slower, *others[3:]]
 
     def draw(self, canvas: Canvas) -> None:
         self.view.draw(canvas)
@@ -150,7 +139,7 @@ class ReplayPage(Page):
         if self.playback.moving:
             self._keep_moving()
         else:
-            self.workers.cancel_group(self, "frames")
+            self.work.cancel("frames")
 
     def action_toggle_play(self) -> None:
         playback = self.playback
@@ -200,7 +189,7 @@ class ReplayPage(Page):
         self.view.pseudo = not self.view.pseudo
 
     def action_pick(self) -> None:
-        self.app.push_screen(PickerPage(self.deal, self.players, self._cast))
+        self.app.open("picker", self.deal, self.players, self._cast)
 
     def action_back(self) -> None:
         if self.view.zoomed:
@@ -209,5 +198,5 @@ class ReplayPage(Page):
             self.app.back()
 
 
-def watch(app: BanditApp) -> Page:
+def watch(app: GameApp) -> Page:
     return ReplayPage(Deal(Instance.uniform(3), TOSSES, fresh_seed()), app.players)

@@ -8,6 +8,7 @@ from bandit_engine.algorithms import Moment
 from bandit_tui.features.replay.toss_view import WEIGHT, TossView, index_heading, index_text
 from bandit_tui.ui.bars import BLOCKS, bar, draw_columns
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.palette import HUES, hue
 from bandit_tui.ui.wording import short
 
@@ -17,6 +18,7 @@ FRAME_ROWS = 4  # two borders, the headings and the regret
 
 @dataclass(frozen=True)
 class Pane:
+    title: str
     view: TossView
     pseudo: bool
     regret_shape: Sequence[float]  # from 0 to 1, oldest first
@@ -62,9 +64,15 @@ def gauge(pane: Pane, moment: Moment, arm: int, width: int, low: float, high: fl
     return [("━" * end + "●", ink), rest]
 
 
+def pane_titles(views: Sequence[TossView], width: int) -> list[str]:
+    """Each to fit beside its score, in a pane of this width."""
+    score = max(len(view.score.partition(" ")[0]) for view in views)
+    return fit_apart([view.trace.title for view in views], width - score - 5)
+
+
 def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> None:
     view = pane.view
-    title, score, moment = view.trace.title, view.score, view.moment
+    title, score, moment = pane.title, view.score, view.moment
     if len(title) + len(score) + 7 > canvas.width:  # a long title gets the room of the score's noun
         score = score.partition(" ")[0]
     heading = (title, "accent bold" if focused else "bold")

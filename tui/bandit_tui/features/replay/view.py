@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +11,13 @@ from bandit_engine.environments import Instance
 from bandit_engine.running import Floats, Trace
 from bandit_tui.features.common.coin import reworded
 from bandit_tui.features.replay.closeup import draw_zoom
-from bandit_tui.features.replay.pane import FRAME_ROWS, Pane, draw_key, draw_pane
+from bandit_tui.features.replay.pane import FRAME_ROWS, Pane, draw_key, draw_pane, pane_titles
 from bandit_tui.features.replay.pane_grid import LEAST_CHART, PaneGrid
+from bandit_tui.features.replay.playback import Playback
 from bandit_tui.features.replay.toss_view import TossView
 from bandit_tui.ui.canvas import Canvas, Span, rows_for, width_of
 from bandit_tui.ui.chart import Line, draw_chart
+from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.palette import HUES, hue
 from bandit_tui.ui.wording import short
 
@@ -25,20 +26,10 @@ CURVE_POINTS = 400
 Times = NDArray[np.int64]
 
 
-class Position(Protocol):
-    traces: Sequence[Trace]
-    t: int
-    horizon: int
-    goal: float
-    playing: bool
-    asking: bool
-    speed: float
-
-
 @dataclass
 class ReplayView:
     coins: Instance
-    position: Position
+    position: Playback
     pinned: bool  # the first pane is a person's, and is always in view
     note: str = ""
     waiting: str = "The algorithms are getting ready…"
@@ -98,7 +89,7 @@ class ReplayView:
         room = canvas.width
         if corner and len(reason) < 2 * canvas.width - len(corner) - 12:
             room = canvas.right(1, (corner, "muted"))
-            canvas.part(room, 1).link("turn(1)")
+            canvas.part(room, 1).link("turn(1)", "More panes")
         if rows == 1 and not view.stopped:
             aside = f"Counts are from before this {self.coins.words.pull}."
             if view.asking and not self.zoomed and width_of(view.formula) < room:
@@ -121,7 +112,7 @@ class ReplayView:
         else:
             state = "the end" if t == position.horizon else f"paused · {position.speed:,g} a second"
         room = canvas.right(0, (state, "accent")) - 1
-        canvas.part(room, 0, None, 1).link("toggle_play")
+        canvas.part(room, 0, None, 1).link("toggle_play", "Play or pause")
         digits = len(f"{position.horizon:,}")
         spans: list[Span] = [("Replay", "bold"), (f" · {words.pull} ", "muted")]
         spans += [(f"{t:>{digits},}", "bold"), (f" of {position.horizon:,} · ", "muted")]
@@ -143,7 +134,8 @@ class ReplayView:
             done = round(track.width * t / position.horizon)
             track.write(0, 0, ("━" * done, "accent"), ("─" * (track.width - done), "faint"))
             for x in range(0, track.width, 2):
-                track.part(x, 0, 2).link(f"jump({(x + 1) / track.width})")
+                share = (x + 1) / track.width
+                track.part(x, 0, 2).link(f"jump({share})", f"Jump to {share:.0%}")
 
     def _draw_panes(
         self, canvas: Canvas, grid: PaneGrid, views: Sequence[TossView], curves: Sequence[Floats]
@@ -151,11 +143,12 @@ class ReplayView:
         low, high = min(curve.min() for curve in curves), max(curve.max() for curve in curves)
         best, shown = self.coins.best_at(self.position.t), grid.shown_with(self.anchor)
         places = canvas.grid(grid.across, grid.down, grid.pane_height, gap=0)
+        titles = pane_titles(views, min(place.width for place in places))
         for place, entry in zip(places, shown, strict=False):
             shape = (curves[entry][1:] - low) / (high - low or 1)
-            pane = Pane(views[entry], self.pseudo, shape.tolist(), best)
+            pane = Pane(titles[entry], views[entry], self.pseudo, shape.tolist(), best)
             draw_pane(place, pane, entry == self.focus)
-            place.link(f"click_pane({entry})")
+            place.link(f"click_pane({entry})", views[entry].trace.title)
         if len(places) > len(shown) and grid.pane_height == self.coins.arms + FRAME_ROWS:
             draw_key(places[len(shown)], self.coins.words.arm)
 
@@ -165,7 +158,7 @@ class ReplayView:
         if view.trace.algorithm.shows != "draw" and canvas.height >= 32:  # bars need less room
             height = min(height, 4 * self.coins.arms + 8)
         frame = canvas.part(0, 0, None, height)
-        frame.link("zoom")
+        frame.link("zoom", "Zoom out")
         draw_zoom(frame, view, self.coins.means_at(view.t))
         return height
 
@@ -176,18 +169,18 @@ class ReplayView:
             return
         traces = self.position.traces
         on_top = [0] * self.pinned + [self.focus]
-        series = []
+        series, label_width = [], 24 if canvas.width > 100 else 20
+        totals = [f"{short(curve[-1], 1):>4} " for curve in curves]
+        titles = fit_apart([trace.title for trace in traces], label_width - max(map(len, totals)))
         for entry in reversed(dict.fromkeys([self.focus, *on_top, *shown, *range(len(traces))])):
             ink = "accent bold" if entry == self.focus else "bold" if entry in on_top else "faint"
             curve = curves[entry]
-            label = f"{short(curve[-1], 1):>4} {traces[entry].title}"
+            label = totals[entry] + titles[entry]
             series.append(Line(label, times[: len(curve)], curve, ink))
         if framed := canvas.height >= 10:
             canvas = canvas.box(f"Everyone's {self.measure}")
         horizon = self.position.horizon
-        draw_chart(
-            canvas, series, (0, horizon), (0, 2), label_width=24 if canvas.width > 100 else 20
-        )
+        draw_chart(canvas, series, (0, horizon), (0, 2), label_width=label_width)
         if not framed:  # in whichever top corner the lines and their names leave free
             early = 3 * self.position.t < horizon
             canvas.write(

@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from bandit_engine.algorithms import Player
 from bandit_engine.analysis import TAPES, spreads
 from bandit_engine.running import Floats, Reveal
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_process
 from bandit_tui.features.common.coin import scored
 from bandit_tui.features.common.lineup import lineup_for
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas, width_of
 from bandit_tui.ui.histogram import Bins
+from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.page import Page, draw_title
 from bandit_tui.ui.wording import short
 
 
 class LuckPage(Page):
+    app: GameApp
     ABOUT = (
         "Each algorithm played your coins again and again, with fresh luck each time. A row shows "
         "how often it got each score. The rows overlap far more than they differ, which is why "
@@ -22,12 +25,11 @@ class LuckPage(Page):
     )
 
     def __init__(self, reveal: Reveal) -> None:
-        super().__init__()
         self.reveal = reveal
         self.rows: list[tuple[Player, Floats]] = []
         self.waiting = "The algorithms are playing…"
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         deal = self.reveal.deal
         players, _ = lineup_for(deal, self.app.players)
 
@@ -56,9 +58,10 @@ class LuckPage(Page):
         table = canvas.part(0, 2).middle(left + bins.width + 17)
         table.right(0, ("mean   under you", "muted"))
         table.write(left + bins.middle(yours) - 4, 0, ("you ▼", "accent bold"))
-        for row, (who, scores) in enumerate(rows):
+        titles = fit_apart([who.title for who, _ in rows], left - 1)
+        for row, (_, scores) in enumerate(rows):
             y = (row + 1) * pitch
-            table.write(0, y, fit(who.title, left - 1))
+            table.write(0, y, titles[row])
             bins.draw(
                 table.part(left, y - pitch + 1, bins.width, pitch),
                 scores,

@@ -2,8 +2,6 @@
 
 from itertools import accumulate
 
-from textual.binding import Binding
-
 from bandit_engine.algorithms import unsolvable
 from bandit_engine.analysis import MARKS, Review, review
 from bandit_engine.core import BanditError
@@ -11,11 +9,11 @@ from bandit_engine.running import Reveal
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.coin import reworded, symbol
 from bandit_tui.features.common.grades import ASSUMPTION, SIGNS, headline
-from bandit_tui.features.review.luck import LuckPage
 from bandit_tui.ui.bars import bar
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
 from bandit_tui.ui.chart import Line, draw_chart
-from bandit_tui.ui.page import Page, digit_keys, draw_title, key, keymap
+from bandit_tui.ui.keys import Key, digit_keys, key, keymap
+from bandit_tui.ui.page import Page, draw_title
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table, window
 from bandit_tui.ui.wording import counted, sentence
@@ -33,10 +31,10 @@ class ReviewPage(Page):
         + ", ".join(f"{SIGNS[mark]} {mark}" for mark in MARKS)
         + "."
     )
-    BINDINGS = keymap(
-        key("right", "step(1)", "step", "Step through the tosses", "←→"),
-        key("left", "step(-1)"),
-        key("down,tab", "mistake(1)", "mistakes", "Next or previous mistake", "↑↓"),
+    KEYS = keymap(
+        key("left", "step(-1)", button="◀ step"),
+        key("right", "step(1)", "step", "Step through the tosses", "←→", "step ▶"),
+        key("down,tab", "mistake(1)", "mistakes", "Next or previous mistake", "↑↓", "next mistake"),
         key("up,shift+tab", "mistake(-1)"),
         key("enter", "retry_or_attempt"),
         key("t", "retry", "try again", "Try this position again"),
@@ -47,7 +45,6 @@ class ReviewPage(Page):
     )
 
     def __init__(self, reveal: Reveal) -> None:
-        super().__init__()
         self.reveal, self.deal = reveal, reveal.deal
         self.objection = unsolvable(self.deal.instance, self.deal.horizon)
         self.graded: Review | None = None
@@ -56,7 +53,7 @@ class ReviewPage(Page):
         self.attempt: int | None = None
         self.aimed = 0  # the coin that Enter would try
 
-    def on_mount(self) -> None:
+    def on_open(self) -> None:
         game = self.reveal.choices, self.reveal.outcomes, self.deal.instance.arms, self.deal.horizon
         if not self.objection:
             self.later(lambda: in_thread(lambda _: review(*game)), self._begin)
@@ -66,11 +63,11 @@ class ReviewPage(Page):
         losses = [move.loss for move in graded.moves]
         self.cursor = losses.index(max(losses))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         needs_grades = action in ("step", "mistake", "retry", "attempt", "retry_or_attempt")
         return self.graded is not None or not needs_grades
 
-    def live_keys(self) -> list[Binding]:
+    def live_keys(self) -> list[Key]:
         keys = super().live_keys()
         if not self.retrying:
             return keys
@@ -117,7 +114,7 @@ class ReviewPage(Page):
         ):
             move, column = graded.moves[t], canvas.part(8 + place * step, 0, step)
             here = t == self.cursor
-            column.link(f"step({t - self.cursor})")
+            column.link(f"step({t - self.cursor})", self._worded(f"Toss {t + 1}: {move.mark}"))
             number = f"[{move.choice + 1}]" if here else f" {move.choice + 1}"
             column.write(0, 0, (number, f"{hue(move.choice)} bold{' reverse' * here}"))
             column.write(
@@ -167,9 +164,15 @@ class ReviewPage(Page):
                     )
                 )
             rows.append(row)
-            inside.part(0, each + 1, None, 1).link(f"attempt({each})")
+            inside.part(0, each + 1, None, 1).link(
+                f"attempt({each})", self._worded(f"Try coin {each + 1}")
+            )
         end = draw_table(
-            inside, ["", "record", "chance", "value", "cost", "", ""], rows, left=(0, 5, 6)
+            inside,
+            ["", "record", "chance", "value", "cost", "", ""],
+            rows,
+            left=(0, 5, 6),
+            optional=(5, 2, 3),
         )
         why = (
             "Which coin would you choose here?"
@@ -218,4 +221,4 @@ class ReviewPage(Page):
             self.retrying, self.attempt = False, coin
 
     def action_luck(self) -> None:
-        self.app.push_screen(LuckPage(self.reveal))
+        self.app.open("luck", self.reveal)

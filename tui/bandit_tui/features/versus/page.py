@@ -4,15 +4,16 @@ from bandit_engine.algorithms import line_up, player
 from bandit_engine.analysis import FEWEST_PAIRS
 from bandit_engine.core import BanditError
 from bandit_engine.environments import Instance
-from bandit_tui.app.app import BanditApp
+from bandit_tui.features.common.app import GameApp
+from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.common.saved_game import TOSSES, SavedGame
 from bandit_tui.features.picker.page import draw_about
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.features.play.reveal import RevealPage
-from bandit_tui.features.replay.page import ReplayPage, Seat
 from bandit_tui.features.versus.match import MAX_GAMES, Match, Side
 from bandit_tui.ui.canvas import Canvas, Span
-from bandit_tui.ui.page import ListPage, Page, draw_title, key, keymap
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import ListPage, Page, draw_title
 from bandit_tui.ui.tables import draw_table
 from bandit_tui.ui.wording import counted
 
@@ -34,13 +35,13 @@ LADDER = {
 
 
 class MatchGamePage(PlayPage):
-    BINDINGS = keymap(key("x", "give_up", "give up", "Give up this match"))
+    KEYS = keymap(key("x", "give_up", "give up", "Give up this match"))
 
     def __init__(self, match: Match, saved_game: SavedGame) -> None:
         super().__init__(saved_game)
         self.match = match
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allows(self, action: str) -> bool:
         return action not in ("new_game", "set_up", "hint")
 
     def heading(self) -> str:
@@ -62,7 +63,7 @@ class MatchGamePage(PlayPage):
 
 
 class MatchRevealPage(RevealPage):
-    BINDINGS = keymap(key("n", "new_game", "next", "Play the next game, or a new match"))
+    KEYS = keymap(key("n", "new_game", "next", "Play the next game, or a new match"))
 
     def __init__(self, saved_game: SavedGame, match: Match) -> None:
         super().__init__(saved_game)
@@ -92,9 +93,7 @@ class MatchRevealPage(RevealPage):
         draw_table(table.part(0, 1), ["game", "you", "it", " you", "  it"], rows, left=())
 
     def action_replay(self) -> None:
-        self.app.push_screen(
-            ReplayPage(self.deal, [self.match.opponent], Seat(self.reveal.choices))
-        )
+        self.app.open("replay", self.deal, [self.match.opponent], Seat(self.reveal.choices))
 
     def action_new_game(self) -> None:
         match = self.match
@@ -104,19 +103,19 @@ class MatchRevealPage(RevealPage):
 
 
 class OpponentPage(ListPage):
+    app: GameApp
     ABOUT = (
         "You and the algorithm play the same coins with the same luck, game after game. The "
         "verdict gives heads, which are mostly luck, and expected heads lost, which are skill. A "
         "margin counts as real if a paired t-test passes at the 5% level."
     )
-    BINDINGS = keymap(
+    KEYS = keymap(
         key("enter", "open", "start", "Start the match"),
-        key("right,plus", "lengthen(1)", "games", "Fewer or more games", "←→"),
-        key("left,minus", "lengthen(-1)"),
+        key("left,minus", "lengthen(-1)", button="− games"),
+        key("right,plus", "lengthen(1)", "games", "Fewer or more games", "←→", "+ games"),
     )
 
     def __init__(self) -> None:
-        super().__init__()
         usual = {who.name: who for who in line_up(Instance.uniform(3), TOSSES)[0]}
         self.opponents = [usual.get(name) or player(name) for name in LADDER]
         self.games = 5
@@ -149,7 +148,7 @@ class OpponentPage(ListPage):
         self.app.go(MatchGamePage(match, match.deal(self.app.history)))
 
 
-def resumed_match(app: BanditApp) -> Page | None:
+def _unfinished_match(app: GameApp) -> Page | None:
     try:
         found = Match.resume(app.history)
     except BanditError:  # another copy is playing it
@@ -157,5 +156,9 @@ def resumed_match(app: BanditApp) -> Page | None:
     return found and MatchGamePage(*found)
 
 
-def choose_opponent(app: BanditApp) -> Page:
-    return resumed_match(app) or OpponentPage()
+def resume_match(app: GameApp) -> Page:
+    return _unfinished_match(app) or PlayPage(SavedGame.new(app.history))
+
+
+def choose_opponent(app: GameApp) -> Page:
+    return _unfinished_match(app) or OpponentPage()

@@ -1,0 +1,18 @@
+"""What a feature's page may ask of its app."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bandit_tui.features.common.saved_game import MAX_TOSSES
+from bandit_tui.store.history import History
+from bandit_tui.terminal.app import TerminalApp
+
+if TYPE_CHECKING:
+    from bandit_engine.algorithms import Player
+
+
+class GameApp(TerminalApp):
+    history: History
+    players: "Sequence[Player]"  # in place of the usual line-up, if there are any
+    motion: bool
+    max_tosses = MAX_TOSSES

@@ -1,0 +1,135 @@
+"""An app's input. Each call does what it can, draws at most one frame, and never raises."""
+
+from collections.abc import Mapping, Sequence
+from time import monotonic
+
+from textual.actions import parse
+
+from bandit_tui.ui.commands import Command, CommandsPage
+from bandit_tui.ui.help import HelpPage
+from bandit_tui.ui.keyboards import layout_hint, respelt
+from bandit_tui.ui.keys import name_of
+from bandit_tui.ui.page import Page
+from bandit_tui.ui.stack import PageStack
+
+HELD_KEY_SECONDS = 0.6  # longer than a keyboard waits before it repeats
+CONTROL_KEYS = {
+    "ctrl+c": "app.quit",
+    "ctrl+q": "app.quit",
+    "ctrl+p": "app.commands",
+    "ctrl+l": "app.repaint",
+    "ctrl+z": "app.suspend",
+}
+WORK_UNSEEN = ("app.quit", "app.repaint", "app.suspend")  # even in a window that is too small
+
+
+class PageApp(PageStack):
+    glossary: Mapping[str, str] = {}  # for the help
+    _enter_ignored_until = 0.0
+
+    def allows(self, action: str) -> bool:
+        """Whether the app's own action of this name works."""
+        return True
+
+    def commands(self) -> Sequence[Command]:
+        """Those to list after the page's own."""
+        return ()
+
+    def can_run(self, action: str) -> bool:
+        name = name_of(action)
+        if name.startswith("app.") and not self.allows(name.removeprefix("app.")):
+            return False
+        return self.page.allows(name)
+
+    def run_action(self, action: str) -> None:
+        """For an action that the app itself wrote. One from outside goes to `activate`."""
+        if self.page.too_small and action not in WORK_UNSEEN:
+            return  # nobody should spend a toss that they can't see
+        with self.changing():
+            self.page.notice = ""
+            if self.can_run(action):
+                owner, name, arguments = parse(action)
+                getattr(self if owner else self.page, f"action_{name}")(*arguments)
+
+    def press(self, key: str, character: str | None = None) -> None:
+        """`key` is Textual's name for it, and `character` what it types."""
+        if not self.running:
+            return
+        page, (key, character) = self.page, respelt(key, character)
+        if key in CONTROL_KEYS:
+            self.run_action(CONTROL_KEYS[key])
+        elif page.too_small:
+            if page.action_for(key) == "app.quit":
+                self.run_action("app.quit")
+        elif page.fields and (character or key in page.fields[page.focus].EDITING_KEYS):
+            with self.changing():
+                page.fields[page.focus].press(key, character)
+                page.on_edit()
+        elif key == "enter" and monotonic() < self._enter_ignored_until:
+            self.ignore_held_enter()
+        elif key == "enter" and page.notice.endswith(Page.ARROWS):
+            self.run_action("app.commands")
+        elif action := page.action_for(key):
+            self.run_action(action)
+        elif hint := layout_hint(character):
+            page.say(f"{hint} {page.ARROWS}")
+
+    def ignore_held_enter(self) -> None:
+        """Or the key that made the last toss would also skip the reveal."""
+        self._enter_ignored_until = monotonic() + HELD_KEY_SECONDS
+
+    def activate(self, action: str) -> None:
+        """Follow a link, if one with this action is on the screen."""
+        offered = any(link.action == action for link in self.frame.canvas.links)
+        if self.running and offered and self.page.takes_clicks:
+            self.run_action(action)
+
+    def click(self, x: int, y: int) -> None:
+        canvas = self.frame.canvas
+        if fields := [each for each in canvas.fields if x in each.columns and y in each.rows]:
+            if self.running:
+                with self.changing():
+                    self.page.focus = fields[-1].id
+                    self.page.fields[self.page.focus].select()
+        elif links := [each for each in canvas.links if x in each.columns and y in each.rows]:
+            self.activate(links[-1].action)
+
+    def set_field(self, id: int, text: str) -> None:
+        """Replace the value of a field that is on the screen, and give it the focus."""
+        if self.running and any(each.id == id for each in self.frame.canvas.fields):
+            with self.changing():
+                self.page.focus = id
+                self.page.fields[id].set(text)
+                self.page.on_edit()
+
+    def paste(self, text: str) -> None:
+        if self.running:
+            with self.changing():
+                self.page.on_paste(text)
+
+    def scroll(self, by: int) -> None:
+        if self.running:
+            self.page.on_scroll(by)
+
+    def action_quit(self) -> None:
+        self.exit()
+
+    def action_repaint(self) -> None:
+        self.repaint()
+
+    def action_suspend(self) -> None:
+        """Only a terminal's own app can."""
+
+    def action_menu(self) -> None:
+        self.go_home()
+
+    def action_visit(self, route: str) -> None:
+        self.go(self.page_at(route))
+
+    def action_help(self) -> None:
+        if not isinstance(self.page, HelpPage):
+            self.push(HelpPage(self.page))
+
+    def action_commands(self) -> None:
+        if not isinstance(self.page, CommandsPage):
+            self.push(CommandsPage(self.page))

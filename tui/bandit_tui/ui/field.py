@@ -1,0 +1,87 @@
+"""A line of text to type in."""
+
+import re
+
+from bandit_engine.core import UNSAFE
+from bandit_tui.ui.canvas import Canvas, FieldArea, width_of
+
+
+class Field:
+    """When it gets the focus its whole value is selected, so that typing replaces it."""
+
+    EDITING_KEYS = (
+        *("left", "right", "home", "end", "backspace", "delete"),
+        *("ctrl+a", "ctrl+e", "ctrl+k", "ctrl+u", "ctrl+w"),
+    )
+
+    def __init__(
+        self, label: str, value: str = "", hint: str = "", secret: bool = False, limit: int = 500
+    ) -> None:
+        self.label, self.hint, self.secret, self.limit = label, hint, secret, limit
+        self.set(value)
+        self.select()
+
+    def set(self, text: str) -> None:
+        self._become(UNSAFE.sub("", text), "")
+
+    def select(self) -> None:
+        self.caret, self.selected = len(self.value), bool(self.value)
+
+    def insert(self, text: str) -> None:
+        before, after = self._kept()
+        self._become(before + UNSAFE.sub("", text), after)
+
+    def press(self, key: str, character: str) -> None:
+        """A key that types `character`, or else one of `EDITING_KEYS`."""
+        before, after = self._kept()
+        match key:
+            case "left":
+                self._move_to(0 if self.selected else self.caret - 1)
+            case "right":
+                self._move_to(self.caret + 1)
+            case "home" | "ctrl+a":
+                self._move_to(0)
+            case "end" | "ctrl+e":
+                self._move_to(len(self.value))
+            case "backspace":
+                self._become(before[:-1], after)
+            case "delete":
+                self._become(before, after[1:])
+            case "ctrl+w":
+                self._become(re.sub(r"\w*\W*$", "", before), after)
+            case "ctrl+u":
+                self._become("", after)
+            case "ctrl+k":
+                self._become(before, "")
+            case _:
+                self.insert(character)
+
+    def _move_to(self, caret: int) -> None:
+        self.caret, self.selected = min(max(caret, 0), len(self.value)), False
+
+    def _kept(self) -> tuple[str, str]:
+        """What typing would leave before the caret, and after it."""
+        return ("", "") if self.selected else (self.value[: self.caret], self.value[self.caret :])
+
+    def _become(self, before: str, after: str) -> None:
+        self.overflowed = len(before) + len(after) > self.limit
+        before = before[: self.limit - len(after)]
+        self.value, self.caret, self.selected = before + after, len(before), False
+
+    def draw(self, canvas: Canvas, id: int, focused: bool) -> None:
+        """`id` is its place among the page's fields. A long value scrolls to show the caret."""
+        text = "•" * len(self.value) if self.secret else self.value
+        if focused:
+            before, under, after = (
+                text[: self.caret],
+                text[self.caret :][:1],
+                text[self.caret + 1 :],
+            )
+            spans = (before, "reverse" if self.selected else "bold"), (under or " ", "reverse")
+            canvas.write(min(canvas.width - width_of(*spans), 0), 0, *spans, (after, "bold"))
+        else:
+            canvas.write(0, 0, text)
+        value = "" if self.secret else self.value
+        canvas.fields.append(
+            FieldArea(*canvas.area, id, self.label, value, focused, self.secret, self.limit)
+        )

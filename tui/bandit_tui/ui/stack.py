@@ -1,0 +1,203 @@
+"""A stack of pages, the routes between them, and the frames that show the top one."""
+
+import asyncio
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any
+
+from bandit_engine.core import BanditError
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.frame import Frame, Painter
+from bandit_tui.ui.held_frames import HeldFrames
+from bandit_tui.ui.page import Page
+from bandit_tui.ui.palette import DARK
+from bandit_tui.ui.routes import Route
+from bandit_tui.ui.work import Work
+
+
+class PageStack:
+    routes: Mapping[str, Route] = {}  # nothing else can be opened by name
+
+    def __init__(self) -> None:
+        self.pages: list[Page] = []
+        self.palette, self.ascii = DARK, False
+        self.size = 0, 0
+        self.frame = Frame(Canvas(0, 0), self.palette)  # the latest drawn
+        self.held_frames = HeldFrames(self._paint, self.after_commit)
+        self.work = Work(self._crash)
+        self.ended = asyncio.Event()
+        self.failure: BanditError | None = None  # why there was no first page
+        self.crash: Exception | None = None
+        self._painter: Painter | None = None
+        self._changing = False
+
+    def first_page(self) -> Page:
+        return self.home()
+
+    def home(self) -> Page:
+        raise NotImplementedError
+
+    def after_commit(self) -> None:
+        """A commit that `hold_frame` was given is done."""
+
+    async def frame_turn(self) -> None:
+        """Awaited before each frame of an animation. A server shares out its frames here."""
+
+    def start(self, painter: Painter, size: tuple[int, int]) -> None:
+        """Open the first page. Call it on the event loop, and `stop` afterwards."""
+        self._painter, self.size = painter, size
+        with self.changing():
+            try:
+                self.push(self.first_page())
+            except BanditError as error:
+                self.failure = error
+                self.exit()
+
+    def stop(self) -> None:
+        self.exit()
+        self._close_pages(len(self.pages))
+        self.work.close()
+        self.held_frames.close()
+        self._painter = None
+
+    @contextmanager
+    def attached(self, painter: Painter, size: tuple[int, int]) -> Iterator[None]:
+        """The app runs for as long as this lasts. A crash is raised at the end."""
+        self.start(painter, size)
+        try:
+            yield
+        finally:
+            self.stop()
+        if self.crash:
+            raise self.crash
+
+    async def run_on(self, painter: Painter, size: tuple[int, int]) -> None:
+        with self.attached(painter, size):
+            await self.ended.wait()
+
+    async def settled(self) -> None:
+        """Returns when no work is left and the last frame is painted."""
+        while self.held_frames.waiting or self.work.busy or any(p.work.busy for p in self.pages):
+            await asyncio.sleep(0.002)
+
+    def exit(self) -> None:
+        self.ended.set()
+
+    def _crash(self, error: Exception) -> None:
+        self.crash = self.crash or error
+        self.exit()
+
+    @property
+    def running(self) -> bool:
+        return bool(self.pages) and not self.ended.is_set()
+
+    @property
+    def touch(self) -> bool:
+        return self._painter is not None and self._painter.touch
+
+    @property
+    def page(self) -> Page:
+        return self.pages[-1]
+
+    @property
+    def places(self) -> dict[str, Route]:
+        """The routes that are on the menu."""
+        return {name: route for name, route in self.routes.items() if route.key}
+
+    def page_at(self, route: str, *args: Any) -> Page:
+        if route not in self.routes:
+            raise BanditError("That can't be opened here.")
+        make = self.routes[route].load()
+        page: Page = make(*args) if isinstance(make, type) else make(self, *args)
+        return page
+
+    def open(self, route: str, *args: Any) -> None:
+        self.push(self.page_at(route, *args))
+
+    def push(self, page: Page) -> None:
+        with self.changing():
+            page.app, page.work = self, Work(self._crash)  # type: ignore[assignment]
+            self.pages.append(page)
+            page.on_open()
+
+    def pop(self) -> None:
+        with self.changing():
+            self._close_pages(1)
+            self.page.on_resume()
+
+    def switch(self, page: Page) -> None:
+        """Show `page` in place of the top one."""
+        self._close_pages(1)
+        self.push(page)
+
+    def go(self, page: Page) -> None:
+        """Show `page` in place of all the others."""
+        self._close_pages(len(self.pages))
+        self.push(page)
+
+    def back(self) -> None:
+        if len(self.pages) > 1:
+            self.pop()
+        else:
+            self.go_home()
+
+    def go_home(self) -> None:
+        if type(home := self.home()) is not type(self.page):
+            self.go(home)
+
+    def _close_pages(self, count: int) -> None:
+        for _ in range(count):
+            self.pages.pop().work.close()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """One frame follows all that is done inside. A mistake becomes a notice on it."""
+        if self._changing:
+            yield
+            return
+        self._changing = True
+        try:
+            try:
+                yield
+            except BanditError as error:
+                self.page.notice = str(error)
+            if self.running:
+                self.before_frame()
+                self.frame = self.draw()
+                self.held_frames.add(self.frame)
+        except Exception as error:
+            self._crash(error)
+        finally:
+            self._changing = False
+
+    def before_frame(self) -> None:
+        """The last chance to change what the frame shows, or to hold it."""
+
+    def draw(self) -> Frame:
+        page, canvas = self.page, Canvas(*self.size)
+        page.draw_whole(canvas)
+        keys = frozenset() if page.too_small else page.key_names()
+        return Frame(canvas, self.palette, self.ascii, keys, page.notice or page.announcement())
+
+    def redraw(self) -> None:
+        with self.changing():
+            pass
+
+    def repaint(self) -> None:
+        if self._painter:
+            self._painter.forget()
+            self.redraw()
+
+    def resize(self, columns: int, rows: int) -> None:
+        """Even one that ends at the same size may have wiped a terminal."""
+        self.size = columns, rows
+        self.repaint()
+
+    def hold_frame(self, commit: Future[None]) -> None:
+        """Show nothing drawn from now on until this commit, a database's `synced()`, is done."""
+        self.held_frames.wait_for(commit)
+
+    def _paint(self, frame: Frame) -> None:
+        if self._painter:
+            self._painter.paint(frame)
