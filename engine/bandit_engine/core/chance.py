@@ -5,6 +5,7 @@ wrapping ones agree, and one function serves both. Tests pin its output.
 """
 
 MAX_SEED = MASK = 2**63 - 1
+MAX_KEY = 2**61 - 1
 GOLDEN = 0x9E3779B97F4A7C15 & MASK
 FIRST = 0xBF58476D1CE4E5B9 & MASK
 SECOND = 0x94D049BB133111EB & MASK

@@ -2,10 +2,11 @@
 
 from math import copysign, exp, log, sqrt
 
-from bandit_engine.core.chance import Stream, mix, uniform
+from bandit_engine.core.chance import MAX_KEY, Stream, mix, uniform
 
 # Marsaglia and Tsang's ziggurat: layers of equal area cover the bell, and the lowest has its tail.
 LAYERS, LAYER_AREA, TAIL = 128, 9.91256303526217e-3, 3.442619855899
+ROOM = 101  # random numbers set aside for each draw on a tape, which nearly always takes one
 
 
 def beta(stream: Stream, a: float, b: float) -> float:
@@ -48,6 +49,11 @@ def _half_widths() -> tuple[float, ...]:
 HALF_WIDTHS = _half_widths()
 
 
+def either_side(bits: int) -> float:
+    """Uniform between −1 and 1, from the bits that don't pick a layer."""
+    return ((bits >> 11) - 2**51 + 0.5) * 2.0**-51
+
+
 def normal(stream: Stream) -> float:
     """A random point in a random layer of the ziggurat, kept if it is under the bell."""
     while True:
@@ -55,7 +61,7 @@ def normal(stream: Stream) -> float:
         bits = mix(stream.position)
         layer = bits & LAYERS - 1
         edge = HALF_WIDTHS[layer]
-        x = ((bits >> 11) - 2**51 + 0.5) * 2.0**-51 * edge
+        x = either_side(bits) * edge
         if abs(x) < HALF_WIDTHS[layer + 1]:
             return x
         while layer == 0:
@@ -64,3 +70,16 @@ def normal(stream: Stream) -> float:
                 return copysign(TAIL + beyond, x)
         if uniform(stream) * LAYER_AREA / edge < bell(x) - bell(edge):
             return x
+
+
+def normal_at(stream: Stream, position: int) -> float:
+    """A draw that depends on the position alone. The stream is only borrowed."""
+    start = position * ROOM & MAX_KEY
+    # The first try of `normal` nearly always serves, and is quicker outside its loop.
+    bits = mix(start + 1)
+    layer = bits & LAYERS - 1
+    x = either_side(bits) * HALF_WIDTHS[layer]
+    if abs(x) < HALF_WIDTHS[layer + 1]:
+        return x
+    stream.position = start
+    return normal(stream)

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import fsum, isclose
 from typing import Self
 
-from bandit_engine.core.chance import CONTEXTS, WALK, Stream, stream_key
+from bandit_engine.core.chance import CONTEXTS, MAX_KEY, WALK, Stream, stream_key
 from bandit_engine.core.errors import BanditError, check_whole, checked
 from bandit_engine.core.needs import PLAIN_COINS, Trait, missing
 from bandit_engine.core.rule import Problem
@@ -21,7 +21,7 @@ from bandit_engine.environments.contexts import (
 from bandit_engine.environments.fields import Item, all_of, in_order, settle
 from bandit_engine.environments.schedule import MAX_HORIZON as MAX_HORIZON
 from bandit_engine.environments.schedule import Change, Span
-from bandit_engine.environments.secrets import KEYS, Walk, drawn_deviation, drawn_mean
+from bandit_engine.environments.secrets import Walk, drawn_deviation, drawn_mean
 from bandit_engine.environments.shapes import MAX_SD, Normal, Shape
 
 MAX_ARMS = 20_000
@@ -110,7 +110,7 @@ class Bandit:
         settle(self, "spread", checked("The spread", self.spread, 0, MAX_SD))
         settle(self, "walk", checked("The walk", self.walk, 0, MAX_SD))
         if self.path is not None:
-            check_whole("The path", self.path, 0, KEYS)
+            check_whole("The path", self.path, 0, MAX_KEY)
         if (self.spread or self.walk) and not self.gaussian:
             raise BanditError("For a spread or a walk, every arm must be normal.")
         if not self.bounded:

@@ -7,9 +7,9 @@ from bandit_engine.core.buffers import floats, floats_of, integers, integers_of
 from bandit_engine.core.chance import TAPE, Stream, child, stream_key, uniform_at
 from bandit_engine.core.environment import Environment
 from bandit_engine.core.rule import Offer
-from bandit_engine.core.variates import beta
+from bandit_engine.core.variates import beta, normal_at
 from bandit_engine.environments.bandit import Bandit
-from bandit_engine.environments.secrets import drawn_mean, normal_at
+from bandit_engine.environments.secrets import drawn_mean
 from bandit_engine.environments.shapes import Beta, Normal, Table
 
 COIN, TABLE, BETA, NORMAL = 0, 1, 2, 3

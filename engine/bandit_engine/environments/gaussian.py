@@ -3,9 +3,10 @@
 from bandit_engine.core.buffers import floats_of
 from bandit_engine.core.chance import WALK, Stream, stream_key
 from bandit_engine.core.rule import Offer
+from bandit_engine.core.variates import normal_at
 from bandit_engine.environments.bandit import Bandit
 from bandit_engine.environments.coins import Coins
-from bandit_engine.environments.secrets import drawn_deviation, normal_at, walk_on
+from bandit_engine.environments.secrets import drawn_deviation, walk_on
 
 
 class Gaussian(Coins):

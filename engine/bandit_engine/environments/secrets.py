@@ -4,17 +4,9 @@ from collections.abc import Sequence
 
 from bandit_engine.core.buffers import Floats, floats_of
 from bandit_engine.core.chance import MEANS, Stream, stream_key, uniform_at
-from bandit_engine.core.variates import normal
+from bandit_engine.core.variates import normal, normal_at
 
-ROOM = 101  # random numbers set aside for each normal draw, which nearly always takes one
-KEYS = 2**61 - 1
 SAVE_EVERY = 50  # pulls of a walk
-
-
-def normal_at(stream: Stream, position: int) -> float:
-    """A standard normal that depends on the position alone. The stream is only borrowed."""
-    stream.position = position * ROOM & KEYS
-    return normal(stream)
 
 
 def drawn_mean(seed: int, run: int, arm: int) -> float:
