@@ -1,6 +1,7 @@
 """A class to test on: a bare room, a server in this process, or the real command."""
 
 import asyncio
+import csv
 import os
 import re
 import shlex
@@ -22,6 +23,7 @@ from bandit_tui.classroom.room.rounds import Entry
 from terminal import BANDIT_TUI, Terminal
 
 CODE = "JOIN42"
+DOWN = "\x1b[B"
 BRISK = Limits(wrong_code_seconds=0, keys_a_second=500)
 
 
@@ -129,13 +131,14 @@ class Served:
         self.teacher_key.write_public_key(self._keys)
         self.banners, self._connections = [], []
 
-    async def start(self, **limits):
+    async def start(self, web=None, **limits):
         plan = ServeOptions(
-            "default", "127.0.0.1", 0, None, CODE, self._keys, replace(BRISK, **limits)
+            "default", "127.0.0.1", 0, None, CODE, self._keys, replace(BRISK, **limits), web
         )
         opened = self._stack.enter_context(open_class(plan))
         self.server, self.room = opened.server, opened.server.room
-        await self._stack.enter_async_context(self.server.running(opened.sock, opened.key))
+        self.logins, self.web = opened.ssh.logins, opened.web
+        await self._stack.enter_async_context(opened.running())
         self._stack.callback(lambda: [each.abort() for each in self._connections])
         return self
 
@@ -209,7 +212,7 @@ class Hall:
             )
         )
         self._stack.callback(self.process.kill)
-        self.announced = "".join(self.process.stdout.readline() for _ in range(5))
+        self.announced = os.read(self.process.stdout.fileno(), 4096).decode()
         self.read_notice(self.announced)
 
     def read_notice(self, text):
@@ -237,6 +240,23 @@ class Hall:
         terminal = self.ssh("teacher")
         terminal.see("? help")
         return terminal
+
+    def start_round(self, teacher, tosses, means):
+        teacher.send("n")
+        teacher.see("Scenario")
+        for row, label, text in ((DOWN, "Tosses", tosses), (DOWN, "Means", means)):
+            teacher.send(row)
+            teacher.see(f"▶ {label}")
+            teacher.send(text)
+        teacher.see("•" * len(means))
+        teacher.send("\r")
+        teacher.see("finished")
+
+    def exported(self, table):
+        done = subprocess.run(
+            [BANDIT_TUI, "export", table], capture_output=True, text=True, check=True
+        )
+        return list(csv.DictReader(done.stdout.splitlines()))
 
 
 @pytest.fixture

@@ -102,10 +102,10 @@ async def test_a_full_class_refuses_students_but_not_the_teacher(unstarted):
 
 async def test_a_connection_that_opens_no_session_is_closed(served):
     connection = await served.connect("Ada")
-    (waiting,) = served.server.logins
+    (waiting,) = served.logins
     waiting._deadline._run()
     await asyncio.wait_for(connection.wait_closed(), 60)
-    await served.until(lambda: not served.server.logins)
+    await served.until(lambda: not served.logins)
 
 
 async def test_an_idle_student_is_sent_home_but_the_projected_console_is_not(unstarted):
@@ -163,7 +163,7 @@ async def test_clients_that_vanish_at_any_moment_leave_nothing_behind(served, ca
         for _ in range(turns):
             await asyncio.sleep(0)
         connection.abort()
-    await served.until(lambda: not (served.server.logins or served.room.roster.present))
+    await served.until(lambda: not (served.logins or served.room.roster.present))
     await served.until(lambda: not served.room.watchers)
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
 

@@ -71,6 +71,6 @@ async def test_idle_sockets_make_way_for_students_and_the_teacher(unstarted):
     await served.join("Ada")
     await served.teach()
     await asyncio.wait_for(idle[0][0].read(), 60)  # to its end: the stalest was closed
-    assert len(served.server.logins) <= 5 + 2
+    assert len(served.logins) <= 5 + 2
     for _, writer in idle:
         writer.close()

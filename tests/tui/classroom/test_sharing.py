@@ -6,6 +6,7 @@ import sys
 import weakref
 from queue import Queue
 from threading import Event
+from types import SimpleNamespace
 
 import pyte
 import pytest
@@ -16,8 +17,8 @@ from bandit_tui.classroom import frames, log, server
 from bandit_tui.classroom import inbox as inboxes
 from bandit_tui.classroom.frames import FrameBudget
 from bandit_tui.classroom.hosting import keep_console
-from bandit_tui.classroom.inbox import Inbox
 from bandit_tui.classroom.limits import Limits
+from bandit_tui.classroom.ssh.keyboard import TerminalInbox
 from bandit_tui.classroom.student.lobby import LobbyPage
 from bandit_tui.classroom.teacher.overview import OverviewPage
 from bandit_tui.terminal.options import TerminalOptions
@@ -30,7 +31,7 @@ from bandit_tui.ui.palette import DARK, LIGHT
 async def test_a_class_that_connects_at_once_from_one_address_all_gets_in(served):
     connections = await asyncio.gather(*(served.connect(f"s{n}") for n in range(110)))
     assert not any(connection.is_closed() for connection in connections)
-    assert len(served.server.logins) == 110
+    assert len(served.logins) == 110
 
 
 async def test_each_client_gets_its_own_colours_whatever_the_servers_are(served, monkeypatch):
@@ -127,8 +128,8 @@ def test_a_log_that_is_stuck_keeps_a_bounded_backlog_and_says_what_it_left_out(m
 
 async def heard(*chunks, until):
     """The events that an app would get, up to the key `until`."""
-    inbox, events_heard = Inbox(Limits(keys_a_second=1e6)), []
-    delivering = asyncio.create_task(inbox.deliver(events_heard.append, None))
+    inbox, events_heard = TerminalInbox(Limits(keys_a_second=1e6)), []
+    delivering = asyncio.create_task(inbox.deliver(SimpleNamespace(feed=events_heard.append), None))
     for chunk in chunks:
         inbox.put(chunk)
         await asyncio.sleep(0)
@@ -146,10 +147,10 @@ async def test_a_long_run_of_keys_is_cut_short():
 
 
 async def test_keys_that_wait_their_turn_together_are_not_taken_for_a_paste():
-    inbox, pressed = Inbox(Limits(keys_a_second=1e6)), []
+    inbox, pressed = TerminalInbox(Limits(keys_a_second=1e6)), []
     for typed in "123123123123":
         inbox.put(typed.encode())
-    await inbox.deliver(pressed.append, idle_seconds=0)
+    await inbox.deliver(SimpleNamespace(feed=pressed.append), idle_seconds=0)
     assert "".join(event.key for event in pressed) == "123123123123"
 
 
@@ -170,7 +171,7 @@ async def test_a_lone_escape_and_a_character_in_two_packets_both_arrive():
 
 
 async def test_costly_keys_get_a_tenth_of_the_time_and_a_held_one_does_not_pile_up(monkeypatch):
-    inbox, waits, pressed = Inbox(Limits()), [], []
+    inbox, waits, pressed = TerminalInbox(Limits()), [], []
 
     async def sleep(seconds):
         waits.append(seconds)
@@ -182,11 +183,11 @@ async def test_costly_keys_get_a_tenth_of_the_time_and_a_held_one_does_not_pile_
     monkeypatch.setattr(asyncio, "sleep", sleep)
     monkeypatch.setattr(inboxes, "monotonic", lambda: sum(waits))
     inbox.put(b"1" * 40)
-    await inbox.deliver(press, idle_seconds=0)
+    await inbox.deliver(SimpleNamespace(feed=press), idle_seconds=0)
     assert waits[:2] == [1 / 40] * 2
     assert sum(waits) == pytest.approx(40 * 0.1 * 10 - inboxes.CREDIT_SECONDS)
     inbox.put(b"\x1b[C" * 20 + b"2" * 5)
-    await inbox.deliver(press, idle_seconds=0)
+    await inbox.deliver(SimpleNamespace(feed=press), idle_seconds=0)
     assert pressed[40:] == ["right"] * 3 + ["2"] * 5
 
 

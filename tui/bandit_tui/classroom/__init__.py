@@ -1,1 +1,1 @@
-"""A class over SSH: the room and its rounds, the server, and the student's and teacher's apps."""
+"""A class: its room and rounds, the server and its two doors, and the apps that it serves."""

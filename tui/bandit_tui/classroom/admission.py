@@ -1,6 +1,7 @@
 """Who may come in: the rules for names and codes, whatever a student connects with."""
 
 import asyncio
+import logging
 from collections import deque
 from time import monotonic
 
@@ -12,6 +13,8 @@ from bandit_tui.classroom.room.rounds import Student
 
 RECENT_SECONDS = 60
 
+log = logging.getLogger(__name__)
+
 
 class WrongCode(BanditError):
     """It says the same for any name, so a stranger can't learn who is in the class."""
@@ -19,6 +22,10 @@ class WrongCode(BanditError):
 
 class NameTaken(BanditError):
     """The join code was right, but this name opens only to its own code."""
+
+
+def log_refusal(name: str, address: str, error: BanditError) -> None:
+    log.info("Refused %.40r from %s: %s", name, address, str(error).partition(".")[0])
 
 
 class Admission:

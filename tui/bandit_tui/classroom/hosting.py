@@ -6,22 +6,28 @@ import gc
 import logging
 import resource
 import signal
-import socket
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import (
+    AsyncExitStack,
+    ExitStack,
+    asynccontextmanager,
+    closing,
+    contextmanager,
+    suppress,
+)
 from dataclasses import dataclass, field
 from importlib import import_module
 from ipaddress import ip_address
 from pathlib import Path
 from pkgutil import walk_packages
+from typing import TYPE_CHECKING
 
-import asyncssh
 from textual.driver import Driver
 
 from bandit_engine.core import BanditError, check_text
 from bandit_tui import features
-from bandit_tui.classroom.address import Address, listen, reachable_host
+from bandit_tui.classroom.address import Address, WebAddress, listen, reachable_host
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.log import logging_to, outlet_to
 from bandit_tui.classroom.room.codes import TEACHER
@@ -29,13 +35,26 @@ from bandit_tui.classroom.room.records import Records, class_folder
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.server import Server
 from bandit_tui.classroom.ssh import credentials
+from bandit_tui.classroom.ssh.door import SshDoor
+from bandit_tui.classroom.web.tls import tls_context
 from bandit_tui.terminal.host import run_in_terminal
 from bandit_tui.terminal.internals import TerminalDriver
 from bandit_tui.terminal.options import TerminalOptions
 
+if TYPE_CHECKING:  # aiohttp is loaded only for --web
+    from bandit_tui.classroom.web.door import WebDoor
+
 FILES_A_STUDENT = 5  # a socket, a database, its journal and its folder, and one to spare
 CONSOLE_LIVES = 10
 LOG = "server.log"
+
+
+@dataclass(frozen=True)
+class WebOptions:
+    port: int
+    url: str | None = None  # where students reach it, if that is through a proxy
+    certificate: Path | None = None
+    key: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -47,20 +66,30 @@ class ServeOptions:
     join_code: str | None = None
     teacher_keys: Path | None = None
     limits: Limits = field(default_factory=Limits)
+    web: WebOptions | None = None
 
 
 @dataclass(frozen=True)
 class OpenClass:
-    """A class that is open on disk and has its port, ready for `server.running(sock, key)`."""
+    """A class that is open on disk and has its ports."""
 
     server: Server
-    sock: socket.socket
-    key: asyncssh.SSHKey
+    ssh: SshDoor
+    web: "WebDoor | None"
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            stack.callback(asyncio.create_task(self.server.watch_saving()).cancel)
+            await stack.enter_async_context(self.ssh.open())
+            if self.web:
+                await stack.enter_async_context(self.web.open())
+            yield
 
 
 @contextmanager
 def open_class(plan: ServeOptions) -> Iterator[OpenClass]:
-    folder = class_folder(plan.name)
+    folder, web = class_folder(plan.name), plan.web
     if plan.join_code is not None:
         check_text("The join code", plan.join_code, 32)
     if plan.shown_host is not None:
@@ -68,14 +97,27 @@ def open_class(plan: ServeOptions) -> Iterator[OpenClass]:
     teacher_keys = credentials.teacher_keys(plan.teacher_keys) if plan.teacher_keys else None
     with ExitStack() as stack:
         sock = stack.enter_context(listen(plan.host, plan.port, plan.limits.logins))
+        bound, port = sock.getsockname()[:2]
+        shown = plan.shown_host or reachable_host(bound)
+        web_address = web_door = None
+        if web:
+            tls = tls_context(web.certificate, web.key) if web.certificate else None
+            web_sock = listen(plan.host, web.port, plan.limits.logins, "--web-port")
+            web_port = stack.enter_context(web_sock).getsockname()[1]
+            host = f"[{shown}]" if ":" in shown else shown
+            scheme = "https" if tls else "http"
+            web_address = WebAddress.parse(web.url or f"{scheme}://{host}:{web_port}")
         stack.enter_context(_reserved(folder))
         key = credentials.host_key(folder.parent / "host.key")
         room = Room(stack.enter_context(closing(Records(folder))), plan.join_code)
-        bound, port = sock.getsockname()[:2]
-        shown = plan.shown_host or reachable_host(bound)
-        loopback = ip_address(bound).is_loopback and not plan.shown_host
-        address = Address(shown, port, key.get_fingerprint(), loopback)
-        yield OpenClass(Server(room, address, teacher_keys, plan.limits), sock, key)
+        loopback = ip_address(bound).is_loopback and not (plan.shown_host or (web and web.url))
+        address = Address(shown, port, key.get_fingerprint(), loopback, web_address)
+        server = Server(room, address, plan.limits)
+        if web:
+            from bandit_tui.classroom.web.door import WebDoor
+
+            web_door = WebDoor(server, web_sock, tls)
+        yield OpenClass(server, SshDoor(server, sock, key, teacher_keys), web_door)
 
 
 @contextmanager
@@ -114,7 +156,7 @@ def host(plan: ServeOptions, console: TerminalOptions | None) -> None:
 
 async def _serve(opened: OpenClass, console: TerminalOptions | None) -> None:
     server, loop = opened.server, asyncio.get_running_loop()
-    async with server.running(opened.sock, opened.key):
+    async with opened.running():
         if console:
             await keep_console(server, console, TerminalDriver)
         else:
@@ -123,7 +165,7 @@ async def _serve(opened: OpenClass, console: TerminalOptions | None) -> None:
                 if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
                     loop.add_signal_handler(number, stop.set)
             with closing(outlet_to(sys.stdout)) as output:
-                output.write(f"{_announcement(server)}\n")
+                output.write(f"{_announcement(opened)}\n")
                 await stop.wait()
 
 
@@ -139,17 +181,18 @@ async def keep_console(server: Server, options: TerminalOptions, driver: type[Dr
     raise BanditError(f"The console keeps failing; see {log}. To do without it, add --headless.")
 
 
-def _announcement(server: Server) -> str:
-    address = server.address
+def _announcement(opened: OpenClass) -> str:
+    address, code = opened.server.address, opened.server.room.roster.join_code
     no_teacher = "none: to run rounds, give --teacher-keys FILE"
     lines = [
         f"Students:  {address.command()}",
-        f"Join code: {server.room.roster.join_code}",
-        f"Teacher:   {address.command(TEACHER) if server.teacher_keys else no_teacher}",
+        f"Join code: {code}",
+        f"Teacher:   {address.command(TEACHER) if opened.ssh.teacher_keys else no_teacher}",
         f"Host key:  {address.fingerprint}",
-        address.advice,
     ]
-    return "\n".join(lines).strip()
+    if web := address.web:
+        lines += [f"Browsers:  {web.link(code)}", web.warning]
+    return "\n".join(filter(None, [*lines, address.advice]))
 
 
 def _prepare_process(limits: Limits) -> None:

@@ -17,9 +17,11 @@ class Limits:
     keys_a_second: float = 40
     keys_at_once: int = 64
     flood_bytes: int = 20_000
+    message_bytes: int = 4_096  # from a browser
     unread_bytes: int = 1_000_000
+    silent_seconds: float = 60  # a client that answers no keepalive has gone, or stopped reading
     idle_seconds: float = 2 * 60 * 60
 
     def clamp(self, columns: int, rows: int) -> tuple[int, int]:
-        """A terminal that gives no size is taken to be 80 by 24."""
-        return min(columns or 80, self.columns), min(rows or 24, self.rows)
+        """A client that gives no size is taken to be 80 by 24."""
+        return min(max(columns, 0) or 80, self.columns), min(max(rows, 0) or 24, self.rows)

@@ -1,13 +1,10 @@
-"""The SSH server: a login for each connection, and an app for each session."""
+"""What the doors share: one class, one set of rules, and an app for each session."""
 
 import asyncio
 import gc
-import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from contextvars import Context
-
-import asyncssh
 
 from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.admission import Admission
@@ -16,67 +13,28 @@ from bandit_tui.classroom.frames import FrameBudget
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.rounds import Student
-from bandit_tui.classroom.session import PARTING_SECONDS, Session
-from bandit_tui.classroom.ssh.login import SshLogin
+from bandit_tui.classroom.session import Session
 from bandit_tui.classroom.student.app import StudentApp
 from bandit_tui.classroom.student.history import Histories, opened
 from bandit_tui.classroom.student.name import NameApp
+from bandit_tui.classroom.student.question import Answer, QuestionApp, QuestionPage
 from bandit_tui.classroom.teacher.app import ConsoleApp
 from bandit_tui.store.history import History
 from bandit_tui.terminal.options import TerminalOptions
 
-KEEPALIVE_SECONDS = 15  # a client that misses three in a row has gone, or has stopped reading
 FEWEST_TO_SWEEP = 20
 SWEEP_SECONDS = 0.5  # by when the session that asked has ended too
 SAVING_CHECK_SECONDS = 1
-STOPPED = "The server has been stopped."
 
 
 class Server:
-    def __init__(
-        self,
-        room: Room,
-        address: Address,
-        teacher_keys: asyncssh.SSHAuthorizedKeys | None,
-        limits: Limits,
-    ) -> None:
-        self.room, self.address = room, address
-        self.teacher_keys, self.limits = teacher_keys, limits
+    def __init__(self, room: Room, address: Address, limits: Limits) -> None:
+        self.room, self.address, self.limits = room, address, limits
         self.admission, self.connections = Admission(room.roster, limits), Connections(limits)
         self.frames, self.histories = FrameBudget(), Histories(room.records.folder / "students")
-        self.logins: set[SshLogin] = set()
         self._departed = 0
 
-    @asynccontextmanager
-    async def running(self, sock: socket.socket, key: asyncssh.SSHKey) -> AsyncIterator[None]:
-        """On the way out, every client gets its terminal back."""
-        listener = await asyncssh.listen(
-            sock=sock,
-            backlog=self.limits.logins,
-            server_factory=lambda: SshLogin(self),
-            server_host_keys=[key],
-            max_startups=None,  # AsyncSSH would refuse the newcomer; `connections` makes room
-            per_source_max_startups=None,
-            login_timeout=self.limits.login_seconds,
-            keepalive_interval=KEEPALIVE_SECONDS,
-            keepalive_count_max=3,
-            accept_env=["COLORTERM", "NO_COLOR"],
-            kbdint_auth=False,
-            gss_host=None,
-            x509_trusted_certs=None,
-            agent_forwarding=False,
-            line_editor=False,
-            encoding=None,
-        )
-        watching = asyncio.create_task(self._watch_saving())
-        try:
-            yield
-        finally:
-            watching.cancel()
-            listener.close()
-            await self._send_everyone_home()
-
-    async def _watch_saving(self) -> None:
+    async def watch_saving(self) -> None:
         database = self.room.records.database
         while True:
             self.room.report(database.problem or self.histories.problem)
@@ -84,45 +42,36 @@ class Server:
             self.histories.retry()
             await asyncio.sleep(SAVING_CHECK_SECONDS)
 
-    async def _send_everyone_home(self) -> None:
-        sessions = [login.session for login in self.logins if login.session]
-        for session in sessions:
-            session.dismiss(STOPPED)
-        if tasks := [session.task for session in sessions if session.task]:
-            await asyncio.wait(tasks, timeout=10 * PARTING_SECONDS)
-        for login in list(self.logins):
-            login.drop()
-
-    def student_session(
-        self, connection: asyncssh.SSHServerConnection, name: str | None, code: str
-    ) -> Session:
+    async def identify(self, session: Session, name: str | None, code: str) -> Student | None:
         """For a name and code that have passed the check. With no name, it is asked for."""
-
-        async def program(session: Session) -> None:
-            answer = (name, code) if name else await self._ask_name(session, code)
-            if answer and not session.dismissed:
-                await self._attend(session, self.admission.admit(*answer))
-
-        return Session(connection, program, self.limits, self.limits.idle_seconds)
+        answer = (name, code) if name else await self._ask_name(session, code)
+        return self.admission.admit(*answer) if answer and not session.dismissed else None
 
     async def _ask_name(self, session: Session, join_code: str) -> tuple[str, str] | None:
         with closing(History(None)) as history:
-            app = NameApp(self.admission, join_code, history, session.options)
+            app = NameApp(self.admission, join_code, history, session.client.options)
             await session.show(app)
         self._note_departure()
         return app.answer
 
-    async def _attend(self, session: Session, student: Student) -> None:
+    async def ask(self, session: Session, page: QuestionPage) -> Answer | None:
+        with closing(History(None)) as history:
+            app = QuestionApp(page, history, session.client.options)
+            await session.show(app)
+        self._note_departure()
+        return app.answer
+
+    async def attend(self, session: Session, student: Student, way_back: str) -> None:
+        """Returns when the student leaves, who is then told the `way_back`."""
         room = self.room
         with room.roster.visit(student, session):
             async with self.histories.of(student.id) as history:
-                app = StudentApp(room, student, history, session.options)
-                app.frames, app.charge = self.frames, session.inbox.charge
+                app = StudentApp(room, student, history, session.client.options)
+                app.frames, app.charge = self.frames, session.client.inbox.charge
                 await session.show(app)
         self._note_departure()
         if not (session.farewell or student.reset):
-            command = self.address.command()
-            session.farewell = f"To come back: {command}, with your personal code {student.code}."
+            session.farewell = f"To come back: {way_back}, with your personal code {student.code}."
 
     def _note_departure(self) -> None:
         """An app is all cycles, and Python seldom looks for old ones.
@@ -135,12 +84,9 @@ class Server:
             # Without the session's context, which would keep its app alive.
             asyncio.get_running_loop().call_later(SWEEP_SECONDS, gc.collect, context=Context())
 
-    def teacher_session(self, connection: asyncssh.SSHServerConnection) -> Session:
-        async def program(session: Session) -> None:
-            async with self.console(session.options, owns_server=False) as app:
-                await session.show(app)
-
-        return Session(connection, program, self.limits, idle_seconds=None)
+    async def teach(self, session: Session) -> None:
+        async with self.console(session.client.options, owns_server=False) as app:
+            await session.show(app)
 
     @asynccontextmanager
     async def console(

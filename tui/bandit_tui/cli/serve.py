@@ -10,6 +10,8 @@ from bandit_engine.core import BanditError
 from bandit_tui.cli.launch import has_terminal
 from bandit_tui.cli.options import Display
 
+WEB_PORT = 8080
+
 ClassFlag = Annotated[
     str, Parameter(name="--class", help="Each class keeps its own students, codes and rounds.")
 ]
@@ -34,11 +36,26 @@ def serve(
     teacher_keys: Annotated[
         Path | None, Parameter(help="A file of public keys that open the console as teacher@HOST.")
     ] = None,
+    web: Annotated[
+        bool, Parameter(help="Serve browsers too, with a QR code to join by.", show_default=False)
+    ] = False,
+    web_port: Annotated[
+        int | None, Parameter(help=f"The port for browsers: {WEB_PORT} unless given.")
+    ] = None,
+    web_url: Annotated[
+        str | None, Parameter(help="Where browsers reach the class, if through a reverse proxy.")
+    ] = None,
+    tls_cert: Annotated[
+        Path | None, Parameter(help="A certificate chain in PEM, to serve browsers by HTTPS.")
+    ] = None,
+    tls_key: Annotated[
+        Path | None, Parameter(help="The certificate's private key, if that is another file.")
+    ] = None,
     display: Display = Display(),
 ) -> None:
-    """Host a class. Students need only ssh.
+    """Host a class. Students need only ssh or, with --web, a browser.
 
-    bandit-tui serve --host 0.0.0.0
+    bandit-tui serve --host 0.0.0.0 --web
     """
     if sys.platform == "win32":
         raise BanditError(
@@ -47,7 +64,13 @@ def serve(
         )
     if not headless and not has_terminal():
         raise BanditError("The teacher's console needs a terminal. Without one, add --headless.")
+    if not web and (web_port is not None or web_url or tls_cert or tls_key):
+        raise BanditError("--web-port, --web-url, --tls-cert and --tls-key need --web. Add it.")
+    if tls_key and not tls_cert:
+        raise BanditError("--tls-key needs its certificate. Add --tls-cert FILE.")
     from bandit_tui.classroom import hosting
 
-    plan = hosting.ServeOptions(name, host, port, address, join_code, teacher_keys)
+    web_port = WEB_PORT if web_port is None else web_port
+    browsers = hosting.WebOptions(web_port, web_url, tls_cert, tls_key) if web else None
+    plan = hosting.ServeOptions(name, host, port, address, join_code, teacher_keys, web=browsers)
     hosting.host(plan, None if headless else display.terminal)

@@ -1,6 +1,5 @@
 """The real command, with OpenSSH's client in a pseudo-terminal."""
 
-import csv
 import re
 import signal
 import subprocess
@@ -9,28 +8,9 @@ from pathlib import Path
 
 from terminal import BANDIT_TUI
 
-DOWN = "\x1b[B"
-
 
 def personal_code(terminal):
     return re.findall(r"personal code\D*?([A-Z0-9]{6})", terminal.text)[0]
-
-
-def start_round(teacher, tosses, means):
-    teacher.send("n")
-    teacher.see("Scenario")
-    for row, label, text in ((DOWN, "Tosses", tosses), (DOWN, "Means", means)):
-        teacher.send(row)
-        teacher.see(f"▶ {label}")
-        teacher.send(text)
-    teacher.see("•" * len(means))
-    teacher.send("\r")
-    teacher.see("finished")
-
-
-def exported(table):
-    done = subprocess.run([BANDIT_TUI, "export", table], capture_output=True, text=True, check=True)
-    return list(csv.DictReader(done.stdout.splitlines()))
 
 
 def test_a_student_joins_resizes_plays_reconnects_sees_the_reveal_and_quits(hall):
@@ -45,7 +25,7 @@ def test_a_student_joins_resizes_plays_reconnects_sees_the_reveal_and_quits(hall
     ada.resize(120, 40)
     ada.see("Welcome, Ada")
 
-    start_round(teacher, "5", "0.13,0.57,0.91")
+    hall.start_round(teacher, "5", "0.13,0.57,0.91")
     ada.see("Toss 1 of 5")
     ada.send("12")
     ada.see("Toss 3 of 5")
@@ -74,7 +54,7 @@ def test_a_student_joins_resizes_plays_reconnects_sees_the_reveal_and_quits(hall
     assert back.wait() == 0
     assert back.restored
     assert f"your personal code {code}".encode() in back.received
-    assert [row["position"] for row in exported("tosses")] == list("12333")
+    assert [row["position"] for row in hall.exported("tosses")] == list("12333")
     assert code not in hall.log.read_text()
 
 
@@ -84,7 +64,7 @@ def test_after_kill_9_no_shown_toss_is_lost_and_stopping_restores_every_terminal
     ada = hall.student("Ada", hall.code)
     assert b"38;5;" in ada.received, "the server's own NO_COLOR and TERM reached a client"
     code = personal_code(ada)
-    start_round(hall.teacher(), "9", "0.4,0.5,0.6")
+    hall.start_round(hall.teacher(), "9", "0.4,0.5,0.6")
     ada.see("Toss 1 of 9")
     ada.send("12312")
     ada.see("Toss 6 of 9")

@@ -1,0 +1,44 @@
+"""Reading a terminal's bytes as keys, clicks and pastes."""
+
+from itertools import chain, islice
+
+from textual import events
+from textual.message import Message
+
+from bandit_tui.classroom.inbox import Inbox, Input
+from bandit_tui.classroom.limits import Limits
+from bandit_tui.terminal.internals import ESCAPE_SECONDS, Keyboard
+
+ESCAPE_LOOKS = 6
+
+
+def _wanted(event: Message) -> bool:
+    """Not a resize, which would get round the limit on size, nor a mere move of the mouse."""
+    heard = isinstance(event, events.Key | events.MouseEvent | events.Paste)
+    return heard and not isinstance(event, events.MouseMove)
+
+
+def _as_input(event: Message) -> Input:
+    held = event.key if isinstance(event, events.Key) and not event.is_printable else ""
+    return Input(lambda app: app.feed(event), held)
+
+
+class TerminalInbox(Inbox):
+    def __init__(self, limits: Limits) -> None:
+        super().__init__(limits)
+        self._keyboard, self._looks = Keyboard(), 0
+
+    @property
+    def patience(self) -> float | None:
+        return ESCAPE_SECONDS if self._looks else None
+
+    def read(self, packets: list[bytes]) -> list[Input]:
+        if any(b"\x1b" in packet or packet.endswith((b"[", b"O")) for packet in packets):
+            self._looks = ESCAPE_LOOKS  # it may be a key, or the start of a sequence
+        elif self._looks and not packets:
+            self._looks -= 1
+        most = self.limits.keys_at_once
+        heard = list(islice(chain.from_iterable(map(self._keyboard.feed, packets or [b""])), most))
+        if len(heard) == most:  # the rest is dropped unread, perhaps in mid-sequence
+            self._keyboard = Keyboard()
+        return [_as_input(event) for event in heard if _wanted(event)]

@@ -1,0 +1,104 @@
+"""A page with one question, for someone who is not in the class yet; and the one for a code."""
+
+from collections.abc import Awaitable, Callable
+
+from bandit_engine.core import BanditError
+from bandit_tui.classroom.remote import RemoteApp
+from bandit_tui.store.history import History
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.keys import Key, key
+from bandit_tui.ui.page import Page
+from bandit_tui.ui.palette import hue
+
+Answer = tuple[str | None, str]  # a code that has passed the check, after its name if it has one
+
+LONGEST_CODE = 32
+GO_ON = key("enter", "submit", "go on", button="")
+LEAVE = key("ctrl+c", "app.quit", "leave", button="")
+
+
+class QuestionApp(RemoteApp):
+    """It ends with an `answer`, unless it is quit."""
+
+    def __init__(self, page: "QuestionPage", history: History, options: TerminalOptions) -> None:
+        super().__init__(history, options, lambda _: page)
+        self.routes = {}
+        self.answer: Answer | None = None
+
+    def allows(self, action: str) -> bool:
+        return action in ("quit", "repaint")
+
+
+class QuestionPage(Page):
+    """Subclasses `ask`, and `check` what is typed."""
+
+    app: QuestionApp
+    KEYS = (GO_ON,)
+    checking = False
+
+    def ask(self, question: str, about: str, field: Field, mistake: str = "") -> None:
+        self.question, self.about, self.fields, self.mistake = question, about, [field], mistake
+
+    async def check(self, typed: str) -> Answer | None:
+        """None if it has asked something else instead."""
+        raise NotImplementedError
+
+    def live_keys(self) -> list[Key]:
+        return [GO_ON, LEAVE]
+
+    def announcement(self) -> str:
+        return self.mistake or f"{self.question} {self.about}"
+
+    def draw(self, canvas: Canvas) -> None:
+        """On a touch screen it keeps to the top, clear of the keyboard."""
+        body, roomy = canvas.middle(min(canvas.width - 2, 52)), canvas.height >= 20
+        top = roomy * (1 if self.touch else (canvas.height - 16) // 2)
+        if roomy:
+            coins = [("● ", hue(number)) for number in range(3)]
+            body.write(0, top, *coins, (" bandit-tui", "muted"))
+            top += 2
+        top = body.paragraph(top, self.question, "bold")
+        top = body.paragraph(top, self.about, "muted") + roomy
+        if self.touch:  # a browser lays a real field and a button's outline over these
+            self.fields[0].draw(body.part(0, top, None, 1), 0, focused=True)
+            self._draw_button(body.part(0, top + 2, None, 1))
+        else:
+            self.fields[0].draw(body.part(0, top, None, 3).box(ink="faint"), 0, focused=True)
+        news = ("Checking…", "muted") if self.checking else (self.mistake, "bad")
+        body.paragraph(top + 3 + roomy, *news)
+
+    def _draw_button(self, canvas: Canvas) -> None:
+        canvas.centre(0, ("Join", "accent bold"))
+        canvas.link("submit", "Join")
+
+    def on_edit(self) -> None:
+        field = self.fields[0]
+        self.mistake = f"There is room for {field.limit} characters." if field.overflowed else ""
+
+    def action_submit(self) -> None:
+        typed = " ".join(self.fields[0].value.split())
+        if typed and not self.checking:
+            self.checking = True
+            self.later(lambda: self.check(typed), self._checked)
+
+    def _checked(self, answer: Answer | None) -> None:
+        self.checking, self.app.answer = False, answer
+        if answer:
+            self.app.exit()
+
+    def failed(self, error: BanditError) -> None:
+        self.checking, self.mistake = False, str(error)
+
+
+class CodePage(QuestionPage):
+    """What ssh asks for as a password."""
+
+    def __init__(self, check: Callable[[str], Awaitable[str | None]], mistake: str) -> None:
+        self._name_of = check
+        about = "The join code is on the projector. If you have a personal code, give that."
+        self.ask("What is the code?", about, Field("Code", limit=LONGEST_CODE), mistake)
+
+    async def check(self, typed: str) -> Answer:
+        return await self._name_of(typed), typed

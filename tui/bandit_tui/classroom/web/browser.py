@@ -1,0 +1,127 @@
+"""One browser's socket: what it may say, and the frames that go back."""
+
+import asyncio
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+
+from aiohttp import WSMsgType, web
+from textual.keys import key_to_character
+
+from bandit_tui.app.app import BanditApp
+from bandit_tui.classroom.inbox import Inbox, Input
+from bandit_tui.classroom.limits import Limits
+from bandit_tui.classroom.session import PARTING_SECONDS, STOPPED, Session
+from bandit_tui.classroom.web.painter import BrowserPainter
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.ui.palette import TERMINAL
+
+
+def _parsed(text: str | bytes) -> object:
+    """None for what isn't JSON, or holds half of a character."""
+    try:
+        value = json.loads(text)
+        json.dumps(value, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        return None
+    return value
+
+
+@dataclass(frozen=True)
+class Hello:
+    """A browser's first message."""
+
+    size: tuple[int, int]
+    touch: bool
+    dark: bool
+    motion: bool
+    code: str  # from the link's fragment
+
+    @classmethod
+    def parse(cls, text: str) -> "Hello | None":
+        match _parsed(text):
+            case ["hello", int(x), int(y), bool(touch), bool(dark), bool(motion), str(code)]:
+                return cls((x, y), touch, dark, motion, code)
+        return None
+
+
+def _press(app: BanditApp, key: str) -> None:
+    """A character, or the name of one of the page's keys. A terminal's control keys are not."""
+    if len(key) == 1:
+        app.press(
+            next((name for name in app.frame.keys if key_to_character(name) == key), key), key
+        )
+    elif key in app.frame.keys:
+        app.press(key, key_to_character(key))
+
+
+class BrowserInbox(Inbox):
+    """The app takes only a key that is live, and a link or a field that is on its screen."""
+
+    def __init__(self, limits: Limits, painter: BrowserPainter) -> None:
+        super().__init__(limits)
+        self._painter = painter
+
+    def read(self, packets: list[bytes]) -> list[Input]:
+        heard = (self._input(_parsed(packet)) for packet in packets[: self.limits.keys_at_once])
+        return [each for each in heard if each]
+
+    def _input(self, message: object) -> Input | None:
+        match message:
+            case ["key", str(key)]:
+                return Input(lambda app: _press(app, key), key if len(key) > 1 else "")
+            case ["tap", str(action)]:
+                return Input(lambda app: app.activate(action))
+            case ["type", int(field), str(text)]:
+                return Input(lambda app: app.set_field(field, text))
+            case ["scroll", -1 | 1 as by]:
+                return Input(lambda app: app.scroll(int(by)), "scroll")
+            case ["size", int(columns), int(rows)]:
+                self.resize(columns, rows)
+            case ["dark", bool(dark)]:
+                return Input(lambda app: self._recolour(app, dark))
+            case ["ping"]:
+                return Input(lambda app: self._painter.tell())
+        return None
+
+    def _recolour(self, app: BanditApp, dark: bool) -> None:
+        self._painter.dark = dark
+        app.repaint()
+
+
+class Browser:
+    def __init__(self, socket: web.WebSocketResponse, hello: Hello, limits: Limits) -> None:
+        self._socket = socket
+        self.options = TerminalOptions(motion=hello.motion, theme=TERMINAL.name)
+        self.painter = BrowserPainter(hello.touch, hello.dark)
+        self.inbox = BrowserInbox(limits, self.painter)
+        self.inbox.size = limits.clamp(*hello.size)
+        self.session = Session(self, "a browser", limits.idle_seconds)
+        self._parting = False
+        self._sending = asyncio.create_task(self._send())
+
+    async def receive(self) -> None:
+        """Returns when the socket has closed."""
+        try:
+            async for message in self._socket:
+                if message.type is not WSMsgType.TEXT:
+                    break
+                self.inbox.put(message.data.encode())
+                self.session.check_flood()
+        finally:
+            self.session.dismiss("")
+
+    async def _send(self) -> None:
+        with suppress(ConnectionError):
+            while not self._parting or self.painter.waiting.is_set():
+                await self.painter.waiting.wait()
+                await self._socket.send_str(self.painter.message())
+
+    async def part(self, farewell: str, failed: bool) -> None:
+        """Only a stopped server is waited for: two windows would put each other out for ever."""
+        self._parting = True
+        self.painter.tell(farewell=farewell, retry=farewell == STOPPED)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PARTING_SECONDS):
+                await self._sending
+                await self._socket.close()

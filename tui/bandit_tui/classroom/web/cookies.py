@@ -1,0 +1,64 @@
+"""How a browser is known again: after a locked screen, a reload or a restart of the server."""
+
+import asyncio
+import hmac
+import secrets
+
+from aiohttp import web
+
+from bandit_tui.classroom.room.room import Room
+from bandit_tui.classroom.room.rounds import Student
+
+KEPT_SECONDS = 180 * 24 * 60 * 60  # a term
+TICKET_SECONDS = 120
+
+
+class Cookies:
+    """A cookie is signed over the personal code, so a reset of that signs every browser out.
+
+    Only an HTTP response can set one. So the socket hands out a ticket, which is good for one.
+    """
+
+    def __init__(self, room: Room) -> None:
+        self._roster = room.roster
+        self._key = room.records.recall("cookie key") or secrets.token_hex(32)
+        room.records.remember("cookie key", self._key)
+        self._name = f"bandit-{self._sign('name')[:8]}"  # classes on one host keep theirs apart
+        self._tickets: dict[str, str] = {}
+
+    def _sign(self, text: str) -> str:
+        return hmac.new(self._key.encode(), text.encode(), "sha256").hexdigest()
+
+    def _cookie(self, student: Student) -> str:
+        return f"{student.id}.{self._sign(f'{student.id} {student.code}')}"
+
+    def holder(self, request: web.BaseRequest) -> Student | None:
+        cookie = request.cookies.get(self._name, "")
+        number = cookie.partition(".")[0]
+        student = next((each for each in self._roster.everyone if str(each.id) == number), None)
+        genuine = (
+            student and cookie.isascii() and hmac.compare_digest(cookie, self._cookie(student))
+        )
+        return student if genuine else None
+
+    def ticket(self, student: Student) -> str:
+        ticket = secrets.token_urlsafe()
+        self._tickets[ticket] = self._cookie(student)
+        asyncio.get_running_loop().call_later(TICKET_SECONDS, self._tickets.pop, ticket, None)
+        return ticket
+
+    def redeem(self, ticket: str, response: web.Response, secure: bool) -> None:
+        """With no path, it goes only to the page's own folder of a proxy's site."""
+        if cookie := self._tickets.pop(ticket, None):
+            response.set_cookie(
+                self._name,
+                cookie,
+                max_age=KEPT_SECONDS,
+                path="",
+                secure=secure,
+                httponly=True,
+                samesite="Strict",
+            )
+
+    def forget(self, response: web.Response) -> None:
+        response.del_cookie(self._name, path="")

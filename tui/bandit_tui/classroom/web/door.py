@@ -1,0 +1,139 @@
+"""Letting a browser in: by its cookie, by the code in its link, or by one that is typed."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import WSMsgType, web
+
+from bandit_engine.core import BanditError
+from bandit_tui.classroom.admission import log_refusal
+from bandit_tui.classroom.room.codes import JOIN
+from bandit_tui.classroom.server import Server
+from bandit_tui.classroom.session import Session, send_home
+from bandit_tui.classroom.student.question import Answer, CodePage
+from bandit_tui.classroom.web import site
+from bandit_tui.classroom.web.browser import Browser, Hello
+from bandit_tui.classroom.web.cookies import Cookies
+from bandit_tui.classroom.web.listener import Line, Listener
+
+
+class WebDoor:
+    """It leads only to a student's app. The console has no route here."""
+
+    def __init__(self, server: Server, sock: socket.socket, tls: ssl.SSLContext | None) -> None:
+        assert server.address.web
+        self._server, self._address = server, server.address.web
+        self._sock, self._tls = sock, tls
+        self._cookies = Cookies(server.room)
+        self.sessions: set[Session] = set()
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[None]:
+        server = self._server
+        listener = Listener(
+            self._answer, self._tls, server.connections, server.limits.login_seconds
+        )
+        accepting = asyncio.create_task(listener.accept(self._sock))
+        try:
+            yield
+        finally:
+            accepting.cancel()
+            await send_home(list(self.sessions))
+            for line in list(listener.lines):
+                line.drop()
+
+    async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
+        response = web.Response(status=204)
+        match request.method, request.path:
+            case "GET" | "HEAD", "/":
+                response = site.page(request)
+            case "GET", "/socket":
+                self._check_origin(request)
+                return await self._converse(request)
+            case "PUT", "/cookie":
+                secure = self._check_origin(request).startswith("https:")
+                self._cookies.redeem(request.headers.get("Ticket", ""), response, secure)
+            case "DELETE", "/cookie":
+                self._check_origin(request)
+                self._cookies.forget(response)
+            case _:
+                raise web.HTTPNotFound
+        response.force_close()  # an idle connection would hold a newcomer's place
+        return response
+
+    def _check_origin(self, request: web.BaseRequest) -> str:
+        """Or a page of another site could play as whoever has it open."""
+        origin = request.headers.get("Origin", "")
+        if origin not in (f"{request.scheme}://{request.host}", self._address.origin):
+            hint = BanditError("its Origin is not this server's; behind a proxy, give --web-url")
+            log_refusal(origin, str(request.remote), hint)
+            raise web.HTTPForbidden
+        return origin
+
+    async def _converse(self, request: web.BaseRequest) -> web.WebSocketResponse:
+        limits, line = self._server.limits, request.protocol
+        assert isinstance(line, Line)
+        socket = web.WebSocketResponse(
+            heartbeat=limits.silent_seconds / 1.5,  # and half as long again for the answer
+            compress=False,
+            max_msg_size=limits.message_bytes,
+            writer_limit=0,
+        )
+        await socket.prepare(request)
+        first = await socket.receive()
+        if first.type is WSMsgType.TEXT and (hello := Hello.parse(first.data)):
+            browser = Browser(socket, hello, limits)
+            session = browser.session
+            self.sessions.add(session)
+            running = session.start(lambda _: self._attend(browser, request, line, hello.code))
+            running.add_done_callback(lambda _: self.sessions.discard(session))
+            running.add_done_callback(lambda _: line.drop())  # even if it has stopped reading
+            await browser.receive()
+        return socket
+
+    async def _attend(
+        self, browser: Browser, request: web.BaseRequest, line: Line, code: str
+    ) -> None:
+        server, session = self._server, browser.session
+        known = self._cookies.holder(request)
+        line.deadline.cancel()
+        try:
+            async with asyncio.timeout(server.limits.login_seconds):
+                given = (
+                    (known.name, known.code)
+                    if known
+                    else await self._ask(session, request, line, code)
+                )
+        except TimeoutError:
+            raise BanditError("No code came in time. Connect again when you have one.") from None
+        if session.dismissed or not given:
+            return
+        server.connections.seat_student(line)
+        if student := await server.identify(session, *given):
+            browser.painter.tell(ticket=self._cookies.ticket(student))
+            await server.attend(session, student, self._address.short)
+
+    async def _ask(
+        self, session: Session, request: web.BaseRequest, line: Line, code: str
+    ) -> Answer | None:
+        """A code that passes the check, and whose it is unless it is the join code."""
+        server = self._server
+
+        async def check(code: str) -> str | None:
+            server.connections.prompt(line)
+            try:
+                return await server.admission.check(None, code)
+            except BanditError as error:
+                log_refusal(JOIN, str(request.remote), error)
+                raise
+
+        server.connections.prompt(line)
+        try:
+            if code:
+                return await check(code), code
+        except BanditError as error:
+            return await server.ask(session, CodePage(check, str(error)))
+        return await server.ask(session, CodePage(check, ""))

@@ -1,0 +1,497 @@
+// Shows the canvas that the server sends, and sends back taps and keys. It knows no game.
+
+const THUMB = 44; // pixels
+const PHONE_COLUMNS = 40;
+const SWIPE = 36; // pixels to a step of scrolling
+const QUIET_MS = 1500; // without an answer, before the socket is asked whether it is alive
+const DEAD_MS = 4000;
+
+const byId = (id) => document.getElementById(id);
+const root = document.documentElement;
+const screen = byId("screen");
+const touch = matchMedia("(pointer: coarse)").matches;
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+const view = { size: [0, 0], rows: [], links: [], fields: [], keys: [], edges: [0], cell: 10 };
+
+// Glyphs that fonts can't be trusted with are drawn from their code points.
+
+const BOXES = { // which of left, right, up and down a line leaves by
+  "─": "lr",
+  "│": "ud",
+  "┌": "rd",
+  "┐": "ld",
+  "└": "ru",
+  "┘": "lu",
+  "├": "rud",
+  "┤": "lud",
+  "┬": "lrd",
+  "┴": "lru",
+  "┼": "lrud",
+  "╭": "rd",
+  "╮": "ld",
+  "╰": "ru",
+  "╯": "lu",
+  "━": "lr",
+  "┃": "ud",
+  "═": "lr",
+  "║": "ud",
+  "╔": "rd",
+  "╗": "ld",
+  "╚": "ru",
+  "╝": "lu",
+};
+const ROUNDED = "╭╮╰╯╔╗╚╝";
+const HEAVY = "━┃═║╔╗╚╝";
+const QUADRANTS = [4, 8, 1, 13, 9, 7, 11, 2, 6, 14]; // of U+2596 on, a bit each in reading order
+const STARS = { // corners, the first one's turn from the top, and every second one's radius
+  "▲": [3, 0, 1],
+  "▶": [3, 0.25, 1],
+  "▼": [3, 0.5, 1],
+  "◀": [3, 0.75, 1],
+  "◆": [4, 0, 1],
+  "★": [10, 0, 0.45],
+};
+const DRAWN = `${Object.keys(BOXES).join("")}\\u2580-\\u259f\\u2800-\\u28ff`;
+const SHAPES = `●○${Object.keys(STARS).join("")}`;
+const PIECES = new RegExp(`([${DRAWN}]+)|([${SHAPES}])|([^ -~\\p{L}])|[ -~\\p{L}]+`, "gu");
+const BLANK = /^[ │║]*$/;
+
+/** The parts of a cell that a block fills: left, top, right and bottom, from 0 to 1. */
+function blockParts(code) {
+  if (code === 0x2580) return [[0, 0, 1, 0.5]];
+  if (code <= 0x2588) return [[0, (0x2588 - code) / 8, 1, 1]];
+  if (code <= 0x258f) return [[0, 0, (0x2590 - code) / 8, 1]];
+  if (code === 0x2590) return [[0.5, 0, 1, 1]];
+  if (code <= 0x2593) return [[0, 0, 1, 1]];
+  if (code === 0x2594) return [[0, 0, 1, 1 / 8]];
+  if (code === 0x2595) return [[7 / 8, 0, 1, 1]];
+  return [[0, 0, 0.5, 0.5], [0.5, 0, 1, 0.5], [0, 0.5, 0.5, 1], [0.5, 0.5, 1, 1]]
+    .filter((_, bit) => QUADRANTS[code - 0x2596] >> bit & 1);
+}
+
+function boxPath(glyph, left, right, height) {
+  const onPixel = HEAVY.includes(glyph) ? 0 : 0.5;
+  const x = Math.floor((left + right) / 2) + onPixel, y = Math.floor(height / 2) + onPixel;
+  const ends = { l: `${left} ${y}`, r: `${right} ${y}`, u: `${x} 0`, d: `${x} ${height}` };
+  const [first, second] = BOXES[glyph];
+  if (!ROUNDED.includes(glyph)) {
+    return [...BOXES[glyph]].map((to) => `M${x} ${y}L${ends[to]}`).join("");
+  }
+  const bend = (second === "d" ? 1 : -1) * (right - left) / 2;
+  return `M${ends[first]}Q${x} ${y} ${x} ${y + bend}L${ends[second]}`;
+}
+
+function shapePath(glyph, x, y, radius) {
+  if (glyph in STARS) {
+    const [corners, turn, inner] = STARS[glyph];
+    const corner = (_, i) => {
+      const angle = 2 * Math.PI * (turn + i / corners), reach = 1.15 * radius * (i % 2 ? inner : 1);
+      return `${x + reach * Math.sin(angle)} ${y - reach * Math.cos(angle)}`;
+    };
+    return `M${Array.from({ length: corners }, corner).join("L")}Z`;
+  }
+  const disc = (r, way) =>
+    `M${x} ${y - r}a${r} ${r} 0 1 ${way} 0 ${2 * r}a${r} ${r} 0 1 ${way} 0 ${-2 * r}`;
+  return disc(radius, 0) + (glyph === "○" ? disc(radius - 1.2, 1) : "");
+}
+
+/** The class of path that draws a glyph at a column, and that path. */
+function outline(glyph, column, height) {
+  const code = glyph.codePointAt(0), left = edge(column), right = edge(column + 1);
+  const at = (across) => (column + across) * view.cell;
+  if (glyph in BOXES) {
+    return [HEAVY.includes(glyph) ? "line heavy" : "line", boxPath(glyph, left, right, height)];
+  }
+  if (code >= 0x2800) {
+    const dots = [0, 1, 2, 6, 3, 4, 5, 7].map((bit, i) =>
+      code >> bit & 1 ? `M${at(i < 4 ? 0.25 : 0.75)} ${(i % 4 + 0.5) * height / 4}h0` : ""
+    );
+    return ["dots", dots.join("")];
+  }
+  if (code > 0x259f) return ["shape", shapePath(glyph, at(0.5), height / 2, 0.46 * view.cell)];
+  const parts = blockParts(code).map(([a, b, c, d]) =>
+    `M${Math.round(at(a))} ${b * height}H${Math.round(at(c))}V${d * height}H${Math.round(at(a))}Z`
+  );
+  return [
+    { "░": "solid light", "▒": "solid medium", "▓": "solid dim" }[glyph] ?? "solid",
+    parts.join(""),
+  ];
+}
+
+// The canvas: a paragraph for each row, under real buttons and inputs.
+
+const edge = (column) => Math.round(column * view.cell);
+
+function svg(name, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  return element;
+}
+
+function drawRow(y) {
+  const height = view.edges[y + 1] - view.edges[y];
+  const paths = new Map(), spans = [];
+  const trace = (colour, kind, path) => {
+    const key = `${colour} ${kind}`;
+    paths.set(key, (paths.get(key) ?? "") + path);
+  };
+  let column = 0;
+  for (const [text, columns, look] of view.rows[y]) {
+    const [colour, ground, ...manners] = look.split(" ");
+    const write = (words, width, ...classes) => {
+      const span = document.createElement("span");
+      span.textContent = words;
+      span.className = [...manners, ...classes].join(" ");
+      Object.assign(span.style, { width: `${width * view.cell}px`, color: colour });
+      spans.push(span);
+      column += width;
+    };
+    if (ground) {
+      trace(
+        ground,
+        "solid",
+        `M${edge(column)} 0H${edge(column + columns)}V${height}H${edge(column)}Z`,
+      );
+    }
+    if ([...text].length !== columns) { // wide or combining characters: the font places them
+      write(text, columns);
+      continue;
+    }
+    for (const [piece, drawn, shape, symbol] of text.matchAll(PIECES)) {
+      [...drawn ?? shape ?? ""].forEach((glyph, i) =>
+        trace(colour, ...outline(glyph, column + i, height))
+      );
+      if (drawn) write(" ".repeat(piece.length), piece.length);
+      else write(piece, [...piece].length, shape ? "drawn" : symbol ? "symbol" : "");
+    }
+  }
+  const picture = svg("svg", { "aria-hidden": true });
+  for (const [key, d] of paths) {
+    const [colour, ...kind] = key.split(" ");
+    picture.append(svg("path", { d, class: kind.join(" "), color: colour || "currentColor" }));
+  }
+  const row = byId("rows").children[y];
+  row.replaceChildren(picture, ...spans);
+  row.style.height = row.style.lineHeight = `${height}px`;
+  row.setAttribute("aria-hidden", !row.textContent.trim());
+}
+
+/** Where each row begins. A control gets a thumb's height, at the cost of blank rows first. */
+function rowEdges() {
+  const usual = 2 * view.cell, least = 0.88 * usual, room = root.clientHeight;
+  const needs = view.rows.map(() => 0);
+  const areas = [...view.links.map(([area]) => area), ...view.fields.map(({ area }) => area)];
+  for (const [, top, , rows] of touch ? areas : []) {
+    const each = Math.ceil(THUMB / rows);
+    if (each > least) {
+      for (let y = top; y < top + rows; y++) needs[y] = Math.max(needs[y], each);
+    }
+  }
+  const blank = view.rows.map((runs, y) =>
+    !needs[y] && !areas.some(([, top, , rows]) => rows < 6 && top <= y && y < top + rows) &&
+    runs.every(([text]) => BLANK.test(text))
+  );
+  const blanks = blank.filter(Boolean).length, others = needs.filter((need) => !need).length;
+  const left = room - needs.reduce((sum, need) => sum + need, 0);
+  const even = Math.max(least, Math.min(left / others, 1.15 * usual));
+  const gap = Math.max(0.25 * usual, Math.min((left - (others - blanks) * even) / blanks, even));
+  let y = 0;
+  return [
+    0,
+    ...needs.map((need, row) => Math.floor((y += need || (blank[row] ? gap : even)) + 0.01)),
+  ];
+}
+
+function place(element, [x, y, columns, rows]) {
+  Object.assign(element.style, {
+    left: `${edge(x)}px`,
+    top: `${view.edges[y]}px`,
+    width: `${edge(x + columns) - edge(x)}px`,
+    height: `${view.edges[y + rows] - view.edges[y]}px`,
+  });
+}
+
+/** An element for each name, in order. One that is there already stays, with its focus. */
+function elementsFor(parent, names, make) {
+  const spare = [...parent.children];
+  const wanted = names.map((name) => {
+    const found = spare.findIndex((each) => each.dataset.name === name);
+    return found < 0 ? make(name) : spare.splice(found, 1)[0];
+  });
+  for (const each of spare) each.remove();
+  wanted.forEach((each, i) => {
+    each.dataset.name = names[i];
+    if (parent.children[i] !== each) parent.insertBefore(each, parent.children[i] ?? null);
+  });
+  return wanted;
+}
+
+function makeButton(action) {
+  const button = document.createElement("button");
+  button.onclick = () => send("tap", action);
+  button.onmousedown = (event) => event.preventDefault(); // Enter stays the page's key
+  return button;
+}
+
+function drawLinks() {
+  elementsFor(byId("links"), view.links.map(([, action]) => action), makeButton).forEach(
+    (button, i) => {
+      const [area, , label] = view.links[i];
+      button.setAttribute("aria-label", label);
+      button.className = { 1: "slim", 2: "item" }[area[3]] ?? "";
+      place(button, area);
+    },
+  );
+}
+
+function makeInput(id) {
+  const input = document.createElement("input");
+  Object.assign(input, { autocomplete: "off", spellcheck: false, enterKeyHint: "go" });
+  input.setAttribute("autocorrect", "off");
+  input.unanswered = []; // what was typed, oldest first, that no frame has shown yet
+  input.report = () => {
+    input.unanswered.push(input.value);
+    send("type", Number(id), input.value);
+  };
+  input.oninput = input.report;
+  input.onfocus = () => input.field.focused || input.report();
+  return input;
+}
+
+function drawFields() {
+  elementsFor(byId("fields"), view.fields.map(({ id }) => `${id}`), makeInput).forEach(
+    (input, i) => {
+      const field = view.fields[i], before = input.field;
+      const echo = input.unanswered.indexOf(field.value);
+      if (echo >= 0) input.unanswered.splice(0, echo + 1);
+      else if (field.value !== before?.value || field.label !== before.label) {
+        Object.assign(input, { value: field.value, unanswered: [] });
+      }
+      Object.assign(input, {
+        field,
+        maxLength: field.limit,
+        type: field.secret ? "password" : "text",
+      });
+      input.setAttribute("aria-label", field.label);
+      input.setAttribute("autocapitalize", /name/i.test(field.label) ? "words" : "none");
+      place(input, field.area);
+      // Unasked for, a phone's keyboard would hide half of a form.
+      const wanted = !touch || view.fields.length === 1 || typing();
+      if (field.focused && (!before?.focused || field.label !== before.label) && wanted) {
+        input.focus();
+        input.select();
+      }
+    },
+  );
+}
+
+const typing = () => document.activeElement instanceof HTMLInputElement;
+
+/** Draw these rows, and any whose height has changed. */
+function draw(changed, controls) {
+  const before = view.edges, edges = view.edges = rowEdges();
+  view.rows.forEach((_, y) => {
+    if (y in changed || edges[y + 1] - edges[y] !== before[y + 1] - before[y]) drawRow(y);
+  });
+  if (controls || `${edges}` !== `${before}`) {
+    drawLinks();
+    drawFields();
+  }
+  screen.classList.toggle("tall", edges.at(-1) > root.clientHeight);
+}
+
+/** The cell's width in pixels, and how many columns and rows then fit. */
+function fit() {
+  const width = root.clientWidth, height = root.clientHeight;
+  const [smallest, tall] = touch ? [7.5, 23] : [8, 32];
+  const cell = Math.min(
+    width / PHONE_COLUMNS,
+    11,
+    Math.max(smallest, Math.floor(height / tall) / 2),
+  );
+  const keys = touch ? (width < height ? 2 : 1) * (THUMB - 2 * cell) : 0;
+  return [cell, Math.floor(width / cell + 0.01), Math.floor((height - keys) / (2 * cell))];
+}
+
+function lay(size) {
+  view.size = size;
+  view.cell = fit()[0];
+  view.rows = Array.from({ length: size[1] }, () => []);
+  byId("rows").replaceChildren(...view.rows.map(() => document.createElement("p")));
+  const ruler = byId("ruler"),
+    advance = ruler.getBoundingClientRect().width / ruler.textContent.length;
+  screen.style.fontSize = `${parseFloat(getComputedStyle(ruler).fontSize) * view.cell / advance}px`;
+  screen.style.width = `${edge(size[0])}px`;
+  screen.style.setProperty("--dot", `${0.42 * view.cell}px`);
+}
+
+function show({ size, colours, dark, rows, links, fields, keys, say }) {
+  if (size) {
+    lay(size);
+    for (const [name, colour] of Object.entries(colours)) {
+      root.style.setProperty(`--${name}`, colour);
+    }
+    root.style.colorScheme = dark ? "dark" : "light";
+    tell("");
+  }
+  Object.assign(view.rows, rows);
+  Object.assign(view, links && { links }, fields && { fields }, keys && { keys });
+  draw(rows, links || fields);
+  if (say !== undefined) byId("spoken").textContent = say;
+}
+
+// The socket. What is tapped while it is down is dropped: a toss can't be taken back.
+
+let socket, timer, watchdog;
+let failures = 0, parted = false, signingIn = Promise.resolve(), ticket = "";
+
+function tell(waiting) {
+  byId("waiting").textContent = waiting;
+  screen.inert = Boolean(waiting);
+}
+
+function send(...message) {
+  if (socket?.readyState !== WebSocket.OPEN) return;
+  socket.send(JSON.stringify(message));
+  watchdog ??= setTimeout(() => {
+    socket.send('["ping"]');
+    watchdog = setTimeout(lost, DEAD_MS);
+  }, QUIET_MS);
+}
+
+function hangUp() {
+  clearTimeout(timer);
+  watchdog = clearTimeout(watchdog);
+  if (!socket) return;
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+  socket = null;
+}
+
+/** Try again, at a moment of this phone's own, so that a class doesn't come back all at once. */
+function lost() {
+  hangUp();
+  tell(view.rows.length ? "Reconnecting…" : "Connecting…");
+  if (!document.hidden) {
+    timer = setTimeout(connect, Math.random() * Math.min(250 * 2 ** failures++, 4000));
+  }
+}
+
+/** Trade the ticket for a cookie, which this script can't read. */
+async function signIn() {
+  await fetch("cookie", { method: "PUT", headers: { Ticket: ticket } });
+  ticket = "";
+  history.replaceState(null, "", location.pathname);
+}
+
+function part(reason) {
+  hangUp();
+  tell("");
+  parted = screen.hidden = true;
+  byId("farewell").hidden = false;
+  byId("reason").textContent = reason || "You have left the class.";
+}
+
+function receive({ data }) {
+  const message = JSON.parse(data);
+  watchdog = clearTimeout(watchdog);
+  if (message.ticket) {
+    ticket = message.ticket;
+    signingIn = signIn().catch(() => {}); // `connect` tries again
+  }
+  if (message.retry) lost();
+  else if ("farewell" in message) part(message.farewell);
+  else {
+    failures = 0;
+    show(message);
+  }
+}
+
+async function connect() {
+  await signingIn;
+  if (ticket) await signIn().catch(() => {});
+  hangUp();
+  parted = screen.hidden = false;
+  byId("farewell").hidden = true;
+  socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+  timer = setTimeout(lost, 3 * DEAD_MS);
+  socket.onopen = () => {
+    const motion = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const code = new URLSearchParams(`code=${location.hash.slice(1)}`).get("code").slice(0, 99);
+    clearTimeout(timer);
+    socket.send(
+      JSON.stringify(["hello", ...fit().slice(1), touch, darkness.matches, motion, code]),
+    );
+  };
+  socket.onmessage = receive;
+  socket.onclose = lost;
+}
+
+/** A socket may have died unnoticed while the screen was locked. */
+function wake() {
+  if (document.hidden || parted) return;
+  if (socket) send("ping");
+  else connect();
+}
+
+// Input.
+
+const KEY_NAMES = {
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  " ": "space",
+};
+const FIELD_KEYS = ["enter", "escape", "up", "down", "f1"];
+
+function keyDown(event) {
+  const command = event.metaKey || event.ctrlKey !== event.altKey; // both together are AltGr
+  if (command || parted || event.isComposing || !event.key || event.key === "Tab") return;
+  const character = [...event.key].length === 1 && event.key !== " ";
+  const name = KEY_NAMES[event.key] ?? event.key.toLowerCase();
+  const key = character ? event.key : event.shiftKey ? `shift+${name}` : name;
+  if (event.target instanceof HTMLButtonElement && ["enter", "space"].includes(key)) return;
+  if (typing() ? !FIELD_KEYS.includes(key) : !character && !view.keys.includes(key)) return;
+  event.preventDefault();
+  if (event.repeat && (character || key === "enter")) return;
+  if (typing() && key === "enter") event.target.report();
+  send("key", key);
+}
+
+let swiped = 0, finger = 0;
+
+function scroll(pixels) {
+  if (screen.matches(".tall, .zoomed")) return;
+  swiped += pixels;
+  if (Math.abs(swiped) < SWIPE) return;
+  send("scroll", Math.sign(swiped));
+  swiped = 0;
+}
+
+let fitted = root.clientWidth;
+
+function resized() {
+  const keyboardOpened = touch && typing() && fitted === root.clientWidth;
+  fitted = root.clientWidth;
+  if (!keyboardOpened) send("size", ...fit().slice(1));
+}
+
+root.classList.toggle("touch", touch);
+byId("again").onclick = connect;
+byId("forget").onclick = () => fetch("cookie", { method: "DELETE" }).then(connect);
+darkness.onchange = () => send("dark", darkness.matches);
+document.onvisibilitychange = wake;
+visualViewport.onresize = () => screen.classList.toggle("zoomed", visualViewport.scale > 1.01);
+addEventListener("online", wake);
+addEventListener("hashchange", connect);
+addEventListener("resize", resized);
+addEventListener("keydown", keyDown);
+addEventListener("wheel", (event) => event.ctrlKey || scroll(event.deltaY));
+addEventListener("touchstart", ({ touches }) => [finger, swiped] = [touches[0].clientY, 0]);
+addEventListener("touchmove", ({ touches }) => {
+  if (touches.length === 1) scroll(finger - touches[0].clientY);
+  finger = touches[0].clientY;
+});
+tell("Connecting…");
+connect();
