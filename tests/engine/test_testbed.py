@@ -179,3 +179,8 @@ def test_a_toss_returns_its_reward_unless_that_is_late():
     assert Game(Deal(Instance([0, 1], values=[1, 3]), 5, 0)).toss(1) == 3
     batched = Game(Deal(Instance([0, 1], batch=2), 5, 0))
     assert [batched.toss(1) for _ in range(3)] == [None, 1, None]
+
+
+def test_twenty_thousand_arms_can_each_be_tried():
+    (result,) = Experiment(testbed(arms=20_000), "etc", 20_000, 1, compiled=False).run()
+    assert list(result.pulls) == [1] * 20_000

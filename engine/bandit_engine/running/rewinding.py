@@ -64,18 +64,14 @@ class Recording:
 
 
 class Saver(pickle.Pickler):
-    """A run's constant parts are left out, and listed instead."""
+    """Writes only the place of each of an environment's constant parts."""
 
     def __init__(self, file: BytesIO, constants: list[Constant]) -> None:
         super().__init__(file)
         self.constants = constants
 
     def persistent_id(self, part: object) -> int | None:
-        if not isinstance(part, Constant):
-            return None
-        if part not in self.constants:
-            self.constants.append(part)
-        return self.constants.index(part)
+        return self.constants.index(part) if isinstance(part, Constant) else None
 
 
 class Restorer(pickle.Unpickler):
@@ -94,11 +90,14 @@ class Rewinder:
         self._number, self._arms = number, len(run.offer.open)
         self._ahead = self._series(run, self.log)
         run.start(number)
-        self._constants: list[Constant] = []
+        parts = vars(run.environment).values()
+        self._constants = [part for part in parts if isinstance(part, Constant)]
         self._saves = [(0, self._saved(run))]
         self._cursor: Run | None = None
 
     def _saved(self, run: Run) -> bytes:
+        if not self._constants:  # which spares a call for each part
+            return pickle.dumps(run)
         Saver(file := BytesIO(), self._constants).dump(run)
         return file.getvalue()
 
