@@ -1,4 +1,6 @@
 from .bandit import MAX_ARMS as MAX_ARMS
+from .contexts import Context as Context
+from .contexts import LabelledTable as LabelledTable
 from .files.instance_files import NAMES as NAMES
 from .files.instance_files import SCENARIOS as SCENARIOS
 from .files.instance_files import load_instance as load_instance
@@ -13,4 +15,5 @@ from .instance import i1 as i1
 from .schedule import Change as Change
 from .schedule import Span as Span
 from .shapes import Beta as Beta
+from .shapes import Normal as Normal
 from .shapes import Table as Table

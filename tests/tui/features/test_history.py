@@ -93,7 +93,7 @@ def test_a_game_keeps_the_run_of_its_deal(history):
     SavedGame(history, deal, choices=[0, 1]).save()
     history.database.flush()
     with closing(History.of_user()) as later:
-        assert later.games()[0].deal == deal
+        assert later.deal_of(later.games()[0]) == deal
 
 
 def test_games_with_hints_or_known_luck_are_marked_and_left_out(history):

@@ -64,8 +64,8 @@ def test_a_shuffled_class_game_takes_the_classs_numbers(home):
         saved = history.game(3)
         assert (history.recall("rounds filed"), history.recall("lesson epsilon")) == ("3", "1")
     assert saved.tossed == [toss["coin"] - 1 for toss in hers]
-    assert [saved.deal.coins.means[coin] for coin in saved.tossed] == [t["mean"] for t in hers]
-    assert saved.deal.instance.names == ("Socks", "Boots", "Sandals")
+    assert [saved.outline.means[coin] for coin in saved.tossed] == [t["mean"] for t in hers]
+    assert saved.outline.names == ("Socks", "Boots", "Sandals")
 
 
 def test_a_shuffle_that_is_not_its_own_inverse_is_undone(home):

@@ -10,12 +10,13 @@ from math import isfinite
 from typing import NamedTuple
 
 from bandit_engine.core import MAX_SEED, BanditError
-from bandit_engine.running import MAX_RUNS, Deal
+from bandit_engine.environments import Instance
+from bandit_engine.running import MAX_RUNS
 from bandit_tui.store.instances import (
-    instance_from_json,
     instance_from_version_1,
     instance_to_json,
     order_in_version_1,
+    outline_from_json,
     reading,
 )
 
@@ -30,14 +31,14 @@ GAMES = """CREATE TABLE games (
     horizon INTEGER NOT NULL,
     seed INTEGER NOT NULL,
     run INTEGER NOT NULL,
-    choices TEXT NOT NULL,        -- a digit a toss, from 1
+    choices TEXT NOT NULL,        -- a digit a toss, from 1; 0 is the tenth arm
     outcomes TEXT NOT NULL,       -- JSON
     score REAL NOT NULL,
     marks TEXT NOT NULL,          -- why it is left out of the statistics
     loss REAL                     -- expected heads lost, once graded
 )"""
 SCHEMA = [GAMES, "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)"]
-DIGITS = "123456789"
+DIGITS = "1234567890"
 
 
 class GameRecord(NamedTuple):
@@ -68,12 +69,19 @@ class GameRecord(NamedTuple):
         return self.finished and not self.marks
 
     @property
-    def deal(self) -> Deal:
-        return Deal(instance_from_json(self.instance), self.horizon, self.seed, self.run)
+    def outline(self) -> Instance:
+        """Its instance less any table, for a list. To play it, use `History.deal_of`."""
+        return outline_from_json(self.instance)[0]
+
+    @property
+    def plain(self) -> bool:
+        """Whether it is on fixed coins whose results are seen at once."""
+        outline, table = outline_from_json(self.instance)
+        return not (table or outline.twist)
 
     @property
     def tossed(self) -> list[int]:
-        return [int(digit) - 1 for digit in self.choices]
+        return [DIGITS.index(digit) for digit in self.choices]
 
     @property
     def results(self) -> list[float]:
@@ -82,7 +90,7 @@ class GameRecord(NamedTuple):
     def is_sound(self) -> bool:
         """Whether the row makes sense. Nothing above is safe to use on one that doesn't."""
         with suppress(BanditError), reading("A game is damaged."):
-            arms, only_coins = _checked_problem(self.instance, self.horizon)
+            outline = _checked_outline(self.instance, self.horizon)
             results, tosses = self.results, len(self.choices)
             return (
                 1970 <= datetime.fromisoformat(self.started).year < 3000
@@ -90,10 +98,10 @@ class GameRecord(NamedTuple):
                 and {type(self.seed), type(self.run)} == {int}
                 and 0 <= self.seed <= MAX_SEED
                 and 0 <= self.run <= MAX_RUNS
-                and self.arms == arms <= len(DIGITS)
-                and not self.choices.strip(DIGITS[:arms])
+                and self.arms == outline.arms <= len(DIGITS)
+                and not self.choices.strip(DIGITS[: outline.arms])
                 and (tosses if self.finished else 0) <= len(results) <= tosses <= self.horizon
-                and (set(results) <= {0, 1} if only_coins else all(0 <= r <= 1 for r in results))
+                and _can_pay(outline, results)
                 and isfinite(self.score)
                 and (self.loss is None or isfinite(self.loss))
             )
@@ -101,11 +109,17 @@ class GameRecord(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _checked_problem(text: str, horizon: int) -> tuple[int, bool]:
-    """The number of arms, and whether all are coins. Making each game's Deal would be slow."""
-    instance = instance_from_json(text)
-    instance.check_horizon(horizon)
-    return instance.arms, not any(instance.shapes)
+def _checked_outline(text: str, horizon: int) -> Instance:
+    """Making each game's Deal would be slow."""
+    outline, _ = outline_from_json(text)
+    outline.check_horizon(horizon)
+    return outline
+
+
+def _can_pay(instance: Instance, results: Sequence[float]) -> bool:
+    if instance.binary:
+        return set(results) <= {0, 1}
+    return all(0 <= each <= 1 if instance.bounded else isfinite(each) for each in results)
 
 
 def as_digits(choices: Sequence[int]) -> str:

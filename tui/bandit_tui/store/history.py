@@ -14,7 +14,8 @@ from bandit_tui.store.claims import Claims
 from bandit_tui.store.database import Database
 from bandit_tui.store.games import MIGRATIONS, SCHEMA, as_digits
 from bandit_tui.store.games import GameRecord as GameRecord
-from bandit_tui.store.instances import instance_to_json, reading
+from bandit_tui.store.instances import instance_from_json, instance_to_json, reading
+from bandit_tui.store.tables import Tables
 
 Value = TypeVar("Value")
 
@@ -50,6 +51,7 @@ class History:
             self.database = Database(None, SCHEMA, MIGRATIONS)
         on_disk = self.database.path
         self._claims = Claims(on_disk.with_suffix(".lock")) if shared and on_disk else None
+        self._tables = Tables(on_disk and on_disk.with_suffix(".tables.sqlite3"))
         self._catch_up()
 
     @classmethod
@@ -82,6 +84,11 @@ class History:
 
     def begin(self, mode: str, source: str, deal: Deal) -> int:
         """A new game's key, for this process to `update`."""
+        if deal.instance.table:
+            try:
+                self._tables.keep(deal.instance.table)
+            except BanditError as error:
+                self.notices.append(str(error))
         key = secrets.randbits(62)
         latest = next(reversed(self._games.values()), None)
         self._games[key] = GameRecord(
@@ -121,6 +128,10 @@ class History:
     def game(self, key: int) -> GameRecord | None:
         self._catch_up()
         return next(iter(self._sound_ones([self._games[key]] if key in self._games else [])), None)
+
+    def deal_of(self, game: GameRecord) -> Deal:
+        instance = instance_from_json(game.instance, self._tables.find)
+        return Deal(instance, game.horizon, game.seed, game.run)
 
     def _sound_ones(self, games: Sequence[GameRecord]) -> list[GameRecord]:
         unchecked = [game for game in games if game.key not in self._sound]

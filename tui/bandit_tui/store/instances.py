@@ -3,17 +3,30 @@
     {"kind": "arms", "delay": 2, "arms": [{"kind": "coin", "mean": 0.2, "name": "Socks"},
                                           {"kind": "beta", "a": 2, "b": 5, "leaves": 40}]}
 
-The problem and each of its arms say what kind they are. What is usual is left out.
+The problem and each of its arms say what kind they are. What is usual is left out. A problem
+is of kind "arms", "contexts", "adversary" or "table". A table's rows are not here: see tables.py.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from bandit_engine.core import BanditError
-from bandit_engine.environments import Beta, Change, Instance, Span, Table, Words
+from bandit_engine.environments import (
+    Beta,
+    Change,
+    Context,
+    Instance,
+    LabelledTable,
+    Normal,
+    Span,
+    Table,
+    Words,
+)
+from bandit_tui.store.tables import digest_of
 
 Json = dict[str, Any]
 
@@ -26,6 +39,12 @@ USUAL_PROBLEM: Json = {
     "batch": 1,
     "horizon": None,
     "words": {},
+    "spread": 0,
+    "walk": 0,
+    "path": None,
+    "contexts": [],
+    "table": None,  # its digest
+    "feature_names": [],
 }
 USUAL_WORDS: Json = {
     "title": "",
@@ -37,6 +56,7 @@ USUAL_WORDS: Json = {
     "success": "heads",
     "failure": "tails",
     "score": "heads",
+    "context": "context",
 }
 
 
@@ -52,7 +72,7 @@ def reading(message: str) -> Iterator[None]:
 def instance_to_json(instance: Instance) -> str:
     words = {key: getattr(instance.words, key) for key in USUAL_WORDS}
     problem = {
-        "kind": "arms",
+        "kind": _kind_of(instance),
         "arms": [_arm_to_json(instance, arm) for arm in range(instance.arms)],
         "drawn": instance.fresh,
         "changes": [{"at": change.at, "means": change.means} for change in instance.changes],
@@ -60,8 +80,23 @@ def instance_to_json(instance: Instance) -> str:
         "batch": instance.batch,
         "horizon": instance.horizon,
         "words": _unusual(words, USUAL_WORDS),
+        "spread": instance.spread,
+        "walk": instance.walk,
+        "path": instance.path,
+        "contexts": [
+            {key: getattr(kind, key) for key in ("name", "features", "probability", "means")}
+            for kind in instance.contexts
+        ],
+        "table": instance.table and digest_of(instance.table),
+        "feature_names": list(instance.feature_names),
     }
     return json.dumps(_unusual(problem, USUAL_PROBLEM), separators=(",", ":"))
+
+
+def _kind_of(instance: Instance) -> str:
+    if instance.contextual:
+        return "table" if instance.table else "contexts"
+    return "adversary" if instance.adversary else "arms"
 
 
 def _arm_to_json(instance: Instance, arm: int) -> Json:
@@ -71,6 +106,8 @@ def _arm_to_json(instance: Instance, arm: int) -> Json:
             data = {"kind": "beta", "a": a, "b": b}
         case Table(rewards, probabilities):
             data = {"kind": "table", "rewards": rewards, "probabilities": probabilities}
+        case Normal(mean, sd):
+            data = {"kind": "normal", "mean": mean, "sd": sd}
         case None:
             data = {"kind": "coin", "mean": instance.means[arm]}
     data |= {
@@ -86,14 +123,28 @@ def _unusual(data: Json, usual: Json) -> Json:
     return {key: value for key, value in data.items() if key not in usual or value != usual[key]}
 
 
+def instance_from_json(
+    text: str, find_table: Callable[[str], LabelledTable] | None = None
+) -> Instance:
+    outline, digest = outline_from_json(text)
+    if digest is None:
+        return outline
+    if find_table is None:
+        raise BanditError("A labelled table can't be kept here.")
+    with reading("A stored instance is damaged."):
+        names = json.loads(text)["feature_names"]
+        return replace(outline, table=find_table(digest), feature_names=names)
+
+
 @lru_cache(maxsize=64)  # most games share a few instances
-def instance_from_json(text: str) -> Instance:
+def outline_from_json(text: str) -> tuple[Instance, str | None]:
+    """The instance less any table, which is slow to read; and that table's digest."""
     with reading("A stored instance is damaged."):
         problem = USUAL_PROBLEM | json.loads(text)
-        if problem["kind"] != "arms":
+        if problem["kind"] not in ("arms", "contexts", "adversary", "table"):
             raise ValueError(problem["kind"])
         arms = [USUAL_ARM | arm for arm in problem["arms"]]
-        return Instance(
+        outline = Instance(
             means=[arm["mean"] if arm["kind"] == "coin" else 0 for arm in arms],
             names=[arm["name"] for arm in arms if arm["name"]],
             values=[arm["pays"] for arm in arms],
@@ -105,10 +156,17 @@ def instance_from_json(text: str) -> Instance:
             words=Words(**USUAL_WORDS | problem["words"]),
             horizon=problem["horizon"],
             fresh=problem["drawn"],
+            spread=problem["spread"],
+            walk=problem["walk"],
+            path=problem["path"],
+            contexts=[Context(**kind) for kind in problem["contexts"]],
+            feature_names=problem["feature_names"] if problem["contexts"] else (),
+            adversary=problem["kind"] == "adversary",
         )
+        return outline, str(problem["table"]) if problem["kind"] == "table" else None
 
 
-def _shape_from_json(arm: Json) -> Beta | Table | None:
+def _shape_from_json(arm: Json) -> Beta | Table | Normal | None:
     match arm["kind"]:
         case "coin":
             return None
@@ -116,6 +174,8 @@ def _shape_from_json(arm: Json) -> Beta | Table | None:
             return Beta(arm["a"], arm["b"])
         case "table":
             return Table(arm["rewards"], arm["probabilities"])
+        case "normal":
+            return Normal(arm["mean"], arm["sd"])
     raise ValueError(arm["kind"])
 
 

@@ -16,11 +16,10 @@ from bandit_engine.environments.instance import Instance, adversary, hard, i1, t
 MAX_BYTES = 2_000_000
 MAX_TABLE_CHARACTERS = 500_000_000  # of a labelled table
 HARD_HORIZON = 10_000
-STORIES = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("scenarios/*.toml"))}
-SCENARIOS = {name: path for name, path in STORIES.items() if name != "news"}  # without contexts
+SCENARIOS = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("scenarios/*.toml"))}
 # The instances that take constants, as in testbed:offset=4.
 FAMILIES: Mapping[str, Callable[..., Instance]] = {"testbed": testbed, "adversary": adversary}
-NAMES = ["i1", "hard", *STORIES, *FAMILIES]
+NAMES = ["i1", "hard", *SCENARIOS, *FAMILIES]
 
 
 def is_named(text: str) -> bool:
@@ -40,9 +39,9 @@ def named_instance(name: str, horizon: int | None = None) -> Instance:
         horizon = HARD_HORIZON if horizon is None else horizon
         check_whole("The horizon", horizon, 1, MAX_HORIZON)
         return hard(int(horizon))
-    if name not in STORIES:
+    if name not in SCENARIOS:
         raise unknown("instance", name, NAMES)
-    return read_instance(STORIES[name])
+    return read_instance(SCENARIOS[name])
 
 
 def _with_constants(make: Callable[..., Instance], text: str) -> Instance:

@@ -70,7 +70,9 @@ class SavedGame:
         if current is None:
             raise BanditError("Another copy of bandit-tui is playing that game.")
         marks = current.marks.split(", ") if current.marks else []
-        saved_game = cls(history, current.deal, current.mode, current.source, marks, current.tossed)
+        saved_game = cls(
+            history, history.deal_of(current), current.mode, current.source, marks, current.tossed
+        )
         saved_game.key = current.key
         return saved_game
 

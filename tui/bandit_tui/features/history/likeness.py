@@ -17,7 +17,7 @@ def likeness(games: Sequence[GameRecord]) -> str:
     for game in games:
         if len(recent) == RECENT_GAMES or (tosses >= RECENT_TOSSES and len(recent) >= FEWEST_GAMES):
             break
-        if game.counts and not game.deal.instance.twist:
+        if game.counts and game.plain:
             recent.append(Played(game.arms, game.tossed, game.results))
             tosses += game.horizon
     found = most_like(recent)

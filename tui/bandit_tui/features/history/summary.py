@@ -21,7 +21,10 @@ def ungraded(games: Sequence[GameRecord]) -> list[GameRecord]:
     return [
         game
         for game in games[:RECENT_GAMES]
-        if game.counts and game.loss is None and not unsolvable(game.deal.instance, game.horizon)
+        if game.counts
+        and game.loss is None
+        and game.plain
+        and not unsolvable(game.outline, game.horizon)
     ]
 
 
@@ -67,7 +70,9 @@ def summary_row(game: GameRecord) -> list[str]:
 
 def exported(game: GameRecord) -> list[object]:
     """For EXPORTED. An unfinished game keeps its secrets."""
-    seed, means = (game.seed, list(game.deal.coins.means)) if game.finished else (None, None)
+    seed, means = game.seed if game.finished else None, None
+    if game.finished and not game.outline.adversary:
+        means = list(game.outline.drawn(game.seed, game.run).means)
     choices = [choice + 1 for choice in game.tossed]
     return [
         *(game.id, game.started, game.mode, game.source, game.arms, game.horizon, game.finished),
