@@ -16,6 +16,7 @@ from bandit_engine.assignments.sandbox.launching import no_sandbox, sandboxed, u
 from bandit_engine.assignments.sandbox.remote import NotStarted, RemoteAgent
 from bandit_engine.core.errors import BanditError
 from bandit_engine.core.loop import Log
+from bandit_engine.core.rule import Step
 from bandit_engine.running.deal import Deal
 from bandit_engine.running.process import Halt, WorkerProcess
 
@@ -39,6 +40,13 @@ class Job:
     files: Mapping[str, bytes]
     place: int = 0  # among the submissions
     fingerprint: str = ""
+
+
+class RefereedRule(ClassRule):
+    """No one watches it, so it keeps no counts."""
+
+    def learn(self, arm: int, reward: float, step: Step) -> None:
+        self.agent.learn(self.numbers[arm], int(reward) if self.whole else reward * self.scales[arm])
 
 
 def referee(job: Job, folder: Path, core: int | None = None) -> Outcome:
@@ -73,7 +81,7 @@ def _start(job: Job, folder: Path) -> RemoteAgent:
 
 
 def _play(agent: RemoteAgent, name: str, deal: Deal, runs: int) -> list[float]:
-    run, regrets = deal.seat(ClassRule(deal.problem, agent)), []
+    run, regrets = deal.seat(RefereedRule(deal.problem, agent)), []
     for number in range(runs):
         try:
             run.start(number)

@@ -13,7 +13,7 @@ from bandit_engine.assignments.records import holds_records
 from bandit_engine.core.errors import BanditError
 from bandit_engine.core.text import escaped
 
-MAX_SUBMISSIONS, MAX_FILES, MAX_MEGABYTES = 5_000, 2_000, 50
+MAX_SUBMISSIONS, MAX_FILES, MAX_MEGABYTES, MAX_PATH = 5_000, 2_000, 50, 800
 CLUTTER = ("__pycache__", "__MACOSX")
 DEVICES = {
     "con",
@@ -89,6 +89,8 @@ def read_files(folder: Path, entry: str, private: Collection[Path]) -> Mapping[s
         paths = list(islice(_plain_files(folder, private), MAX_FILES + 1))
         if len(paths) > MAX_FILES:
             raise Failure.plain("error", f"The folder has more than {MAX_FILES:,} files.")
+        if any(len(os.fsencode(path.relative_to(folder))) > MAX_PATH for path in paths):
+            raise Failure.plain("error", "The folders are nested too deeply.")
         root = _entry_folder(folder, entry, paths)
         paths = sorted(path for path in paths if path.is_relative_to(root))
         if sum(path.stat().st_size for path in paths) > MAX_MEGABYTES * 2**20:

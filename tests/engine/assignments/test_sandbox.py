@@ -141,7 +141,7 @@ def test_a_submission_that_ignores_its_clocks_does_not_outlive_its_run(tmp_path,
 
 
 def test_a_forged_answer_is_an_error(tmp_path):
-    pipe = "sys._getframe(3).f_locals['choices']"
+    pipe = "sys._getframe(2).f_locals['choices']"
     outcome = refereed(tmp_path, pull=f"os.write({pipe}, b'\\xff' * 8) * 0")
     assert (outcome.status, outcome.regrets) == ("error", ())
     assert "at pull 1" in outcome.message
@@ -160,3 +160,16 @@ def test_a_sandbox_that_does_not_work_runs_nothing(tmp_path, monkeypatch):
     with pytest.raises(BanditError, match=r"\(no namespaces\).*apt install bubblewrap"):
         graded(assign(tmp_path), submit(tmp_path / "ada"), tmp_path / "out")
     assert not Path(tmp_path / "out").exists()
+
+
+def test_15000_arms_and_a_batch_larger_than_a_pipe_are_refereed(tmp_path):
+    text = ASSIGNMENT.replace("runs = 4", "runs = 1").replace("0.4", "10")
+    text = text.replace("0.125, 0.875", "1" + ", 0" * 14_999)
+    text = text.replace("horizon = 10", "horizon = 15010\nbatch = 15000")
+    outcome = refereed(
+        tmp_path,
+        text,
+        pull="self.t - 1 if self.t <= 15_000 else self.paid",
+        learn="if reward: self.paid = arm_index",
+    )
+    assert outcome.regrets == [[14_999]]

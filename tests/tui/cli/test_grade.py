@@ -98,6 +98,6 @@ def test_a_plot_of_120_names_each_without_overlap(tmp_path):
     figure.draw_without_rendering()
     columns = [axes.get_yticklabels() for axes in figure.axes]
     labels = [label.get_text() for column in columns for label in column]
-    assert labels == [f"student {n}  {n + 1}" for n in range(120)]
+    assert labels == [f"student {n}  #{n + 1}" for n in range(120)]
     for upper, lower in pairwise(columns[0]):
         assert not upper.get_window_extent().overlaps(lower.get_window_extent())

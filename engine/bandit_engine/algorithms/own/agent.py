@@ -27,7 +27,7 @@ class LocalAgent:
         self.source, self.constants = source, constants
 
     def begin(self, briefing: Briefing) -> None:
-        self.pull, self.arms, self.whole = 0, briefing.arms, briefing.whole
+        self.pull, self.arms = 0, briefing.arms
         try:
             self.interface = seated(self.source.load(briefing.key), self.constants, briefing)
         except BaseException as error:
@@ -42,7 +42,7 @@ class LocalAgent:
 
     def learn(self, arm: int, reward: float) -> None:
         try:
-            self.interface.learn(arm, int(reward) if self.whole else reward)
+            self.interface.learn(arm, reward)
         except BaseException as error:
             raise blame(error, self.source, self.pull) from None
 

@@ -56,8 +56,12 @@ class Single:
             if _takes(own.give_pull, "context"):
                 problem = "give_pull takes a context, and this problem has none"
             raise Misfit(problem, own.give_pull)
-        self.named = _takes(own.get_reward, arm_index=0, reward=0)
-        if not (self.named or _takes(own.get_reward, 0, 0)):
+        self.learn: Callable[[int, float], object] = own.get_reward
+        if _takes(own.get_reward, arm_index=0, reward=0):
+            first = next(iter(signature(own.get_reward).parameters))
+            if first != "arm_index" or not _takes(own.get_reward, 0, 0):
+                self.learn = lambda arm, reward: own.get_reward(arm_index=arm, reward=reward)
+        elif not _takes(own.get_reward, 0, 0):
             raise Misfit(
                 f"get_reward takes {signature(own.get_reward)}. It must take (arm_index, reward), "
                 "or in a batched class (arm_rewards)",
@@ -69,12 +73,6 @@ class Single:
         if type(arm) is int and 0 <= arm < self.arms:
             return arm
         return _arm(arm, self.arms, self.own.give_pull)
-
-    def learn(self, arm: int, reward: float) -> None:
-        if self.named:
-            self.own.get_reward(arm_index=arm, reward=reward)
-        else:
-            self.own.get_reward(arm, reward)
 
 
 class Batched:

@@ -29,7 +29,8 @@ class ClassSource:
 
     def load(self, key: int) -> Any:
         """Seed every usual source of chance, and make the class anew."""
-        for loaded in sys.modules.keys() - _modules_before(self.path.parent):
+        before = _modules_before(self.path.parent)
+        for loaded in list(sys.modules)[before:] if len(sys.modules) > before else []:
             if self.owns(getattr(sys.modules[loaded], "__file__", None) or "", strictly=True):
                 del sys.modules[loaded]
         _tie_new_generators()
@@ -41,7 +42,7 @@ class ClassSource:
     def _run_file(self) -> Any:
         module = sys.modules[GUEST] = ModuleType(GUEST)
         module.__file__ = str(self.path)
-        exec(_code(self.path), vars(module))
+        exec(compiled_file(self.path), vars(module))
         if not callable(made := getattr(module, self.name, None)):
             classes = [name for name, item in vars(module).items() if isinstance(item, type)]
             raise unknown("class", self.name, classes)
@@ -62,15 +63,15 @@ class ClassSource:
 
 
 @cache
-def _modules_before(folder: Path) -> frozenset[str]:
-    """Those that were loaded before any of the student's code ran."""
+def _modules_before(folder: Path) -> int:
+    """How many were loaded before any of the student's code ran."""
     sys.path.insert(0, str(folder))
     sys.dont_write_bytecode = True
-    return frozenset(sys.modules)
+    return len(sys.modules)
 
 
 @cache
-def _code(path: Path) -> CodeType:
+def compiled_file(path: Path) -> CodeType:
     return compile(path.read_bytes(), path, "exec", dont_inherit=True)
 
 

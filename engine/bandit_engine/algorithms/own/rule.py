@@ -37,7 +37,8 @@ class ClassRule(CountingRule):
 
     def learn(self, arm: int, reward: float, step: Step) -> None:
         self.count(arm, 1.0, reward)
-        self.agent.learn(self.numbers[arm], reward * self.scales[arm])
+        paid = int(reward) if self.whole else reward * self.scales[arm]
+        self.agent.learn(self.numbers[arm], paid)
 
     def show(self, offer: Offer, step: Step) -> Shown:
         indices = self.agent.indices()

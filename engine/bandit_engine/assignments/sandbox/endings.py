@@ -28,9 +28,9 @@ class Ending:
 
 
 def failure_of(
-    ending: Ending, terms: Terms, files: Collection[str], pull: int, rewarded: bool
+    ending: Ending, terms: Terms, files: Collection[str], pull: int, awaited: bool, rewarded: bool
 ) -> Failure:
-    """`pull` is the one that the referee awaited. Once `rewarded`, a class has secrets to tell."""
+    """`pull` is the latest asked for, and may be `awaited`. Once `rewarded`, a class has secrets."""
     names = {PurePosixPath(file).name for file in files}
     status: Status = "error"
     if fault := _raised(ending.notes, names, terms.file, pull):
@@ -49,10 +49,11 @@ def failure_of(
     else:
         detail = "it exited, or broke off its run"
     frames = FRAME.findall(ending.notes)
-    if any(file.endswith("/own/agent.py") and name == "learn" for file, _, name in frames):
-        pull -= 1
-    elif any(file.endswith("/own/agent.py") and name == "begin" for file, _, name in frames):
+    callers = [name for _, _, name in frames]
+    if "begin" in callers:
         pull = 0
+    elif "get_reward" in callers and awaited:
+        pull -= 1
     own = ((name, int(line)) for file, line, _ in frames if (name := _own(file, names)))
     file, line = next(own, (terms.file, None))
     return Failure.plain(status, escaped(str(Fault(file, line, max(pull, 0), "", detail))))

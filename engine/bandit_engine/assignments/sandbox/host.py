@@ -21,13 +21,13 @@ from tempfile import TemporaryFile
 from typing import Any, NoReturn
 
 from bandit_engine.algorithms.own.agent import LocalAgent
-from bandit_engine.algorithms.own.faults import ClassError
+from bandit_engine.algorithms.own.faults import ClassError, blame
 from bandit_engine.algorithms.own.interfaces import Briefing
-from bandit_engine.algorithms.own.loading import ClassSource
+from bandit_engine.algorithms.own.loading import ClassSource, compiled_file
 from bandit_engine.assignments.sandbox.limits import confine
 from bandit_engine.assignments.sandbox.messages import (
     CHOICE,
-    CHOOSE,
+    NO_ARM,
     NEWS,
     NOTES_BYTES,
     PRINTED_BYTES,
@@ -36,6 +36,7 @@ from bandit_engine.assignments.sandbox.messages import (
 )
 from bandit_engine.assignments.sandbox.system_calls import hide_memory
 
+SMALL_BYTES = 50_000  # a larger file is compiled only under a run's limits
 SLOW_IMPORT = re.compile(
     rb"^(?:import|from) +((?:scipy|pandas|matplotlib|sklearn)(?:\.[a-z]\w*)?)"
     rb"(?: +import +([a-z]\w*))?",
@@ -50,9 +51,9 @@ def serve() -> NoReturn:
     os.dup2(nothing, 0)
     os.close(ending)
     hide_memory()
+    control.sendall(READY)
     _preload(entry)
     gc.freeze()
-    control.sendall(READY)
     while True:
         orders, pipes, _, _ = socket.recv_fds(control, 65_536, 2)
         if not orders:
@@ -75,10 +76,13 @@ def serve() -> NoReturn:
 
 
 def _preload(entry: Path) -> None:
-    """Import the big libraries once, rather than in every run and on its clock."""
+    """Compile the file and import the big libraries once, rather than in every run and on its clock."""
+    with suppress(Exception):  # a run will meet the same mistake, and report it
+        if entry.stat().st_size < SMALL_BYTES:
+            compiled_file(entry)
     for file in sorted(entry.parent.glob("*.py")):
         for module, part in SLOW_IMPORT.findall(file.read_bytes() if file.is_file() else b""):
-            with suppress(Exception):
+            with suppress(BaseException):
                 import_module(module.decode())
                 import_module(f"{module.decode()}.{part.decode()}".rstrip("."))
 
@@ -115,14 +119,31 @@ def _be_run(entry: Path, orders: Any, pipes: list[int], notes: int, printed: int
         leave(status)
 
 
+def _read_all(pipe: int, size: int) -> bytes:
+    data = b""
+    while len(data) < size and (more := os.read(pipe, size - len(data))):
+        data += more
+    return data
+
+
 def _play(agent: LocalAgent, briefing: Briefing, news: int, choices: int) -> None:
     agent.begin(briefing)
-    read, size, context = os.fdopen(news, "rb").read, NEWS.size, array("d")
-    while message := read(size):
-        arm, reward = NEWS.unpack(message)
-        if arm != CHOOSE:
-            agent.learn(arm, reward)
-            continue
-        if briefing.features:
-            context = array("d", read(briefing.features * context.itemsize))
-        os.write(choices, CHOICE.pack(agent.choose(context)))
+    # Straight after a switch of process every call is slow, so this makes as few as it can.
+    learn, choose, form = agent.interface.learn, agent.interface.choose, NEWS[briefing.whole]
+    read, unpack, size = os.read, form.unpack, form.size
+    write, pack = os.write, CHOICE.pack
+    pull, features, context = 0, briefing.features, array("d")
+    try:
+        while message := read(news, size):
+            if len(message) < size:
+                message += _read_all(news, size - len(message))
+            arm, reward, wanted = unpack(message)
+            if arm != NO_ARM:
+                learn(arm, reward)
+            if wanted:
+                pull += 1
+                if features:
+                    context = array("d", _read_all(news, features * context.itemsize))
+                write(choices, pack(choose(context)))
+    except BaseException as error:
+        raise blame(error, agent.source, pull) from None

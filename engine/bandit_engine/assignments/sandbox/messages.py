@@ -2,8 +2,9 @@
 
 from struct import Struct
 
-# To a run: an arm and its reward; or CHOOSE, and then the context's numbers.
-NEWS, CHOOSE = Struct("qd"), -1
+# To a run: the last pull's arm or NO_ARM, its reward, and whether a choice is wanted. If one is,
+# the context's numbers follow. There is a form for whole rewards, and one for any.
+NEWS, NO_ARM = {True: Struct("qq?"), False: Struct("qd?")}, -1
 # From a run: the arm.
 CHOICE = Struct("q")
 # After a run: its exit status, its seconds of CPU, notes on what ended it, and what it printed.

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import struct
 import subprocess
 from array import array
 from collections.abc import Collection, Sequence
@@ -11,7 +12,6 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from threading import Timer
-from typing import IO
 
 from bandit_engine.algorithms.own.interfaces import Briefing
 from bandit_engine.assignments.assignment import Terms, scrambled
@@ -20,7 +20,7 @@ from bandit_engine.assignments.sandbox.endings import Ending, failure_of
 from bandit_engine.assignments.sandbox.launching import Launch
 from bandit_engine.assignments.sandbox.messages import (
     CHOICE,
-    CHOOSE,
+    NO_ARM,
     NEWS,
     PRINTED_BYTES,
     READY,
@@ -29,7 +29,6 @@ from bandit_engine.assignments.sandbox.messages import (
 
 START_SECONDS = 120
 SPARE_SECONDS = 10  # on the clock, for a busy machine
-REQUEST = NEWS.pack(CHOOSE, 0)
 
 
 class NotStarted(Exception):
@@ -39,14 +38,12 @@ class NotStarted(Exception):
 class RemoteAgent:
     """An `Agent` in another process. Each run is `begin`, its pulls, then `finish`."""
 
-    _news: IO[bytes]
-    _choices: IO[bytes]
-
     def __init__(self, launch: Launch, scratch: Path, terms: Terms, files: Collection[str]) -> None:
         self.terms, self.files = terms, files
         self.printed = b""
         self._pull = self._arms = 0
         self._rewarded = self._overdue = False
+        self._unsent: list[tuple[int, float]] = []  # arms and their rewards
         self._control, far_end = socket.socketpair()
         with far_end:
             self._process = subprocess.Popen(
@@ -101,9 +98,8 @@ class RemoteAgent:
             "limits": [terms.seconds, wall_seconds, terms.megabytes],
             "briefing": asdict(replace(briefing, key=scrambled(briefing.key))),
         }
-        self._pull, self._arms = 0, briefing.arms
-        (hears, tell), (listen, says) = os.pipe(), os.pipe()
-        self._news, self._choices = os.fdopen(tell, "wb"), os.fdopen(listen, "rb", buffering=0)
+        self._pull, self._arms, self._pack = 0, briefing.arms, NEWS[briefing.whole].pack
+        (hears, self._news), (self._choices, says) = os.pipe(), os.pipe()
         self._watch(wall_seconds + SPARE_SECONDS)
         with suppress(OSError):  # the first pull will find that it has gone
             socket.send_fds(self._control, [json.dumps(orders).encode()], [hears, says])
@@ -112,24 +108,31 @@ class RemoteAgent:
 
     def choose(self, context: Sequence[float]) -> int:
         self._pull += 1
+        unsent = self._unsent
+        arm, reward = unsent.pop() if unsent else (NO_ARM, 0)
+        message = self._pack(arm, reward, True)
+        if unsent:
+            message = self._backlog() + message
+        if context:
+            message += array("d", context).tobytes()
         try:
-            self._news.write(REQUEST + array("d", context).tobytes() if context else REQUEST)
-            self._news.flush()
-        except BrokenPipeError:
-            raise self._failure(self._ending()) from None
-        if len(reply := self._choices.read(CHOICE.size)) == CHOICE.size:
-            arm: int = CHOICE.unpack(reply)[0]
-            if 0 <= arm < self._arms:
-                return arm
-        raise self._failure(self._ending())
+            # A write that blocks sends everything, as no signal is handled here.
+            os.write(self._news, message)
+            arm = CHOICE.unpack(os.read(self._choices, CHOICE.size))[0]
+        except (BrokenPipeError, struct.error):
+            arm = NO_ARM
+        if 0 <= arm < self._arms:
+            return arm
+        raise self._failure(self._ending(), awaited=True)
 
     def learn(self, arm: int, reward: float) -> None:
         """The reward goes with the next request, so a pull is one message each way."""
         self._rewarded = True
-        try:
-            self._news.write(NEWS.pack(arm, reward))
-        except BrokenPipeError:
-            raise self._failure(self._ending()) from None
+        self._unsent.append((arm, reward))
+
+    def _backlog(self) -> bytes:
+        unsent, self._unsent = self._unsent, []
+        return b"".join(self._pack(arm, reward, False) for arm, reward in unsent)
 
     def indices(self) -> Sequence[float]:
         return []
@@ -137,11 +140,13 @@ class RemoteAgent:
     def finish(self) -> None:
         ending = self._ending()
         if ending.status or ending.notes or ending.seconds > self.terms.seconds:
-            raise self._failure(ending)
+            raise self._failure(ending, awaited=False)
 
     def _ending(self) -> Ending:
-        with suppress(BrokenPipeError), self._choices:
-            self._news.close()
+        with suppress(BrokenPipeError):
+            os.write(self._news, self._backlog())
+        os.close(self._news)
+        os.close(self._choices)
         report = b""
         with suppress(OSError):
             report = self._control.recv(REPORT.size, socket.MSG_WAITALL)
@@ -152,5 +157,5 @@ class RemoteAgent:
         self.printed = (self.printed + printed.rstrip(b"\0"))[:PRINTED_BYTES]
         return Ending(status, seconds, notes.rstrip(b"\0").decode(errors="replace"), self._overdue)
 
-    def _failure(self, ending: Ending) -> Failure:
-        return failure_of(ending, self.terms, self.files, self._pull, self._rewarded)
+    def _failure(self, ending: Ending, awaited: bool) -> Failure:
+        return failure_of(ending, self.terms, self.files, self._pull, awaited, self._rewarded)

@@ -68,7 +68,7 @@ def _draw_rows(axes: "Axes", ranked: Sequence[Ranked]) -> None:
     totals, rows = [each.scores.total for each in ranked], range(len(ranked))
     errors = [2 * (total.se or 0) for total in totals]
     axes.errorbar([t.mean for t in totals], rows, xerr=errors, fmt="o", ms=3.5, lw=1, color=DOT)
-    axes.set_yticks(rows, [f"{_short(each.submission.name)}  {each.rank}" for each in ranked])
+    axes.set_yticks(rows, [f"{_short(each.submission.name)}  #{each.rank}" for each in ranked])
     axes.tick_params(axis="y", length=0)
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.grid(color="0.92")
