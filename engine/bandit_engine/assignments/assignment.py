@@ -9,9 +9,9 @@ from typing import Any
 from bandit_engine.algorithms.classes import CLASS_NEEDS, CLASS_TEXT, read_constants
 from bandit_engine.algorithms.players import Player, distinct, sweep
 from bandit_engine.core.errors import BanditError, at, check_whole, checked, unknown
-from bandit_engine.core.needs import refusal
+from bandit_engine.core.needs import Trait, refusal
 from bandit_engine.core.text import check_text
-from bandit_engine.environments.files.instance_files import NAMES, load_instance
+from bandit_engine.environments.files.instance_files import is_named, load_instance
 from bandit_engine.environments.files.text_files import parse_toml, read_text, user_path
 from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import Deal
@@ -25,7 +25,7 @@ DEFAULTS: dict[str, Any] = {
 }
 KEYS = ["title", "entry", *DEFAULTS, "problems"]
 ARM_SOURCES = ["means", "coins", "instance"]
-PROBLEM_KEYS = ["name", *ARM_SOURCES, "horizon", "batch", "delay"]
+PROBLEM_KEYS = ["name", *ARM_SOURCES, "label", "horizon", "batch", "delay"]
 
 
 def scrambled(*numbers: int) -> int:
@@ -140,6 +140,10 @@ def _problem(table: Mapping[str, Any], unnamed: str, folder: Path) -> HiddenProb
     if sum(key in table for key in ARM_SOURCES) != 1:
         raise BanditError('Give one of means = [0.2, 0.5], coins = 10 or instance = "file.toml".')
     check_text("name", name := table.get("name", unnamed), 30)
+    if "label" in table:
+        check_text("label", table["label"], 200)
+        if "instance" not in table:
+            raise BanditError('label names a column of a table: give instance = "table.csv".')
     file = None
     if "means" in table:
         instance = Instance(table["means"])
@@ -147,12 +151,12 @@ def _problem(table: Mapping[str, Any], unnamed: str, folder: Path) -> HiddenProb
         instance = Instance.uniform(table["coins"])
     else:
         check_text("instance", given := table["instance"], 1000)
-        file = None if given.lower() in NAMES else (folder / user_path(given)).resolve()
-        instance = load_instance(file or given, table.get("horizon"))
+        file = None if is_named(given) else (folder / user_path(given)).resolve()
+        instance = load_instance(file or given, table.get("horizon"), table.get("label"))
     instance = replace(instance, **{key: table[key] for key in ("batch", "delay") if key in table})
     if (horizon := table.get("horizon", instance.horizon)) is None:
         raise BanditError("Give its number of pulls, like horizon = 1000.")
     instance.check_horizon(horizon)
-    if reason := refusal(CLASS_NEEDS, instance.traits):
-        raise BanditError(f"A class can't play here: {reason}.")
+    if reason := refusal([*CLASS_NEEDS, Trait.SHARED_LUCK], instance.traits):
+        raise BanditError(f"A class can't be graded here: {reason}.")
     return HiddenProblem(name, instance, horizon, file)

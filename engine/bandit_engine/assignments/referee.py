@@ -46,7 +46,9 @@ class RefereedRule(ClassRule):
     """No one watches it, so it keeps no counts."""
 
     def learn(self, arm: int, reward: float, step: Step) -> None:
-        self.agent.learn(self.numbers[arm], int(reward) if self.whole else reward * self.scales[arm])
+        self.agent.learn(
+            self.numbers[arm], int(reward) if self.whole else reward * self.scales[arm]
+        )
 
 
 def referee(job: Job, folder: Path, core: int | None = None) -> Outcome:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_engine import BanditError
+from bandit_engine import BanditError, simulate
 from bandit_engine.assignments import Grader, Outcome, read_assignment
 from bandit_engine.assignments.outcomes import Failure
 from bandit_engine.assignments.ranking import rank
@@ -57,6 +57,25 @@ def test_it_carries_on_and_regrades_only_what_changed(grader, tmp_path):
     (tmp_path / "class/a/helper.py").write_text("")
     assert names(grader().stream()) == ["a"]
     assert len(list(grader(ASSIGNMENT.replace("0.125", "0.25"))._jobs())) == 2
+
+
+def test_contexts_and_normal_arms_score_as_in_the_lab(grader, tmp_path):
+    (tmp_path / "class").mkdir()
+    (own := tmp_path / "class" / "task.py").write_text(
+        "class Algo:\n"
+        "    def __init__(self, num_arms, horizon): self.arms, self.total = num_arms, 0\n"
+        "    def give_pull(self, context=()):\n"
+        "        seen = sum(place * number for place, number in enumerate(context))\n"
+        "        return int(7 * self.total + seen) % self.arms\n"
+        "    def get_reward(self, arm_index, reward): self.total += reward\n"
+    )
+    problems = (f'[[problems]]\ninstance = "{name}"\nhorizon = 50\n' for name in ("news", "testbed"))
+    one = grader(ASSIGNMENT.partition("[[")[0] + "".join(problems))
+    (submission,) = one.stream()
+    deals = one.assignment.deals(one.records.seed)
+    for deal, regrets in zip(deals, one.outcomes[submission].regrets, strict=True):
+        (result,) = simulate(deal.instance, f"{own}:Algo", 50, 4, deal.seed)
+        assert regrets == result.finals("pseudo_regret").tolist()
 
 
 def test_a_cluster_gives_the_same_results(grader, tmp_path):
@@ -171,6 +190,7 @@ def test_a_problem_may_come_from_a_file_beside_the_assignment(tmp_path):
         ("[]", '["task.py:Algo"]', "Unknown algorithm"),
         ("[[problems]]", "[problems]", r"\[\[problems\]\] tables"),
         ("means = [0.125, 0.875]", "", "Give one of means"),
+        ("means = [0.125, 0.875]", 'instance = "adversary"', "not an adversary"),
         ("0.4", "0", "seconds must be"),
     ],
 )

@@ -30,7 +30,7 @@ class Ending:
 def failure_of(
     ending: Ending, terms: Terms, files: Collection[str], pull: int, awaited: bool, rewarded: bool
 ) -> Failure:
-    """`pull` is the latest asked for, and may be `awaited`. Once `rewarded`, a class has secrets."""
+    """`pull` is the latest, and may still be `awaited`. Once `rewarded`, a class has secrets."""
     names = {PurePosixPath(file).name for file in files}
     status: Status = "error"
     if fault := _raised(ending.notes, names, terms.file, pull):

@@ -27,8 +27,8 @@ from bandit_engine.algorithms.own.loading import ClassSource, compiled_file
 from bandit_engine.assignments.sandbox.limits import confine
 from bandit_engine.assignments.sandbox.messages import (
     CHOICE,
-    NO_ARM,
     NEWS,
+    NO_ARM,
     NOTES_BYTES,
     PRINTED_BYTES,
     READY,
@@ -76,7 +76,7 @@ def serve() -> NoReturn:
 
 
 def _preload(entry: Path) -> None:
-    """Compile the file and import the big libraries once, rather than in every run and on its clock."""
+    """Compile the file and import the big libraries once, and not on each run's clock."""
     with suppress(Exception):  # a run will meet the same mistake, and report it
         if entry.stat().st_size < SMALL_BYTES:
             compiled_file(entry)

@@ -20,8 +20,8 @@ from bandit_engine.assignments.sandbox.endings import Ending, failure_of
 from bandit_engine.assignments.sandbox.launching import Launch
 from bandit_engine.assignments.sandbox.messages import (
     CHOICE,
-    NO_ARM,
     NEWS,
+    NO_ARM,
     PRINTED_BYTES,
     READY,
     REPORT,
