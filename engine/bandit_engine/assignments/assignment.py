@@ -84,7 +84,7 @@ class Assignment:
 def read_assignment(path: Path) -> Assignment:
     with at(path.name or str(path)):
         top = DEFAULTS | _table(parse_toml(read_text(path, MAX_BYTES)), KEYS)
-        check_text("title", title := top.get("title", path.stem[:80]), 80)
+        check_text("title", title := top.get("title") or path.stem[:80], 80)
         check_whole("runs", top["runs"], 1, MAX_RUNS)
         terms, baselines = _terms(top), _baselines(top["baselines"])
         tables = top.get("problems")

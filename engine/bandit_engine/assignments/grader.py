@@ -12,7 +12,7 @@ from bandit_engine.assignments.ranking import Ranking, rank
 from bandit_engine.assignments.records import Records
 from bandit_engine.assignments.referee import Exam, Job, Referees, check_machine, referee_here
 from bandit_engine.assignments.submissions import Submission, find_submissions, read_files
-from bandit_engine.core.errors import check_whole
+from bandit_engine.core.errors import BanditError, check_whole
 from bandit_engine.running.experiment import MAX_WORKERS, simulate
 from bandit_engine.running.workers import cores, on_cluster, on_threads
 
@@ -29,6 +29,8 @@ class Grader:
         sandbox: bool = True,
     ) -> None:
         self.assignment, terms = assignment, assignment.terms
+        if out.resolve() == folder.resolve():
+            raise BanditError("The grades need a folder of their own. Give another as --out.")
         self._left_out = {*assignment.files, out.resolve()}
         self.submissions = find_submissions(folder, terms.file, self._left_out)
         private = [*self._left_out, *(file.parent for file in assignment.files)]

@@ -69,7 +69,9 @@ def test_contexts_and_normal_arms_score_as_in_the_lab(grader, tmp_path):
         "        return int(7 * self.total + seen) % self.arms\n"
         "    def get_reward(self, arm_index, reward): self.total += reward\n"
     )
-    problems = (f'[[problems]]\ninstance = "{name}"\nhorizon = 50\n' for name in ("news", "testbed"))
+    problems = (
+        f'[[problems]]\ninstance = "{name}"\nhorizon = 50\n' for name in ("news", "testbed")
+    )
     one = grader(ASSIGNMENT.partition("[[")[0] + "".join(problems))
     (submission,) = one.stream()
     deals = one.assignment.deals(one.records.seed)
@@ -90,6 +92,11 @@ def test_a_cluster_gives_the_same_results(grader, tmp_path):
         list(there.stream(scheduler=cluster.scheduler_address))
     assert here.outcomes == there.outcomes
     assert len(set(*next(iter(here.outcomes.values())).regrets)) > 1
+
+
+def test_grades_are_not_written_over_the_submissions(grader):
+    with pytest.raises(BanditError, match="a folder of their own"):
+        grader(out="class")
 
 
 def test_a_seed_is_secret_and_is_never_replaced(tmp_path):
