@@ -5,7 +5,8 @@ import random
 import pytest
 
 from bandit_engine import Deal, Game, Instance, trace
-from bandit_engine.analysis.resemblance import Played, most_like
+from bandit_engine.analysis.resemblance import most_like
+from bandit_engine.analysis.tosses import Played
 
 CANDIDATES = "greedy ucb kl-ucb optimal wsls thompson softmax softmax:alpha=10 random".split()  # noqa: SIM905
 

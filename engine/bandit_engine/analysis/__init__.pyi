@@ -1,6 +1,7 @@
 from . import grading as grading
 from . import published as published
 from . import rates as rates
+from .game_files import read_games as read_games
 from .grading import MARKS as MARKS
 from .grading import Review as Review
 from .grading import review as review
@@ -9,8 +10,10 @@ from .luck import TAPES as TAPES
 from .luck import spreads as spreads
 from .margins import FEWEST_PAIRS as FEWEST_PAIRS
 from .margins import is_real as is_real
+from .people import Verdict as Verdict
+from .people import review_people as review_people
 from .published import Comparison as Comparison
 from .rates import Claim as Claim
 from .resemblance import FEWEST_GAMES as FEWEST_GAMES
-from .resemblance import Played as Played
 from .resemblance import most_like as most_like
+from .tosses import Played as Played

@@ -82,9 +82,12 @@ def print_table(
     console().print(table)
 
 
-def print_long_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def print_long_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], left: Sequence[int] = ()
+) -> None:
     """For thousands of rows, over which Rich would take many seconds."""
     widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
     for row in (header, *rows):
-        cells = zip(row, widths, strict=True)
-        print("  ".join(" " * (width - cell_len(cell)) + cell for cell, width in cells))
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = (cell + gaps[i] if i in left else gaps[i] + cell for i, cell in enumerate(row))
+        print("  ".join(cells).rstrip())

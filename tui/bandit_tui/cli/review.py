@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bandit_engine.analysis import grading
-from bandit_engine.core import check_whole
+from bandit_engine.core import BanditError, check_whole
 from bandit_engine.environments import MAX_ARMS
 from bandit_tui.cli.options import HORIZON_NAMES, FormatFlag
 from bandit_tui.cli.output import console, print_csv, print_json, print_table
@@ -16,18 +16,43 @@ from bandit_tui.features.common.saved_game import TOSSES
 
 def review(
     *,
-    choices: Annotated[str, Parameter(help="The coins tossed, like 1,1,2.")],
-    outcomes: Annotated[str, Parameter(help="How they fell, like H,T,H or HTH or 1,0,1.")],
-    coins: Annotated[int, Parameter(name=["--coins", "--arms"], help="How many coins.")] = 3,
-    tosses: Annotated[int, Parameter(name=HORIZON_NAMES, help="The game's whole length.")] = TOSSES,
+    choices: Annotated[str | None, Parameter(help="The coins tossed, like 1,1,2.")] = None,
+    outcomes: Annotated[
+        str | None, Parameter(help="How they fell, like H,T,H or HTH or 1,0,1.")
+    ] = None,
+    file: Annotated[
+        str | None,
+        Parameter(help="Many people's games: a CSV file with student, round, coin, outcome."),
+    ] = None,
+    coins: Annotated[
+        int | None, Parameter(name=["--coins", "--arms"], help="How many coins (3, or the file's).")
+    ] = None,
+    tosses: Annotated[
+        int | None,
+        Parameter(name=HORIZON_NAMES, help="The game's whole length (20, or the file's)."),
+    ] = None,
     format: FormatFlag = "table",
 ) -> None:
-    """Grade a game, or its opening, against optimal play.
+    """Grade a game, or a file of people's games, against optimal play.
 
-    It may have been played with real coins: the grades assume no knowledge of them.
+    They may have been played with real coins: the grades assume no knowledge of them.
 
     bandit-tui review --choices 1,1,2 --outcomes H,T,H
+
+    bandit-tui review --file games.csv
     """
+    if file is not None and choices is None and outcomes is None:
+        from bandit_tui.cli.review_file import review_file
+
+        review_file(file, coins, tosses, format)
+    elif file is None and choices is not None and outcomes is not None:
+        size = 3 if coins is None else coins, TOSSES if tosses is None else tosses
+        _review_game(choices, outcomes, *size, format)
+    else:
+        raise BanditError("Give either --choices and --outcomes, or --file. See --help.")
+
+
+def _review_game(choices: str, outcomes: str, coins: int, tosses: int, format: str) -> None:
     check_whole("The number of coins", coins, 2, MAX_ARMS)
     graded = grading.review(read_choices(choices, coins), read_outcomes(outcomes), coins, tosses)
     moves = list(enumerate(graded.moves, 1))

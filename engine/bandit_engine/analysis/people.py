@@ -1,0 +1,43 @@
+"""Grade many people's games at once, and say whom each plays like."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.algorithms.solver import too_large
+from bandit_engine.analysis.resemblance import Resemblance, resemblances
+from bandit_engine.analysis.tosses import Played, by_size
+
+
+@dataclass(frozen=True)
+class Verdict:
+    games: int
+    unfinished: int  # of those; they are graded as far as they went
+    loss: float | None  # the mean of the games that are small enough to solve
+    resemblance: Resemblance | None
+
+    @property
+    def most_like(self) -> str | None:
+        """A rule's name, if it fits well and clearly better than the others."""
+        found = self.resemblance
+        return found.player.name if found and found.fits and found.sure else None
+
+
+def review_people(people: Mapping[str, Sequence[Played]]) -> dict[str, Verdict]:
+    sizes = by_size(list(people.values()))
+    losses, graded = np.zeros(len(people)), np.zeros(len(people))
+    for tosses, owners in sizes:
+        if not too_large(tosses.arms, tosses.horizon):
+            losses += np.bincount(owners, tosses.losses, len(people))
+            graded += np.bincount(owners, tosses.t == 0, len(people))
+    found = resemblances(list(people.values()), sizes)
+    return {
+        name: Verdict(
+            games=len(games),
+            unfinished=sum(len(game.choices) < game.size[1] for game in games),
+            loss=float(losses[i] / graded[i]) if graded[i] else None,
+            resemblance=found[i],
+        )
+        for i, (name, games) in enumerate(people.items())
+    }

@@ -1,0 +1,132 @@
+"""`review --file`: many people's games at once."""
+
+import json
+import shutil
+from pathlib import Path
+from statistics import mean
+
+import pytest
+
+from bandit_engine import Deal, Instance, review, trace
+from bandit_tui.cli import main
+
+RELEASED = Path(__file__).parents[2] / "fixtures/0.1.0"
+HEADER = "student,round,coin,outcome\n"
+
+
+def games_of(algorithm, count, coins=3, tosses=20):
+    deals = (Deal(Instance.uniform(coins), tosses, 5, run) for run in range(count))
+    traces = (trace(deal, algorithm) for deal in deals)
+    return [(each.choices.tolist(), [*map(int, each.outcomes)]) for each in traces]
+
+
+def rows_of(name, games, row="{name},{round},{coin},{fall}\n"):
+    return "".join(
+        row.format(
+            name=name,
+            round=round,
+            toss=toss,
+            coin=arm + 1,
+            arm=arm,
+            letter="ABCD"[arm],
+            fall="TH"[won],
+            won=won,
+        )
+        for round, game in enumerate(games, 1)
+        for toss, (arm, won) in enumerate(zip(*game, strict=True), 1)
+    )
+
+
+@pytest.fixture
+def reviewed(tmp_path, capsys):
+    def reviewed(text, *flags):
+        (tmp_path / "games.csv").write_text(text)
+        main(["review", "--file", str(tmp_path / "games.csv"), "--format", "json", *flags])
+        return json.loads(capsys.readouterr().out)["students"]
+
+    return reviewed
+
+
+def test_each_person_gets_the_mean_of_their_games_reviews_and_their_rules_name(reviewed):
+    people = {"ucb": games_of("ucb", 8), "optimal": games_of("optimal", 25)}
+    people["random"] = games_of("random", 2)
+    found = reviewed(HEADER + "".join(rows_of(name, games) for name, games in people.items()))
+    assert [(each["student"], each["games"], each["most_like"]) for each in found] == [
+        ("ucb", 8, "ucb"),
+        ("optimal", 25, "optimal"),
+        ("random", 2, None),
+    ]
+    losses = [mean(review(*game).total_loss for game in games) for games in people.values()]
+    assert [each["loss"] for each in found] == pytest.approx(losses)
+    assert found[1]["loss"] == 0
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Subject ID;Block;Choice;Reward\n", "{name};{round};{arm};{won}\n"),
+        ("Week 2\n\nName\tGame\tArm\tResult\n", "{name}\t{round}\t{letter}\t{fall}\n"),
+        ("outcome,coin,round,student\n", '{won}.0,coin {coin},{round},"{name}"\r\n'),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_grades(reviewed, header, row):
+    games = games_of("thompson", 5)
+    assert reviewed(header + rows_of("Ada", games, row)) == reviewed(HEADER + rows_of("Ada", games))
+
+
+def test_a_toss_column_puts_sorted_rows_back_in_order(reviewed):
+    games = games_of("thompson", 3)
+    rows = rows_of("Ada", games, "{coin},{fall},{name},{round},{toss}\n").splitlines(True)
+    sorted_file = "coin,outcome,student,round,toss\n" + "".join(sorted(rows))
+    (found,), (expected,) = reviewed(sorted_file), reviewed(HEADER + rows_of("Ada", games))
+    assert found == pytest.approx(expected)
+
+
+def test_the_size_comes_from_the_file_and_a_short_game_is_an_opening(reviewed):
+    games = games_of("random", 6, coins=2, tosses=12)
+    games[0] = games[0][0][:7], games[0][1][:7]
+    (found,) = reviewed(HEADER + rows_of("Ada", games))
+    assert found["unfinished"] == 1
+    assert found["loss"] == pytest.approx(mean(review(*game, 2, 12).total_loss for game in games))
+
+
+def test_games_too_large_to_solve_have_no_loss_but_are_still_fitted(reviewed):
+    (found,) = reviewed(HEADER + rows_of("Ada", games_of("ucb", 3, coins=4, tosses=100)))
+    assert (found["loss"], found["most_like"]) == (None, "ucb")
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        ("Adda,1,1,H\n", "line 102: Most games have 20 tosses, but Adda's round 1 has 1"),
+        ("ADA,1,1,H\n", "Ada's round 1 has 21"),
+        ("Ada,6,4,H\n", "Coin 4 is tossed only once"),
+        ("Ada,6,1,0.5\n", "line 102: An outcome is H or T"),
+        (",6,1,H\n", "line 102: The student is empty"),
+    ],
+)
+def test_a_slip_is_named_rather_than_graded(reviewed, capsys, extra, message):
+    with pytest.raises(SystemExit, match="2"):
+        reviewed(HEADER + rows_of("Ada", games_of("ucb", 5)) + extra)
+    assert message in capsys.readouterr().err
+
+
+def test_our_own_exports_get_the_losses_that_they_show(reviewed, home, capsys):
+    def printed(*words):
+        main([*words])
+        return capsys.readouterr().out
+
+    shutil.copytree(RELEASED / "home", home)
+    games = json.loads((RELEASED / "printed/history.json").read_text())["games"]
+    losses = [game["loss"] for game in games if game["counts"] and game["loss"] is not None]
+    (you,) = reviewed(printed("history", "--format", "csv"))
+    assert (you["games"], you["loss"]) == (len(losses), pytest.approx(mean(losses)))
+
+    rows = json.loads((RELEASED / "printed/summary.json").read_text())["summary"]
+    (name,) = (path.name for path in (home / "classes").iterdir())
+    students = reviewed(printed("export", "tosses", "--class", name))
+    graded = [row for row in rows if row["loss"] is not None]
+    assert {each["student"] for each in students} == {row["student"] for row in graded}
+    for each in students:
+        theirs = [row["loss"] for row in graded if row["student"] == each["student"]]
+        assert each["loss"] == pytest.approx(mean(theirs), abs=1e-5)

@@ -1,0 +1,51 @@
+"""`bandit-tui review --file`."""
+
+from collections import Counter
+
+from bandit_engine.analysis import Verdict, read_games, review_people
+from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
+from bandit_tui.ui.wording import counted
+
+FIELDS = ("games", "loss", "most_like", "unfinished")
+SIZES_SHOWN = 4
+
+
+def review_file(path: str, coins: int | None, tosses: int | None, format: str) -> None:
+    found = read_games(path, coins, tosses)
+    verdicts = review_people(found.people)
+    sizes = Counter(game.size for games in found.people.values() for game in games)
+    read = [
+        f"{counted(count, 'game')} of {arms} coins and {horizon} tosses"
+        for (arms, horizon), count in sizes.most_common(SIZES_SHOWN)
+    ]
+    note(f"Read {', '.join(read)}{', and others' if len(sizes) > SIZES_SHOWN else ''}.")
+    if found.left_out:
+        note(f"Left out {counted(found.left_out, 'game')} that the export has no grade for.")
+    header = ["student", *FIELDS]
+    rows = [[name, *(getattr(each, key) for key in FIELDS)] for name, each in verdicts.items()]
+    if format == "json":
+        print_json({"students": [dict(zip(header, row, strict=True)) for row in rows]})
+    elif format == "csv":
+        print_csv(header, rows)
+    else:
+        ranked = sorted(verdicts.items(), key=lambda item: (item[1].loss is None, item[1].loss))
+        header = ["student", "games", "loss", "plays most like"]
+        print_long_table(header, [[name, *_cells(each)] for name, each in ranked], left=(0, 3))
+        print("\nLoss is the expected heads a game that their choices gave up to perfect play.")
+        if any(each.loss is None for each in verdicts.values()):
+            print("It is blank where the games are too large to solve exactly.")
+
+
+def _cells(verdict: Verdict) -> list[str]:
+    found = verdict.resemblance
+    if found is None:
+        likeness = "too few games to tell"
+    elif not found.fits:
+        likeness = "none of the usual rules"
+    elif found.sure:
+        likeness = found.player.title
+    else:
+        likeness = f"{found.player.title} or {found.runner_up.title}"
+    unfinished = f" ({verdict.unfinished} unfinished)" if verdict.unfinished else ""
+    loss = "" if verdict.loss is None else f"{verdict.loss:.2f}"
+    return [f"{verdict.games}{unfinished}", loss, likeness]
