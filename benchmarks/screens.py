@@ -238,7 +238,8 @@ def sharing():
     print(f"a stock screen, opened and closed: {stock:.1f} ms of CPU")
     asyncio.run(many_apps(2, lambda *_: None))  # so that nothing is left to import
     gc.freeze()
-    asyncio.run(many_apps(50, lambda name, ms: print(f"{name}: {ms:.2f} ms, {ms / stock:.2f}×")))
+    gc.set_threshold(5_000, 1, 100)  # as a server does
+    asyncio.run(many_apps(300, lambda name, ms: print(f"{name}: {ms:.2f} ms, {ms / stock:.2f}×")))
     tracemalloc.start()
     apps = asyncio.run(many_apps(10, lambda *_: None))
     gc.collect()

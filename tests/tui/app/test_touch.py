@@ -89,11 +89,7 @@ async def test_no_run_of_taps_breaks_a_screen_and_every_link_has_a_label(size, m
             if isinstance(app.page, MenuPage):
                 app.app.go(revealed()(app.app) if chance.random() < 0.7 else game(app.app))
             assert all(labels(app))
-            links = [
-                each for each in app.canvas.links if each.action not in ("luck", "toggle_play")
-            ]
-            link = chance.choice([each for each in links if "visit" not in each.action])
-            app.app.run_action(link.action)
+            app.app.run_action(chance.choice(app.canvas.links).action)
             await app.settle()
 
 

@@ -18,7 +18,7 @@ def _escape(ink: str, palette: Palette, colours: ColorSystem) -> str:
     return f"\x1b[0;{Strip.render_ansi(palette.style(ink), colours)}m"
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _encoded(
     cells: tuple[str, ...], inks: tuple[str, ...], palette: Palette, colours: ColorSystem
 ) -> str:

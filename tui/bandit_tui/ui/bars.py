@@ -19,7 +19,12 @@ def draw_columns(canvas: Canvas, shares: Sequence[float], inks: Sequence[str]) -
     eighths = [max(round(8 * canvas.height * share), 1) if share > 0 else 0 for share in shares]
     for y in range(canvas.height):
         floor = 8 * (canvas.height - 1 - y)
-        canvas.paint(0, y, [BLOCKS[min(max(top - floor, 0), 8)] for top in eighths], list(inks))
+        canvas.paint(
+            0,
+            y,
+            [BLOCKS[min(max(top - floor, 0), 8)] for top in eighths],
+            list(inks[: len(eighths)]),
+        )
 
 
 def draw_belief(canvas: Canvas, successes: float, failures: float, ink: str) -> None:

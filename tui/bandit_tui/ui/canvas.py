@@ -76,7 +76,7 @@ def _cells(text: str) -> list[str]:
     return [cell for a, b, size in graphemes for cell in [text[a:b], ""][:size]]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def _laid_out(spans: tuple[Span, ...]) -> Cells:
     """Most of a frame's text was in the frame before."""
     cells: list[str] = []
@@ -94,7 +94,7 @@ def _wrapped(text: str, width: int) -> list[str]:
     return [words for line in lines if (words := line.plain.rstrip())]
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=2048)  # a few for each student of a large class
 def _stamp(draw: Callable[..., object], width: int, height: int, *args: Hashable) -> "Canvas":
     canvas = Canvas(width, height)
     draw(canvas, *args)
@@ -148,21 +148,28 @@ class Canvas:
         return [place for row in rows for place in row.columns(across, gap)]
 
     def paint(self, x: int, y: int, cells: list[str], inks: list[str]) -> None:
-        """Set cells directly."""
-        start, end = max(0, -x), min(len(cells), self.width - x)
-        if 0 <= y < self.height and start < end:
-            characters, old_inks = self.rows[self._top + y]
-            left, right = self._left + x + start, self._left + x + end
+        """Set cells directly. There is an ink for each."""
+        if not 0 <= y < self.height:
+            return
+        if x < 0 or x + len(cells) > self.width:
+            start, end = max(0, -x), max(0, self.width - x)
+            halved = end < len(cells) and not cells[end]
+            x, cells, inks = x + start, cells[start:end], inks[start:end]
             # Half a wide character is a space.
+            if cells and not cells[0]:
+                cells[0] = " "
+            if cells and halved:
+                cells[-1] = " "
+        if cells:
+            characters, old_inks = self.rows[self._top + y]
+            left = self._left + x
+            right = left + len(cells)
             if not characters[left]:
                 characters[left - 1] = " "
             if right < len(characters) and not characters[right]:
                 characters[right] = " "
-            characters[left:right], old_inks[left:right] = cells[start:end], inks[start:end]
-            if not cells[start]:
-                characters[left] = " "
-            if end < len(cells) and not cells[end]:
-                characters[right - 1] = " "
+            characters[left:right] = cells
+            old_inks[left:right] = inks
 
     def stamp(self, draw: Callable[..., object], *args: Hashable) -> None:
         """Like `draw(self, *args)` on a blank window, but drawn only once for the same values."""
@@ -206,11 +213,13 @@ class Canvas:
     ) -> "Canvas":
         """Draw a frame, doubled if `bold`, with text at both ends of its top. Return the inside."""
         across, side, corners = ("═", "║", "╔╗╚╝") if bold else ("─", "│", "╭╮╰╯")
-        inner, inks = [across] * (self.width - 2), [ink] * self.width
+        inner = [across] * (self.width - 2)
+        inks = [ink] * (len(inner) + 2)
         self.paint(0, 0, [corners[0], *inner, corners[1]], inks)
+        edge, edge_ink = [side], [ink]
         for y in range(1, self.height - 1):
-            self.paint(0, y, [side], inks)
-            self.paint(self.width - 1, y, [side], inks)
+            self.paint(0, y, edge, edge_ink)
+            self.paint(self.width - 1, y, edge, edge_ink)
         self.paint(0, self.height - 1, [corners[2], *inner, corners[3]], inks)
         end = self.right(0, " ", corner, " ", margin=1) + 1 if width_of(corner) else self.width - 1
         if width_of(title):

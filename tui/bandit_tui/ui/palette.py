@@ -18,7 +18,6 @@ class Palette:
     dark: bool
     background: str
     foreground: str
-    panel: str
     roles: Mapping[str, str]  # muted, faint, accent, good, bad
     hues: Sequence[str]  # for the coins, and for the curves of a chart that shows no coins
 
@@ -41,7 +40,6 @@ DARK = Palette(
     dark=True,
     background="#12151c",
     foreground="#e4e7ee",
-    panel="#262c3a",
     roles={
         "muted": "#98a1b3",
         "faint": "#566075",
@@ -56,7 +54,6 @@ LIGHT = Palette(
     dark=False,
     background="#fbfaf6",
     foreground="#1d2129",
-    panel="#e4e2d9",
     roles={
         "muted": "#5a6272",
         "faint": "#9aa0ab",
@@ -72,7 +69,6 @@ TERMINAL = Palette(
     dark=True,
     background="default",
     foreground="default",
-    panel="default",
     roles={"muted": "", "faint": "dim", "accent": "bold", "good": "cyan", "bad": "red"},
     hues=["cyan", "magenta", "green", "red", "bright_blue", "yellow", "cyan", "magenta", "green"],
 )

@@ -203,7 +203,7 @@ class RevealPage(Page):
         draw_chart(inside, series[::-1])
 
     def action_replay(self) -> None:
-        self.app.open("replay", self.deal, self.app.players, Seat(self.reveal.choices))
+        self.app.open("replay", self.deal, self.app.players, Seat(self.reveal.choices), self.traces)
 
     def action_review(self) -> None:
         self.app.open("review", self.reveal)

@@ -58,8 +58,10 @@ class ReplayPage(Page):
         deal: Deal,
         players: Sequence[Player] = (),
         seat: Seat | None = None,
+        played: Sequence[Trace] = (),
     ) -> None:
-        """With no players, the usual line-up."""
+        """With no players, the usual line-up. `played` is everyone's trace, if that is at hand."""
+        self._played = played
         self.deal, self.seat = deal, seat
         self.players, self.left_out = lineup_for(deal, players)
         if not self.players and not seat:
@@ -70,7 +72,10 @@ class ReplayPage(Page):
 
     def on_open(self) -> None:
         self.playback.playing = self.app.motion and self.deal.horizon > 1
-        self._cast(self.players)
+        if len(self._played) == len(self.players) + bool(self.seat):
+            self._begin((list(self._played), []))
+        else:
+            self._cast(self.players)
 
     def _cast(self, players: Sequence[Player]) -> None:
         check_room(self.deal, len(players))
@@ -99,7 +104,10 @@ class ReplayPage(Page):
         self._keep_moving()
 
     def _keep_moving(self) -> None:
-        self.work.start(self._move, "frames")
+        if self.playback.moving:
+            self.work.start(self._move, "frames")
+        else:
+            self.work.cancel("frames")
 
     async def _move(self) -> None:
         playback = self.playback
@@ -136,10 +144,7 @@ class ReplayPage(Page):
     def _seek(self, t: float, asking: bool = False) -> None:
         self.playback.playing = False
         self.playback.seek(t, asking)
-        if self.playback.moving:
-            self._keep_moving()
-        else:
-            self.work.cancel("frames")
+        self._keep_moving()
 
     def action_toggle_play(self) -> None:
         playback = self.playback
