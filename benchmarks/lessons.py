@@ -11,7 +11,7 @@ from statistics import median
 from time import perf_counter
 
 from bandit_tui.features.lessons import catalogue
-from bandit_tui.features.lessons.experiments.parts import simulated
+from bandit_tui.features.lessons.experiments import games
 from bandit_tui.features.lessons.lesson import Lesson, read_lesson
 from bandit_tui.features.lessons.runner import ExperimentRunner
 from classroom_clients import Client, serving, spread
@@ -36,7 +36,7 @@ async def experiments() -> None:
         seconds = []
         for step in lesson.steps:
             for experiment in step.experiments.values():
-                simulated.cache_clear()
+                games._results.clear()
                 began = perf_counter()
                 experiment.run()
                 seconds.append(perf_counter() - began)
