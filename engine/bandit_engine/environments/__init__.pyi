@@ -3,6 +3,7 @@ from .contexts import Context as Context
 from .contexts import LabelledTable as LabelledTable
 from .files.instance_files import NAMES as NAMES
 from .files.instance_files import SCENARIOS as SCENARIOS
+from .files.instance_files import is_named as is_named
 from .files.instance_files import load_instance as load_instance
 from .files.instance_files import named_instance as named_instance
 from .files.text_files import parse_toml as parse_toml

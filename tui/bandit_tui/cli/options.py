@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Format = Literal["table", "csv", "json"]
 FormatFlag = Annotated[Format, Parameter(name="--format", help="How to print the result.")]
+SIZES = {"adversary": "coins", "testbed": "arms"}  # the constant that --coins sets
 HORIZON_NAMES = ["--tosses", "--horizon"]
 HorizonFlag = Annotated[
     int | None,
@@ -31,8 +32,8 @@ AlgorithmFlag = Annotated[
     Parameter(
         name=["--algorithm", "-a"],
         show_default=False,
-        help="name, name:key=value,key=value or file.py:Class. Repeat it for more; "
-        "key=1/2/3 sweeps. `bandit-tui algorithms` lists them.",
+        help="name, name:key=value,key=value, 'index:FORMULA' or file.py:Class. Repeat it for "
+        "more; key=1/2/3 sweeps. `bandit-tui algorithms` lists them.",
     ),
 ]
 
@@ -42,14 +43,25 @@ AlgorithmFlag = Annotated[
 class Coins:
     arms: Annotated[
         int | None,
-        Parameter(name=["--coins", "--arms"], help="How many coins to draw uniformly (3)."),
+        Parameter(
+            name=["--coins", "--arms"],
+            help="How many coins to draw uniformly (3), or how many the adversary or testbed has.",
+        ),
     ] = None
     means: Annotated[
         str | None,
         Parameter(help="Each coin's chance of heads, like 0.2,0.5,0.7.", allow_leading_hyphen=True),
     ] = None
     instance: Annotated[
-        str | None, Parameter(help=f"A file of means, CSV or TOML, or one of {', '.join(NAMES)}.")
+        str | None,
+        Parameter(
+            help=f"A file of means, CSV or TOML, or one of {', '.join(NAMES)}. The last two take "
+            "constants, like testbed:offset=4."
+        ),
+    ] = None
+    label: Annotated[
+        str | None,
+        Parameter(help="Read --instance as a table of examples, with its labels in this column."),
     ] = None
     delay: Annotated[int | None, Parameter(help="Report each reward this many pulls late.")] = None
     batch: Annotated[int | None, Parameter(help="Report rewards only every so many pulls.")] = None
@@ -58,8 +70,12 @@ class Coins:
         """The instance that the flags describe. `hard` depends on the horizon."""
         if self.means is not None and self.instance is not None:
             raise BanditError("Give --means or --instance, not both.")
+        if self.label is not None and self.instance is None:
+            raise BanditError(
+                "--label names a column of a table. Give that as --instance FILE.csv."
+            )
         if self.instance is not None:
-            instance = load_instance(self.instance, horizon)
+            instance = load_instance(self._sized(self.instance), horizon, self.label)
         elif self.means is not None:
             instance = Instance(read_means(self.means))
         else:
@@ -71,6 +87,14 @@ class Coins:
             delay=instance.delay if self.delay is None else self.delay,
             batch=instance.batch if self.batch is None else self.batch,
         )
+
+    def _sized(self, name: str) -> str:
+        """The name, with --coins among its constants if it takes a number of arms."""
+        family, _, constants = name.lower().partition(":")
+        key = SIZES.get(family)
+        if self.arms is None or key is None or key in constants:
+            return name
+        return f"{family}:{key}={self.arms}" + (f",{constants}" if constants.strip() else "")
 
 
 @Parameter(name="*", group=Group("The screen"))

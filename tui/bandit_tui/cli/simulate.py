@@ -10,7 +10,7 @@ from cyclopts import Parameter
 from bandit_engine.algorithms import lab_line_up
 from bandit_engine.bounds import objection
 from bandit_engine.core import BanditError, escaped
-from bandit_engine.environments import NAMES, Instance, user_path
+from bandit_engine.environments import Instance, is_named, user_path
 from bandit_engine.running import KEPT_RUNS, Experiment
 from bandit_tui.cli.lab import records
 from bandit_tui.cli.lab.curves import chart_of
@@ -163,7 +163,7 @@ def _heading(coins: Coins, experiment: Experiment) -> str:
 def _describe(coins: Coins, instance: Instance) -> str:
     if coins.instance:
         name = instance.words.title or escaped(Path(coins.instance).name)
-        named = coins.instance.lower() in NAMES
+        named = is_named(coins.instance)
         return f"{name} ({instance.arms:,} arms)" if named else f"{name}: {means_read(instance)}"
     if instance.fresh:
         return f"{instance.arms:,} fresh coins a run"
