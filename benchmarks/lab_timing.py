@@ -2,7 +2,10 @@
 
 from time import process_time
 
-from bandit_engine import Experiment, Instance
+from bandit_engine import Deal, Experiment, Instance
+from bandit_engine.algorithms.players import player
+from bandit_engine.running.experiment import Job, play
+from bandit_engine.running.pace import Pace
 
 TRIES = 15
 ENOUGH = 2.0  # seconds
@@ -10,7 +13,7 @@ ENOUGH = 2.0  # seconds
 
 def step_ns(instance: Instance, algorithm: str, horizon: int, runs: int) -> float:
     """Through the public API, curves and standard errors included, once compiled."""
-    Experiment(Instance.uniform(2), algorithm, 2, 1).run(workers=1)
+    play(Job(0, player(algorithm), Deal(instance, 1, 0), 1, Pace.WAIT))  # waits for the kernel
     seconds: list[float] = []
     while len(seconds) < TRIES and sum(seconds) < ENOUGH:
         began = process_time()
