@@ -31,7 +31,13 @@ def contextual(features: int) -> Instance:
 # The title, the instance, the horizon, the number of runs, and the algorithms.
 PROBLEMS = {
     "i1": ("I₁", i1(), 100_000, 6, IN_BOTH + IN_PYMAB),
-    "testbed": ("The testbed", testbed(), 1000, 2000, ["eg3", "ucb", "gradient", "normal-thompson"]),
+    "testbed": (
+        "The testbed",
+        testbed(),
+        1000,
+        2000,
+        ["eg3", "ucb", "gradient", "normal-thompson"],
+    ),
     "5": ("10 arms × 5 features", contextual(5), 10_000, 20, LINEAR),
     "20": ("10 arms × 20 features", contextual(20), 10_000, 10, LINEAR),
 }

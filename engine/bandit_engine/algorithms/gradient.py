@@ -1,11 +1,10 @@
 """The gradient bandit, which learns preferences and not means."""
 
-from math import exp, inf
-
 from bandit_engine.algorithms.counting import CountingRule
 from bandit_engine.algorithms.entry import Algorithm, Family, Parameter
 from bandit_engine.algorithms.moment import Moment, chance_text
 from bandit_engine.algorithms.search.scan import in_proportion
+from bandit_engine.algorithms.search.weights import weigh
 from bandit_engine.core.buffers import floats, floats_of
 from bandit_engine.core.chance import uniform
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
@@ -16,7 +15,8 @@ class Gradient(CountingRule):
         super().__init__(problem)
         self.alpha, self.centred = float(alpha), baseline == "mean"
         self.values = floats_of(problem.values)
-        self.preferences, self.chances = floats(problem.arms), floats(problem.arms)
+        self.preferences, self.weights = floats(problem.arms), floats(problem.arms)
+        self.total = 1.0  # an arm's chance is its weight over this
         self.results = self.baseline = 0.0
 
     def reset(self, step: Step) -> None:
@@ -26,16 +26,8 @@ class Gradient(CountingRule):
             self.preferences[arm] = 0.0
 
     def choose(self, offer: Offer, step: Step) -> int:
-        chances, best, total = self.chances, -inf, 0.0
-        for arm in range(len(chances)):
-            chances[arm] = self.preferences[arm] if offer.open[arm] else -inf
-            best = max(best, chances[arm])
-        for arm in range(len(chances)):
-            chances[arm] = exp(chances[arm] - best)
-            total += chances[arm]
-        for arm in range(len(chances)):
-            chances[arm] *= 1.0 / total
-        return in_proportion(chances, uniform(step))
+        self.total = weigh(self.preferences, offer, self.weights)
+        return in_proportion(self.weights, uniform(step) * self.total)
 
     def learn(self, arm: int, reward: float, step: Step) -> None:
         self.count(arm, 1.0, reward)
@@ -44,13 +36,15 @@ class Gradient(CountingRule):
         if self.centred:
             self.baseline += (gain - self.baseline) / self.results
         push = self.alpha * (gain - self.baseline)
-        for each in range(len(self.chances)):
-            self.preferences[each] -= push * self.chances[each]
+        share = push / self.total
+        for other in range(len(self.preferences)):
+            self.preferences[other] -= share * self.weights[other]
         self.preferences[arm] += push
 
     def show(self, offer: Offer, step: Step) -> Shown:
         terms, facts = {"H": list(self.preferences)}, {"baseline": self.baseline}
-        return self.shown(self.chances, terms=terms, facts=facts)
+        chances = (weight / self.total for weight in self.weights)
+        return self.shown(chances, terms=terms, facts=facts)
 
 
 def explain(moment: Moment) -> str:

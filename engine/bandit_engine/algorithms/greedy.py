@@ -8,6 +8,7 @@ from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import UNTRIED, Moment
 from bandit_engine.algorithms.search.ceilings import Ceilings
 from bandit_engine.algorithms.search.scan import any_arm
+from bandit_engine.core.buffers import floats_of
 from bandit_engine.core.chance import uniform
 from bandit_engine.core.rule import Offer, Problem, Step
 
@@ -30,6 +31,7 @@ class EpsilonGreedy(IndexRule):
     ) -> None:
         super().__init__(problem, search=Ceilings)
         self.epsilon, self.initial, self.step_size = float(epsilon), float(initial), float(step)
+        self.values = floats_of(problem.values)
 
     def reset(self, step: Step) -> None:
         self.clear_counts()
@@ -54,7 +56,7 @@ class EpsilonGreedy(IndexRule):
         self.count(arm, 1.0, reward)
         if self.step_size:
             self.means[arm] = estimate + self.step_size * (reward - estimate)
-        self.search.changed(arm)
+        self.search.changed_to(arm, self.values[arm] * self.means[arm])
 
 
 class EpsilonFirst(EpsilonGreedy):

@@ -53,6 +53,12 @@ class Ceilings(Scan):
         if arm != self.leader:
             self.rival = inf
 
+    def changed_to(self, arm: int, score: float) -> None:
+        rival = self.rival
+        self.changed(arm)
+        if arm != self.leader:
+            self.rival = max(rival, padded(score))
+
     def highest(self, rule: Indexed, offer: Offer, step: Step, level: float) -> int:
         rise = abs(level - self.level)
         self.level = level

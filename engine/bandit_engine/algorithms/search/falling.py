@@ -1,15 +1,20 @@
 """The highest of indices that never rise while their arms wait."""
 
-from math import inf
+from math import ceil, inf
 
 from bandit_engine.algorithms.search.scan import Indexed, Scan, rank, top
 from bandit_engine.core.rule import Offer, Step
 
+SHALLOWER = 6.0
 TIE = 1e-12  # indices this close differ only by rounding
 
 
 class Falling(Scan):
-    """An arm's last index is a ceiling, so it is worked out again only if that could win."""
+    """For an index that rises with the level, and is cheaper at a lower one, as the level falls.
+
+    An arm's last index is a ceiling, so it is worked out again only if that could win. The leader
+    is first tried at a far lower level, where it often still beats every ceiling.
+    """
 
     def __init__(self, arms: int) -> None:
         super().__init__(arms)
@@ -23,6 +28,8 @@ class Falling(Scan):
 
     def highest(self, rule: Indexed, offer: Offer, step: Step, level: float) -> int:
         arms, best = len(self.scores), -inf
+        if self.phase == offer.phase and self.still_leads(rule, offer, level):
+            return self.leader
         for place in range(self.leader, self.leader + arms):
             arm = place % arms
             if self.scores[arm] >= best - 2.0 * TIE or self.phase != offer.phase:
@@ -30,3 +37,10 @@ class Falling(Scan):
                 best = max(best, self.scores[arm])
         self.leader, self.phase = top(self.scores, step, TIE), offer.phase
         return self.leader
+
+    def still_leads(self, rule: Indexed, offer: Offer, level: float) -> bool:
+        floor = rank(rule, offer, self.leader, float(ceil(level / SHALLOWER)))
+        for arm in range(len(self.scores)):
+            if arm != self.leader and self.scores[arm] >= floor - 2.0 * TIE:
+                return False
+        return True

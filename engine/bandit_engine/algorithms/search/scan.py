@@ -72,6 +72,9 @@ class Scan:
     def changed(self, arm: int) -> None:
         """The arm's counts have changed."""
 
+    def changed_to(self, arm: int, score: float) -> None:
+        """The same, where its value × index is now known, and is the same at every level."""
+
     def highest(self, rule: Indexed, offer: Offer, step: Step, level: float) -> int:
         return self.scan(rule, offer, step, level)
 
