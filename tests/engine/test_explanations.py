@@ -24,7 +24,7 @@ def twists(twists):
 
 def moments(text, twists):
     for instance in twists.values():
-        horizon = 12 if text == "optimal" else HORIZON
+        horizon = {"optimal": 12, "gittins": 25}.get(text, HORIZON)
         if instance.arms < 10 and not player(text).objection(instance, horizon):
             played = trace(Deal(instance, horizon, 1), text)
             yield from ((played, played.moment(t)) for t in range(1, horizon + 1))
@@ -41,7 +41,7 @@ def calculated(text, **names):
     return eval(text, {"ln": log, "V": sqrt, "KL": kl, "exp": exp, "sqrt": sqrt, **names})
 
 
-@pytest.mark.parametrize("name", [name for name in ALGORITHMS if "lin" not in name])
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if not name.startswith("lin")])
 def test_a_sentence_claims_the_highest_or_a_tie_only_when_that_is_so(name, twists):
     for played, moment in moments(name, twists):
         sentence, own = played.algorithm.explain(moment), moment.indices[moment.choice]

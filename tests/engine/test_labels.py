@@ -1,8 +1,10 @@
 """Two algorithms never go by one name."""
 
+import re
+
 import pytest
 
-from bandit_engine import BanditError
+from bandit_engine import ALGORITHMS, BanditError
 from bandit_engine.algorithms.classes import ClassPlayer, load_players
 from bandit_engine.algorithms.own.loading import ClassSource
 from bandit_engine.algorithms.players import distinct, player
@@ -74,3 +76,16 @@ def test_a_rare_constant_is_mentioned_only_once_it_is_changed(text, notable, end
     who = player(text)
     assert who.algorithm.notable(who.settings) == notable
     assert who.algorithm.formula_for(who.settings).endswith(ending)
+
+
+def test_the_manual_lists_every_algorithm_by_its_title_under_its_family(request):
+    page, listed = (request.config.rootpath / "docs/algorithms.md").read_text(), {}
+    table = page.partition("## The rules")[2].partition("\n\n- ")[0]
+    for family, name, title in re.findall(
+        r"^\| (?:\| \*\*(.+)\*\*|`(.+?)` \| (.+?) \|)", table, re.M
+    ):
+        if family:
+            heading = family
+        else:
+            listed[name] = title, heading
+    assert listed == {name: (each.title, each.family) for name, each in ALGORITHMS.items()}

@@ -9,11 +9,12 @@ import pytest
 from pytest import approx
 from scipy import optimize, stats
 
-from bandit_engine import BanditError, Beta, Deal, Instance, Normal, Span, testbed, trace
+from bandit_engine import BanditError, Beta, Deal, Instance, Normal, Span, adversary, testbed, trace
 from bandit_engine.algorithms.beta import beta_upper
 from bandit_engine.algorithms.gittins import GittinsIndices
 from bandit_engine.algorithms.players import player
 from bandit_engine.core.rule import Offer, Problem, Step
+from compiling import compiled_batch
 
 BELLS = Instance(shapes=[Normal(-1, 1), Normal(0.5, 2), Normal(0, 1)])
 # Expected heads in 20 tosses: of three uniform coins, and of coins 0.2, 0.5 and 0.7.
@@ -37,6 +38,10 @@ ON_THE_TESTBED = {
     (4, "gradient:alpha=0.4"): (149.0, 1.6),
     (4, "gradient:alpha=0.4,baseline=none"): (798.8, 5.2),
 }
+
+
+def agrees(samples, mean, se):
+    return abs(np.mean(samples) - mean) < 4 * hypot(stats.sem(samples), se)
 
 
 @cache
@@ -80,16 +85,15 @@ def test_a_rules_own_indices_give_the_exact_expected_heads(text):
 
 
 @pytest.mark.parametrize("text", EXACT_HEADS)
-def test_the_lab_earns_the_exact_expected_heads(text, lab):
-    heads = lab(Instance([0.2, 0.5, 0.7]), text, 20, 60_000).reward
-    assert abs(heads.mean - EXACT_HEADS[text][1]) < 4 * heads.se
+def test_the_lab_earns_the_exact_expected_heads(text):
+    heads = compiled_batch(Deal(Instance([0.2, 0.5, 0.7]), 20, 0), text, 30_000).finals[:, 0]
+    assert agrees(heads, EXACT_HEADS[text][1], 0)
 
 
 @pytest.mark.parametrize(("offset", "text"), ON_THE_TESTBED)
-def test_pseudo_regret_on_the_testbed_is_as_measured_independently(offset, text, lab):
-    mean, se = ON_THE_TESTBED[offset, text]
-    ours = lab(testbed(offset), text, 1000, 1100).pseudo_regret
-    assert abs(ours.mean - mean) < 4 * hypot(ours.se, se)
+def test_pseudo_regret_on_the_testbed_is_as_measured_independently(offset, text):
+    regrets = compiled_batch(Deal(testbed(offset), 1000, 0), text, 1000).finals[:, 2]
+    assert agrees(regrets, *ON_THE_TESTBED[offset, text])
 
 
 def test_gittins_indices_are_the_published_ones():
@@ -200,3 +204,9 @@ def test_thompsons_prior_is_added_to_the_counts():
 def test_exp3_tunes_gamma_to_the_horizon(horizon, gamma):
     rule = player("exp3:gamma=auto").rule(Problem([1.0] * 3, horizon))
     assert rule.gamma == approx(gamma, abs=5e-6)
+
+
+def test_the_adversary_cannot_read_a_tuned_exp3():
+    runs = [trace(Deal(adversary(), 10_000, 0, run), "exp3:gamma=auto") for run in range(8)]
+    assert agrees([each.total_reward[-1] for each in runs], 6646, 6)
+    assert agrees([each.regret[-1] for each in runs], 128, 10)

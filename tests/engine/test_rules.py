@@ -8,7 +8,17 @@ import pytest
 from pytest import approx
 from scipy import optimize, stats
 
-from bandit_engine import ALGORITHMS, BanditError, Deal, Instance, Normal, testbed, trace
+from bandit_engine import (
+    ALGORITHMS,
+    BanditError,
+    Deal,
+    Instance,
+    Normal,
+    adversary,
+    load_instance,
+    testbed,
+    trace,
+)
 from bandit_engine.algorithms.line_ups import lab_line_up, line_up
 from bandit_engine.algorithms.players import player, sweep
 from bandit_engine.core.divergence import kl, kl_upper
@@ -193,7 +203,12 @@ def test_the_first_games_line_up_is_short_and_has_constants_for_20_tosses():
 
 @pytest.mark.parametrize(
     ("instance", "wanted"),
-    [(testbed(), {"normal-thompson", "gradient"}), (testbed(walk=0.01), {"eg3:step=0.1"})],
+    [
+        (testbed(), {"normal-thompson", "gradient"}),
+        (testbed(walk=0.01), {"eg3:step=0.1"}),
+        (load_instance("news"), {"linucb", "linear-thompson", "thompson"}),
+        (adversary(), {"exp3:gamma=auto", "greedy", "ucb"}),
+    ],
 )
 def test_the_line_ups_suit_the_problem_and_leave_nobody_out(instance, wanted):
     players, notes = line_up(instance, 1000)

@@ -18,6 +18,7 @@ from bandit_engine.algorithms.search.boltzmann import UNSURE, Boltzmann
 from bandit_engine.algorithms.search.ceilings import Ceilings
 from bandit_engine.algorithms.search.floors import FEWEST_PULLS
 from bandit_engine.algorithms.search.scan import Scan
+from bandit_engine.algorithms.search.weights import decay
 from bandit_engine.algorithms.thompson import Thompson
 from bandit_engine.core.chance import Stream
 from bandit_engine.core.rule import Offer, Problem, Step
@@ -51,7 +52,7 @@ def without_shortcuts(deal, text):
     return played
 
 
-@pytest.mark.parametrize("name", [name for name in ALGORITHMS if "lin" not in name])
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if not name.startswith("lin")])
 def test_a_kernels_third_run_is_the_one_that_python_plays_by_itself(name, twists):
     text = "sw-ucb:window=30" if name == "sw-ucb" else name
     horizon = {"optimal": 15, "gittins": 45}.get(name, 250)
@@ -224,3 +225,8 @@ def believing(records, *prior):
 def test_log_gamma_is_scipys():
     points = [1, 1.5, 2, 7, 13.9, 14, 100, 1e6]
     assert [*map(log_gamma, points)] == pytest.approx(special.gammaln(points), rel=1e-14, abs=1e-12)
+
+
+def test_the_tables_exponential_is_the_librarys():
+    points = np.append(np.linspace(0, 39.99, 5001), [40, 1e300, inf])
+    assert [*map(decay, points)] == pytest.approx(np.exp(-points), rel=2e-14, abs=5e-18)
