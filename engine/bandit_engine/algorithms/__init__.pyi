@@ -1,4 +1,14 @@
 from .classes import load_players as load_players
+from .formulas.evaluation import Facts as Facts
+from .formulas.evaluation import Value as Value
+from .formulas.evaluation import check_formula as check_formula
+from .formulas.evaluation import evaluate as evaluate
+from .formulas.parsing import LONGEST_FORMULA as LONGEST_FORMULA
+from .formulas.templates import check_template as check_template
+from .formulas.templates import fill as fill
+from .formulas.templates import replace_blanks as replace_blanks
+from .formulas.templates import substitute as substitute
+from .formulas.templates import value_text as value_text
 from .line_ups import able as able
 from .line_ups import lab_line_up as lab_line_up
 from .line_ups import line_up as line_up

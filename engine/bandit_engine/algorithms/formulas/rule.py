@@ -92,23 +92,24 @@ class FormulaRule(CountingRule):
         self.last_changed = max(self.last_changed, arm)
 
     def show(self, offer: Offer, step: Step) -> Shown:
-        registers = dict(zip(parse(self.fault.text).walk(), self.program.places, strict=True))
+        tree = parse(self.fault.text)
+        registers = dict(zip(tree.walk(), self.program.places, strict=True))
         terms = {
             label: [
                 self.program.cell(registers[node], arm) if pulls else nan
                 for arm, pulls in enumerate(self.pulls)
             ]
-            for node, label in inputs(self.fault.text).items()
+            for node, label in inputs(tree).items()
         }
         indices = (score * inf if abs(score) == HUGE else score for score in self.scores)
         return self.shown(indices, terms=terms)
 
 
-def inputs(formula: str) -> dict[Node, str]:
+def inputs(tree: Node) -> dict[Node, str]:
     """The names and the outermost draws, in order, each with a label. Every draw has its own."""
     labels: dict[Node, str] = {}
     end = 0
-    for node in sorted(parse(formula).walk(), key=lambda node: node.start):
+    for node in sorted(tree.walk(), key=lambda node: node.start):
         if node.start >= end and (node.kind == "name" or node.word in DRAWS):
             labels[node], end = node.word, node.end
             alike = sum(other.word == node.word for other in labels)
@@ -128,7 +129,7 @@ def explain(moment: Moment) -> str:
     if not moment.tries:
         return UNTRIED
     filled = formula = moment.settings["formula"]
-    for node, label in reversed(inputs(formula).items()):
+    for node, label in reversed(inputs(parse(formula)).items()):
         number = number_text(moment.terms[label][moment.choice])
         filled = filled[: node.start] + number + filled[node.end :]
     result = f"{moment.index:z.2f}".replace("inf", "∞")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from bandit_tui.features.lessons.formulas import fill
+from bandit_engine.algorithms import fill
 from bandit_tui.features.lessons.section import prose
 from bandit_tui.features.lessons.text import spans, wrapped
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from bandit_engine.algorithms import check_formula, evaluate, fill
 from bandit_engine.core.errors import BanditError
 from bandit_tui.cli import main
-from bandit_tui.features.lessons import catalogue, formulas
+from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.contents import LearnPage
 from bandit_tui.features.lessons.experiments import EXPERIMENTS
 from bandit_tui.features.lessons.lesson import read_lesson
@@ -167,7 +168,7 @@ def test_the_manual_names_every_key_of_every_kind(kind):
     ],
 )
 def test_a_template_is_filled_from_the_facts(template, shown):
-    assert formulas.fill(template, {"a.b": 2.5, "n": 4}) == shown
+    assert fill(template, {"a.b": 2.5, "n": 4}) == shown
 
 
 @pytest.mark.parametrize(
@@ -175,10 +176,10 @@ def test_a_template_is_filled_from_the_facts(template, shown):
 )
 def test_a_formula_is_arithmetic_and_not_python(formula):
     with pytest.raises(BanditError, match=r"is not a formula|Unknown function"):
-        formulas.check_formula(formula, ["n"])
+        check_formula(formula, ["n"])
 
 
 @pytest.mark.parametrize("formula", ["1 / 0", "ln(0)", "9 ** 9 ** 9", "'a' * 9", "'a' < 1", "ln()"])
 def test_arithmetic_that_fails_names_the_formula(formula):
     with pytest.raises(BanditError, match=re.escape(f"{formula!r} can't be worked out")):
-        formulas.evaluate(formula, {})
+        evaluate(formula, {})

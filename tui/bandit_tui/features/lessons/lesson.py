@@ -8,13 +8,22 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
+from bandit_engine.algorithms import (
+    LONGEST_FORMULA,
+    Facts,
+    Value,
+    check_formula,
+    check_template,
+    evaluate,
+    fill,
+    replace_blanks,
+    substitute,
+)
 from bandit_engine.core import BanditError, at
 from bandit_engine.environments import parse_toml, read_text
-from bandit_tui.features.lessons import formulas
 from bandit_tui.features.lessons.experiments import EXPERIMENTS
 from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
 from bandit_tui.features.lessons.experiments.game import OwnGame
-from bandit_tui.features.lessons.formulas import Facts, Value
 from bandit_tui.features.lessons.section import Section, check_name, flag, prose
 
 MAX_BYTES = 100_000
@@ -63,15 +72,15 @@ class LessonStep:
     def words(self, facts: Facts) -> tuple[str, str]:
         """What to look at, and the answer."""
         with at(f"{self.place}: look"):
-            look = formulas.fill(self.look, facts)
+            look = fill(self.look, facts)
         with at(f"{self.place}: answer"):
-            return look, formulas.fill(self.answer, facts)
+            return look, fill(self.answer, facts)
 
     def right_choice(self, facts: Facts) -> int:
         """The first that holds."""
         with at(f"{self.place}: choices"):
             for number, choice in enumerate(self.choices):
-                if formulas.evaluate(choice.when, facts):
+                if evaluate(choice.when, facts):
                     return number
             raise BanditError("None of them holds. Leave `when` out of the last.")
 
@@ -81,7 +90,7 @@ class LessonStep:
     def check_claims(self, facts: Facts) -> None:
         with at(f"{self.place}: claims"):
             for claim in self.claims:
-                if not formulas.evaluate(claim, facts):
+                if not evaluate(claim, facts):
                     raise BanditError(f"{claim!r} is false with {self.turned(facts)}.")
 
 
@@ -133,10 +142,10 @@ def _step(table: object, place: str) -> LessonStep:
 
     def opening(limit: int) -> Callable[[object], str]:
         """What is read before the experiment runs knows only where the knobs start."""
-        return lambda text: formulas.fill(_template(text, limit, start), start)
+        return lambda text: fill(_template(text, limit, start), start)
 
     def formula(text: object) -> str:
-        formulas.check_formula(written := prose(text, formulas.LONGEST), names)
+        check_formula(written := prose(text, LONGEST_FORMULA), names)
         return written
 
     def choice(table: object) -> Choice:
@@ -161,8 +170,8 @@ def _step(table: object, place: str) -> LessonStep:
 def _template(value: object, limit: int, names: Collection[str]) -> str:
     """The limit is on what will be shown, so a formula counts as a short number."""
     template = prose(value, MAX_BYTES)
-    formulas.check_template(template, names)
-    shown = formulas.replace_blanks(template, lambda formula, form: "1234")
+    check_template(template, names)
+    shown = replace_blanks(template, lambda formula, form: "1234")
     if (width := cell_len(shown.replace("\n", " "))) > limit:
         wide = " A wide character counts as two." if width > len(shown) else ""
         raise BanditError(f"It may have {limit:,} characters, and has {width:,}.{wide}")
@@ -190,8 +199,6 @@ def _knob(table: object) -> Knob:
 
 def _experiment(table: object, knobs: Facts) -> LessonExperiment:
     given = Section(table)
-    turned = {
-        key: given.read(key, lambda data: formulas.substitute(data, knobs)) for key in given.table
-    }
+    turned = {key: given.read(key, lambda data: substitute(data, knobs)) for key in given.table}
     kind = EXPERIMENTS[Section(turned).option("kind", EXPERIMENTS)]
     return kind.read(Section(turned, ["kind", *kind.KEYS]))

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
+from bandit_engine.algorithms import Facts, Value
 from bandit_engine.running import Deal
 from bandit_tui.features.lessons.figures import Figure
-from bandit_tui.features.lessons.formulas import Facts, Value
 from bandit_tui.features.lessons.section import Section
 
 REPLAY_CELLS = 10_000  # coins × tosses: a replay is plain Python, and may share a server

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bandit_engine.algorithms import Thompson
+from bandit_engine.algorithms import Thompson, Value
 from bandit_engine.core import Offer, Problem, Step, child
 from bandit_tui.features.lessons.experiments import parts
 from bandit_tui.features.lessons.experiments.base import (
@@ -16,7 +16,6 @@ from bandit_tui.features.lessons.experiments.base import (
     facts_of,
 )
 from bandit_tui.features.lessons.figures import Belief, BeliefCurves
-from bandit_tui.features.lessons.formulas import Value
 from bandit_tui.features.lessons.section import Section
 
 DRAWS = 10_000

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from bandit_engine.algorithms import player
+from bandit_engine.algorithms import Value, player
 from bandit_engine.core import BanditError
 from bandit_engine.running import Deal, Reveal, Trace, trace
 from bandit_tui.features.common.saved_game import MAX_COINS, TOSSES
@@ -19,7 +19,6 @@ from bandit_tui.features.lessons.experiments.base import (
     facts_of,
 )
 from bandit_tui.features.lessons.figures import Curves, Revealed
-from bandit_tui.features.lessons.formulas import Value
 from bandit_tui.features.lessons.section import Section
 from bandit_tui.ui.chart import Line
 

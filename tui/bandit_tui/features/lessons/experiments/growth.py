@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from bandit_engine.algorithms import Value, value_text
 from bandit_engine.running import Deal
 from bandit_tui.features.lessons.experiments import parts
 from bandit_tui.features.lessons.experiments.base import (
@@ -14,7 +15,6 @@ from bandit_tui.features.lessons.experiments.base import (
 )
 from bandit_tui.features.lessons.experiments.games import as_they_come
 from bandit_tui.features.lessons.figures import Curves
-from bandit_tui.features.lessons.formulas import Value, written
 from bandit_tui.features.lessons.section import Section, whole
 from bandit_tui.ui.chart import Line
 from bandit_tui.ui.palette import hue
@@ -65,7 +65,7 @@ class Growth(LessonExperiment):
         for row, each in enumerate(self.entrants):
             ends = [each.games(deal, self.runs).result().pseudo_regret.mean for deal in self.deals]
             facts |= facts_of(each.name, {"first": ends[0], "last": ends[-1]})
-            series.append(Line(f"{each.label}: {written(ends[-1])}", horizons, ends, hue(row)))
+            series.append(Line(f"{each.label}: {value_text(ends[-1])}", horizons, ends, hue(row)))
         guides = [guide.series(horizons, facts) for guide in self.guides]
         fixed = instance == self.deals[-1].instance
         return Findings(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bandit_engine.algorithms import player
+from bandit_engine.algorithms import Value, player
 from bandit_engine.running import Deal, Trace
 from bandit_tui.features.lessons.experiments import parts
 from bandit_tui.features.lessons.experiments.base import (
@@ -16,7 +16,6 @@ from bandit_tui.features.lessons.experiments.base import (
     facts_of,
 )
 from bandit_tui.features.lessons.figures import Closeup
-from bandit_tui.features.lessons.formulas import Value
 from bandit_tui.features.lessons.section import Section
 
 MAX_HORIZON = 10_000

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from bandit_engine.algorithms import Player, player
+from bandit_engine.algorithms import LONGEST_FORMULA, Facts, Player, check_formula, evaluate, player
 from bandit_engine.core import MAX_SEED, BanditError, at, checked
 from bandit_engine.environments import Change, Instance, hard, i1
 from bandit_engine.running import Deal
 from bandit_tui.features.lessons.experiments.games import Games
-from bandit_tui.features.lessons.formulas import LONGEST, Facts, check_formula, evaluate
 from bandit_tui.features.lessons.section import Section, check_name, prose
 from bandit_tui.ui.chart import Line
 
@@ -132,7 +131,7 @@ class Guide:
 
 def read_guides(section: Section, names: Collection[str]) -> tuple[Guide, ...]:
     def read_formula(text: object) -> str:
-        check_formula(formula := prose(text, LONGEST), [*names, "t"])
+        check_formula(formula := prose(text, LONGEST_FORMULA), [*names, "t"])
         return formula
 
     return tuple(Guide(*line) for line in section.named("lines", read_formula, 0, 3).items())

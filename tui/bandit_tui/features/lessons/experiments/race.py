@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from bandit_engine import bounds
+from bandit_engine.algorithms import Facts, Value, value_text
 from bandit_engine.core import MEASURES, BanditError
 from bandit_engine.running import Deal, Result
 from bandit_tui.features.lessons.experiments import parts
@@ -20,7 +21,6 @@ from bandit_tui.features.lessons.experiments.base import (
 )
 from bandit_tui.features.lessons.experiments.games import as_they_come
 from bandit_tui.features.lessons.figures import Bar, Bars, Curves, Figure, Spread
-from bandit_tui.features.lessons.formulas import Facts, Value, written
 from bandit_tui.features.lessons.section import Section
 from bandit_tui.ui.chart import Line
 from bandit_tui.ui.palette import hue
@@ -132,7 +132,7 @@ class Race(LessonExperiment):
             return Bars([Bar(label, curve.mean, curve.se or 0, ink) for label, curve, ink in rows])
         times = next(iter(results.values())).times
         series = guides + [
-            Line(f"{label}: {written(curve.mean)}", times, curve.means, ink)
+            Line(f"{label}: {value_text(curve.mean)}", times, curve.means, ink)
             for label, curve, ink in rows
         ]
         return Curves(series, "tosses", log=self.view == "log curves")
