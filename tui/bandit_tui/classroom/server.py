@@ -16,7 +16,7 @@ from bandit_tui.classroom.room.rounds import Student
 from bandit_tui.classroom.session import Session
 from bandit_tui.classroom.student.app import StudentApp
 from bandit_tui.classroom.student.history import Histories, opened
-from bandit_tui.classroom.student.name import NameApp
+from bandit_tui.classroom.student.name import NamePage
 from bandit_tui.classroom.student.question import Answer, QuestionApp, QuestionPage
 from bandit_tui.classroom.teacher.app import ConsoleApp
 from bandit_tui.store.history import History
@@ -44,15 +44,9 @@ class Server:
 
     async def identify(self, session: Session, name: str | None, code: str) -> Student | None:
         """For a name and code that have passed the check. With no name, it is asked for."""
-        answer = (name, code) if name else await self._ask_name(session, code)
-        return self.admission.admit(*answer) if answer and not session.dismissed else None
-
-    async def _ask_name(self, session: Session, join_code: str) -> tuple[str, str] | None:
-        with closing(History(None)) as history:
-            app = NameApp(self.admission, join_code, history, session.client.options)
-            await session.show(app)
-        self._note_departure()
-        return app.answer
+        if name is None:
+            name, code = await self.ask(session, NamePage(self.admission, code)) or (None, code)
+        return self.admission.admit(name, code) if name and not session.dismissed else None
 
     async def ask(self, session: Session, page: QuestionPage) -> Answer | None:
         with closing(History(None)) as history:
