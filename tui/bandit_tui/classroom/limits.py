@@ -20,6 +20,7 @@ class Limits:
     message_bytes: int = 4_096  # from a browser
     unread_bytes: int = 1_000_000
     silent_seconds: float = 60  # a client that answers no keepalive has gone, or stopped reading
+    away_seconds: float = 5 * 60  # a browser that loses its socket keeps its page and its place
     idle_seconds: float = 2 * 60 * 60
 
     def clamp(self, columns: int, rows: int) -> tuple[int, int]:

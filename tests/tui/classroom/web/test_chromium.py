@@ -105,7 +105,7 @@ def test_a_phone_plays_a_round_beside_openssh_through_every_interruption(hall, w
     teacher, grace = hall.teacher(), hall.student("Grace", hall.code)
     ada = window(link, PHONE)
     ada.page.get_by_role("textbox", name="Your name").fill("Ada")
-    ada.tap("go on", "Welcome")
+    ada.tap("Join", "Welcome")
     ada.signed_in()
     hall.start_round(teacher, "6", MEANS)
     ada.see("1 of 6")
@@ -119,7 +119,7 @@ def test_a_phone_plays_a_round_beside_openssh_through_every_interruption(hall, w
     ada.tap("coin 2", "3 of 6")
 
     with ada.page.expect_websocket():
-        ada.page.evaluate("latestSocket.close()")
+        ada.page.evaluate("latestSocket.close(1000)")
     ada.tap("coin 3", "4 of 6")
 
     ada.page.set_viewport_size({"width": 844, "height": 390})
@@ -147,7 +147,7 @@ def test_a_phone_plays_a_round_beside_openssh_through_every_interruption(hall, w
     tossed = [(row["student"], row["position"]) for row in hall.exported("tosses")]
     assert "".join(coin for name, coin in tossed if name == "Ada") == "123333"
     site = link.partition("#")[0].removeprefix("http")
-    assert {re.sub("^(http|ws)|#.*", "", url) for url in ada.asked} == {
+    assert {re.sub("^(http|ws)|[#?].*", "", url) for url in ada.asked} == {
         site + path for path in ("", "socket", "cookie")
     }
     assert not re.search(f"{hall.code}|Traceback", hall.log.read_text())
@@ -223,7 +223,7 @@ def test_the_browser_holds_to_the_guards_and_mends_a_socket_that_died_unnoticed(
         assert other.evaluate(opening, ada.asked[1]) == "error"
         other.close()
         other_site.shutdown()
-    assert ada.asked[1].endswith("/socket")
+    assert "/socket" in ada.asked[1]
 
     ada.tap("^play", "1 of 20")
     ada.page.clock.install()
@@ -231,7 +231,7 @@ def test_the_browser_holds_to_the_guards_and_mends_a_socket_that_died_unnoticed(
         ada.page.evaluate("latestSocket.send = latestSocket.onmessage = () => {}")
         ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         ada.page.clock.run_for(6_000)
-    ada.see(name)
+    ada.tap("coin 1", "2 of 20")
 
 
 def test_the_wheel_holds_the_page(tmp_path, request):

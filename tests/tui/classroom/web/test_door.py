@@ -57,6 +57,9 @@ class Tab:
         await self.until(lambda: "farewell" in self.latest)
         return self.latest["farewell"]
 
+    def vanish(self):
+        self.socket._response.connection.transport.abort()
+
     async def closed(self):
         async with asyncio.timeout(30):
             async for _ in self.socket:
@@ -73,9 +76,9 @@ class Site:
         self.origin = self.url = f"http://127.0.0.1:{self.port}"
         return self
 
-    async def socket(self, cookie="", **options):
+    async def socket(self, cookie="", window="", **options):
         options = {"origin": self.origin, "headers": {"Cookie": cookie}, **options}
-        return Tab(await self.http.ws_connect(f"{self.url}/socket", **options))
+        return Tab(await self.http.ws_connect(f"{self.url}/socket?window={window}", **options))
 
     async def open(self, code=CODE, cookie="", size=(80, 24), **options):
         tab = await self.socket(cookie, **options)
@@ -168,6 +171,24 @@ async def test_a_reset_signs_a_browser_out_and_a_removal_bars_it(site):
     await (await site.open("", await site.cookie(back))).see("Welcome, Ada")
 
 
+async def test_a_window_that_loses_its_socket_keeps_its_page_and_its_place(unopened):
+    site = await unopened.start(connections=1)
+    ada = await site.join("Ada", window="w")
+    cookie = await site.cookie(ada)
+    await ada.send("key", "?")
+    await ada.see("Help")
+    ada.vanish()
+    assert "class is full" in await (await site.open(window="w")).farewell()
+    back = await site.open("", cookie, (100, 30), window="w")
+    await back.until(lambda: back.latest.get("size") == [100, 30])
+    assert "Help" in back.text
+    again = await site.open("", cookie, window="w")  # before the server has missed the last
+    await again.see("Help")
+    await back.closed()
+    await again.socket.close()
+    await site.served.until(lambda: not site.room.roster.present)
+
+
 async def test_wrong_codes_slow_both_doors_and_are_logged_without_the_code(unopened, caplog):
     caplog.set_level(logging.INFO, "bandit_tui")
     site = await unopened.start(wrong_code_seconds=0.01)
@@ -198,7 +219,7 @@ async def test_both_doors_share_the_classs_places(unopened):
     ada, _ = await site.join("Ada"), await site.served.join("Grace")
     assert "class is full" in await (await site.open()).farewell()
     await ada.socket.close()
-    await site.served.until(lambda: len(site.served.web.sessions) == 0)
+    await site.served.until(lambda: len(site.served.web.browsers) == 0)
     await site.join("Bea")
 
 
@@ -244,7 +265,7 @@ async def test_an_idle_browser_is_sent_home(unopened):
 async def test_a_socket_that_answers_no_ping_is_dropped(unopened):
     site = await unopened.start(silent_seconds=0.1)
     await (await site.open(autoping=False)).closed()
-    await site.served.until(lambda: not site.served.web.sessions)
+    await site.served.until(lambda: not site.served.web.browsers)
 
 
 async def test_connections_without_a_code_make_way(unopened):
@@ -264,7 +285,8 @@ async def test_a_browser_that_gives_no_code_in_time_is_told_so(unopened):
     await ada.answer("Ada", "Welcome")
 
 
-async def test_clients_that_vanish_or_talk_nonsense_leave_nothing_behind(site, caplog):
+async def test_clients_that_vanish_or_talk_nonsense_leave_nothing_behind(unopened, caplog):
+    site = await unopened.start(away_seconds=0.05)
     for first in (b"\x16\x03\x01 not HTTP\r\n\r\n", b"GET /socket HTTP/1.1\r\n", b""):
         _, writer = await asyncio.open_connection("127.0.0.1", site.port)
         writer.write(first)
@@ -277,9 +299,9 @@ async def test_clients_that_vanish_or_talk_nonsense_leave_nothing_behind(site, c
         tab = await site.open("", cookie)
         for _ in range(turns):
             await asyncio.sleep(0)
-        tab.socket._response.connection.transport.abort()
+        tab.vanish()
     await ada.socket.close()
-    await site.served.until(lambda: not (site.served.web.sessions or site.room.watchers))
+    await site.served.until(lambda: not (site.served.web.browsers or site.room.watchers))
     assert not site.room.roster.present
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
 

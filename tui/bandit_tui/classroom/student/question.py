@@ -62,7 +62,7 @@ class QuestionPage(Page):
         top = body.paragraph(top, self.question, "bold")
         top = body.paragraph(top, self.about, "muted") + roomy
         if self.touch:  # a browser lays a real field and a button's outline over these
-            self.fields[0].draw(body.part(0, top, None, 1), 0, focused=True)
+            self.fields[0].draw(body.part(1, top, body.width - 2, 1), 0, focused=True)
             self._draw_button(body.part(0, top + 2, None, 1))
         else:
             self.fields[0].draw(body.part(0, top, None, 3).box(ink="faint"), 0, focused=True)
@@ -97,7 +97,7 @@ class CodePage(QuestionPage):
 
     def __init__(self, check: Callable[[str], Awaitable[str | None]], mistake: str) -> None:
         self._name_of = check
-        about = "The join code is on the projector. If you have a personal code, give that."
+        about = "Type the join code on the projector, or your personal code if you have one."
         self.ask("What is the code?", about, Field("Code", limit=LONGEST_CODE), mistake)
 
     async def check(self, typed: str) -> Answer:

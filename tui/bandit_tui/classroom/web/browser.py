@@ -9,12 +9,15 @@ from aiohttp import WSMsgType, web
 from textual.keys import key_to_character
 
 from bandit_tui.app.app import BanditApp
+from bandit_tui.classroom.connections import Connection
 from bandit_tui.classroom.inbox import Inbox, Input
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.session import PARTING_SECONDS, STOPPED, Session
 from bandit_tui.classroom.web.painter import BrowserPainter
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.ui.palette import TERMINAL
+
+COMING_BACK = 4000  # the script closes a socket with this code when it means to open another
 
 
 def _parsed(text: str | bytes) -> object:
@@ -48,9 +51,8 @@ class Hello:
 def _press(app: BanditApp, key: str) -> None:
     """A character, or the name of one of the page's keys. A terminal's control keys are not."""
     if len(key) == 1:
-        app.press(
-            next((name for name in app.frame.keys if key_to_character(name) == key), key), key
-        )
+        names = (name for name in app.frame.keys if key_to_character(name) == key)
+        app.press(next(names, key), key)
     elif key in app.frame.keys:
         app.press(key, key_to_character(key))
 
@@ -90,38 +92,64 @@ class BrowserInbox(Inbox):
 
 
 class Browser:
-    def __init__(self, socket: web.WebSocketResponse, hello: Hello, limits: Limits) -> None:
-        self._socket = socket
+    """A student's window. A phone drops its socket whenever it locks, so this outlives one."""
+
+    def __init__(self, hello: Hello, window: str, limits: Limits) -> None:
+        self.window, self._limits = window, limits
         self.options = TerminalOptions(motion=hello.motion, theme=TERMINAL.name)
         self.painter = BrowserPainter(hello.touch, hello.dark)
         self.inbox = BrowserInbox(limits, self.painter)
         self.inbox.size = limits.clamp(*hello.size)
         self.session = Session(self, "a browser", limits.idle_seconds)
+        self.admitted = False
+        self._line: Connection | None = None
+        self._sending: asyncio.Task[None] | None = None
+        self._expiry: asyncio.TimerHandle | None = None
         self._parting = False
-        self._sending = asyncio.create_task(self._send())
 
-    async def receive(self) -> None:
-        """Returns when the socket has closed."""
+    def catch_up(self, hello: Hello) -> None:
+        """It is back with another socket, and may have missed frames or been turned."""
+        self.painter.dark = hello.dark
+        self.painter.forget()
+        self.inbox.resize(*hello.size)
+
+    async def converse(self, socket: web.WebSocketResponse, line: Connection) -> None:
+        """Returns when this socket has closed."""
+        self.drop()
+        self._line, self._sending = line, asyncio.create_task(self._send(socket))
+        left = True
         try:
-            async for message in self._socket:
-                if message.type is not WSMsgType.TEXT:
-                    break
+            while (message := await socket.receive()).type is WSMsgType.TEXT:
                 self.inbox.put(message.data.encode())
                 self.session.check_flood()
+            left = message.type is WSMsgType.CLOSE and message.data != COMING_BACK
         finally:
-            self.session.dismiss("")
+            if self._line is line and not self._parting:
+                self.drop()
+                self._await_return(self._limits.away_seconds if self.admitted and not left else 0)
 
-    async def _send(self) -> None:
+    def _await_return(self, seconds: float) -> None:
+        self._expiry = asyncio.get_running_loop().call_later(seconds, self.session.dismiss, "")
+
+    def drop(self) -> None:
+        for pending in (self._sending, self._expiry):
+            if pending:
+                pending.cancel()
+        if self._line:
+            self._line.drop()
+        self._line = self._sending = self._expiry = None
+
+    async def _send(self, socket: web.WebSocketResponse) -> None:
         with suppress(ConnectionError):
             while not self._parting or self.painter.waiting.is_set():
                 await self.painter.waiting.wait()
-                await self._socket.send_str(self.painter.message())
+                await socket.send_str(self.painter.message())
+            await socket.close()
 
     async def part(self, farewell: str, failed: bool) -> None:
         """Only a stopped server is waited for: two windows would put each other out for ever."""
         self._parting = True
         self.painter.tell(farewell=farewell, retry=farewell == STOPPED)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(PARTING_SECONDS):
-                await self._sending
-                await self._socket.close()
+        if self._sending:
+            await asyncio.wait([self._sending], timeout=PARTING_SECONDS)
+        self.drop()

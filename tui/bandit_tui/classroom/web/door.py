@@ -11,6 +11,7 @@ from aiohttp import WSMsgType, web
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.admission import log_refusal
 from bandit_tui.classroom.room.codes import JOIN
+from bandit_tui.classroom.room.roster import Visitor
 from bandit_tui.classroom.server import Server
 from bandit_tui.classroom.session import Session, send_home
 from bandit_tui.classroom.student.question import Answer, CodePage
@@ -28,7 +29,7 @@ class WebDoor:
         self._server, self._address = server, server.address.web
         self._sock, self._tls = sock, tls
         self._cookies = Cookies(server.room)
-        self.sessions: set[Session] = set()
+        self.browsers: dict[Visitor, Browser] = {}  # by their sessions
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
@@ -41,7 +42,7 @@ class WebDoor:
             yield
         finally:
             accepting.cancel()
-            await send_home(list(self.sessions))
+            await send_home([browser.session for browser in self.browsers.values()])
             for line in list(listener.lines):
                 line.drop()
 
@@ -85,55 +86,65 @@ class WebDoor:
         await socket.prepare(request)
         first = await socket.receive()
         if first.type is WSMsgType.TEXT and (hello := Hello.parse(first.data)):
-            browser = Browser(socket, hello, limits)
-            session = browser.session
-            self.sessions.add(session)
-            running = session.start(lambda _: self._attend(browser, request, line, hello.code))
-            running.add_done_callback(lambda _: self.sessions.discard(session))
-            running.add_done_callback(lambda _: line.drop())  # even if it has stopped reading
-            await browser.receive()
+            line.deadline.cancel()
+            await self._browser_for(request, line, hello).converse(socket, line)
         return socket
 
-    async def _attend(
-        self, browser: Browser, request: web.BaseRequest, line: Line, code: str
-    ) -> None:
-        server, session = self._server, browser.session
+    def _browser_for(self, request: web.BaseRequest, line: Line, hello: Hello) -> Browser:
+        """The one that this window left waiting, or else a new one."""
+        server, window = self._server, request.query.get("window", "")
         known = self._cookies.holder(request)
-        line.deadline.cancel()
-        try:
-            async with asyncio.timeout(server.limits.login_seconds):
-                given = (
-                    (known.name, known.code)
-                    if known
-                    else await self._ask(session, request, line, code)
-                )
-        except TimeoutError:
-            raise BanditError("No code came in time. Connect again when you have one.") from None
-        if session.dismissed or not given:
-            return
-        server.connections.seat_student(line)
-        if student := await server.identify(session, *given):
+        visitor = known and server.room.roster.present.get(known)
+        browser = visitor and self.browsers.get(visitor)
+        if browser and window and browser.window == window and not browser.session.dismissed:
+            server.connections.leave(line)
+            browser.catch_up(hello)
+            return browser
+        new = Browser(hello, window, server.limits)
+        self.browsers[new.session] = new
+
+        async def program(session: Session) -> None:
+            server.connections.prompt(line)
+            if known:
+                await self._attend(new, line, (known.name, known.code))
+            elif answer := await self._ask(session, line, hello.code, str(request.remote)):
+                await self._attend(new, line, answer)
+
+        new.session.start(program).add_done_callback(lambda _: self._forget(new))
+        return new
+
+    def _forget(self, browser: Browser) -> None:
+        del self.browsers[browser.session]
+        self._server.connections.leave(browser)
+
+    async def _attend(self, browser: Browser, line: Line, answer: Answer) -> None:
+        server, session = self._server, browser.session
+        server.connections.seat_student(browser)
+        server.connections.leave(line)
+        if student := await server.identify(session, *answer):
+            browser.admitted = True
             browser.painter.tell(ticket=self._cookies.ticket(student))
             await server.attend(session, student, self._address.short)
 
-    async def _ask(
-        self, session: Session, request: web.BaseRequest, line: Line, code: str
-    ) -> Answer | None:
-        """A code that passes the check, and whose it is unless it is the join code."""
-        server = self._server
+    async def _ask(self, session: Session, line: Line, code: str, remote: str) -> Answer | None:
+        """The link's code if it passes the check, or else one that is typed."""
+        server, mistake = self._server, ""
 
         async def check(code: str) -> str | None:
             server.connections.prompt(line)
             try:
                 return await server.admission.check(None, code)
             except BanditError as error:
-                log_refusal(JOIN, str(request.remote), error)
+                log_refusal(JOIN, remote, error)
                 raise
 
-        server.connections.prompt(line)
-        try:
-            if code:
+        if code:
+            try:
                 return await check(code), code
-        except BanditError as error:
-            return await server.ask(session, CodePage(check, str(error)))
-        return await server.ask(session, CodePage(check, ""))
+            except BanditError as error:
+                mistake = str(error)
+        try:
+            async with asyncio.timeout(server.limits.login_seconds):
+                return await server.ask(session, CodePage(check, mistake))
+        except TimeoutError:
+            raise BanditError("No code came in time. Connect again when you have one.") from None

@@ -1,10 +1,12 @@
 // Shows the canvas that the server sends, and sends back taps and keys. It knows no game.
 
-const THUMB = 44; // pixels
+const THUMB = 44, KEY_HEIGHT = 54; // pixels
 const PHONE_COLUMNS = 40;
 const SWIPE = 36; // pixels to a step of scrolling
 const QUIET_MS = 1500; // without an answer, before the socket is asked whether it is alive
 const DEAD_MS = 4000;
+const COMING_BACK = 4000; // a closing code, for which the server keeps the page
+const WINDOW = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 const byId = (id) => document.getElementById(id);
 const root = document.documentElement;
@@ -176,30 +178,44 @@ function drawRow(y) {
   row.setAttribute("aria-hidden", !row.textContent.trim());
 }
 
-/** Where each row begins. A control gets a thumb's height, at the cost of blank rows first. */
-function rowEdges() {
-  const usual = 2 * view.cell, least = 0.88 * usual, room = root.clientHeight;
+const textOf = (y) => view.rows[y].map(([text]) => text).join("");
+
+/** Whether a link is only its label in a box. On a touch screen a button takes the box's place. */
+function isKey([[x, y, columns, rows], , label]) {
+  if (!touch || rows !== 3 || textOf(y)[x] !== "╭") return false;
+  return textOf(y + 1).slice(x + 1, x + columns - 1).trim() === label;
+}
+
+/** The height that each row must have for its controls to fit a thumb, or 0 if any will do. */
+function thumbRows(blank, least) {
   const needs = view.rows.map(() => 0);
-  const areas = [...view.links.map(([area]) => area), ...view.fields.map(({ area }) => area)];
-  for (const [, top, , rows] of touch ? areas : []) {
-    const each = Math.ceil(THUMB / rows);
-    if (each > least) {
-      for (let y = top; y < top + rows; y++) needs[y] = Math.max(needs[y], each);
+  const links = view.links.map((link) => [link[0], isKey(link)]);
+  const fields = view.fields.map(({ area }) => [area, false]);
+  for (const [[, top, , rows], key] of touch ? [...links, ...fields] : []) {
+    let shares = Array(rows).fill(Math.ceil((key ? KEY_HEIGHT : THUMB) / rows));
+    if (rows === 2 && blank[top + 1]) shares = [THUMB, 4];
+    if (key || shares[0] > least) {
+      shares.forEach((share, i) => needs[top + i] = Math.max(needs[top + i], share));
     }
   }
-  const blank = view.rows.map((runs, y) =>
-    !needs[y] && !areas.some(([, top, , rows]) => rows < 6 && top <= y && y < top + rows) &&
-    runs.every(([text]) => BLANK.test(text))
+  return needs;
+}
+
+/** Where each row begins. Controls take their room from all the other rows, then from blank ones. */
+function rowEdges() {
+  const usual = 2 * view.cell, least = 0.88 * usual;
+  const blank = view.rows.map((_, y) => BLANK.test(textOf(y)));
+  const needs = thumbRows(blank, least);
+  const spare = blank.map((is, y) =>
+    is && !needs[y] && !view.links.some(([[, top, , rows]]) => top <= y && y < top + rows)
   );
-  const blanks = blank.filter(Boolean).length, others = needs.filter((need) => !need).length;
-  const left = room - needs.reduce((sum, need) => sum + need, 0);
-  const even = Math.max(least, Math.min(left / others, 1.15 * usual));
-  const gap = Math.max(0.25 * usual, Math.min((left - (others - blanks) * even) / blanks, even));
+  const spares = spare.filter(Boolean).length, others = needs.filter((need) => !need).length;
+  const room = root.clientHeight - needs.reduce((sum, need) => sum + need, 0);
+  const even = Math.max(least, Math.min(room / others, 1.15 * usual));
+  const gap = Math.max(0.25 * usual, Math.min((room - (others - spares) * even) / spares, even));
   let y = 0;
-  return [
-    0,
-    ...needs.map((need, row) => Math.floor((y += need || (blank[row] ? gap : even)) + 0.01)),
-  ];
+  const ends = needs.map((need, row) => y += need || (spare[row] ? gap : even));
+  return [0, ...ends.map((end) => Math.floor(end + 0.01))];
 }
 
 function place(element, [x, y, columns, rows]) {
@@ -238,7 +254,7 @@ function drawLinks() {
     (button, i) => {
       const [area, , label] = view.links[i];
       button.setAttribute("aria-label", label);
-      button.className = { 1: "slim", 2: "item" }[area[3]] ?? "";
+      button.className = isKey(view.links[i]) ? "key" : { 1: "slim", 2: "item" }[area[3]] ?? "";
       place(button, area);
     },
   );
@@ -274,7 +290,8 @@ function drawFields() {
       });
       input.setAttribute("aria-label", field.label);
       input.setAttribute("autocapitalize", /name/i.test(field.label) ? "words" : "none");
-      place(input, field.area);
+      const [x, y, columns, rows] = field.area;
+      place(input, [x - 1, y, columns + 2, rows]); // over its brackets too
       // Unasked for, a phone's keyboard would hide half of a form.
       const wanted = !touch || view.fields.length === 1 || typing();
       if (field.focused && (!before?.focused || field.label !== before.label) && wanted) {
@@ -303,14 +320,13 @@ function draw(changed, controls) {
 /** The cell's width in pixels, and how many columns and rows then fit. */
 function fit() {
   const width = root.clientWidth, height = root.clientHeight;
-  const [smallest, tall] = touch ? [7.5, 23] : [8, 32];
+  const [smallest, tall] = touch ? [7.5, 21] : [8, 32];
   const cell = Math.min(
     width / PHONE_COLUMNS,
     11,
     Math.max(smallest, Math.floor(height / tall) / 2),
   );
-  const keys = touch ? (width < height ? 2 : 1) * (THUMB - 2 * cell) : 0;
-  return [cell, Math.floor(width / cell + 0.01), Math.floor((height - keys) / (2 * cell))];
+  return [cell, Math.floor(width / cell + 0.01), Math.floor(height / (2 * cell))];
 }
 
 function lay(size) {
@@ -364,7 +380,7 @@ function hangUp() {
   watchdog = clearTimeout(watchdog);
   if (!socket) return;
   socket.onopen = socket.onmessage = socket.onclose = null;
-  socket.close();
+  socket.close(COMING_BACK);
   socket = null;
 }
 
@@ -413,7 +429,9 @@ async function connect() {
   hangUp();
   parted = screen.hidden = false;
   byId("farewell").hidden = true;
-  socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+  socket = new WebSocket(
+    new URL(`socket?window=${WINDOW}`, location.href).href.replace(/^http/, "ws"),
+  );
   timer = setTimeout(lost, 3 * DEAD_MS);
   socket.onopen = () => {
     const motion = !matchMedia("(prefers-reduced-motion: reduce)").matches;
