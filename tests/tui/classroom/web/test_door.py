@@ -155,6 +155,7 @@ async def test_a_ticket_is_good_once_and_a_cookie_only_for_its_own_student(site)
     for forged in (cookie.replace("=1.", "=2."), cookie[:-1], f"{cookie}é"):
         await (await site.open("", forged)).see("What is the code?")
     await (await site.open("", cookie)).see("Welcome, Ada")
+    assert "terminal" not in ada.text
     assert "another window" in await ada.farewell()
     assert not ada.latest["retry"]
 

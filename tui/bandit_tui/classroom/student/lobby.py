@@ -2,6 +2,7 @@
 
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.rounds import Student
+from bandit_tui.classroom.student.browser_options import BrowserOptions
 from bandit_tui.features.menu.page import MenuPage
 from bandit_tui.ui.canvas import Canvas, Span
 from bandit_tui.ui.lettering import draw_large
@@ -13,8 +14,8 @@ class LobbyPage(MenuPage):
     ABOUT = (
         "When your teacher starts a round, it opens here by itself, whatever you are doing. Until "
         "then, play or take a lesson. Note your personal code: it is now the password for your "
-        "name, and brings you back to the same toss if your connection drops. A drop can leave "
-        "your terminal garbled: type reset and press Enter, or open a new window."
+        "name, and brings you back to the same toss if your connection drops. It works with ssh "
+        "and in any browser. If a drop garbles a terminal, type reset and press Enter."
     )
 
     def __init__(self, room: Room, student: Student) -> None:
@@ -35,7 +36,7 @@ class LobbyPage(MenuPage):
         return f"Round {round.number} {news[round.state]}", "accent"
 
     def draw(self, canvas: Canvas) -> None:
-        if not (self.narrow or self.touch):
+        if not (self.narrow or self.touch or isinstance(self.app.options, BrowserOptions)):
             canvas.centre(canvas.height - 1, (DROPPED, "muted"))
             canvas = canvas.part(0, 0, None, canvas.height - 1)
         large = canvas.height >= 2 * self.count + 18
@@ -48,6 +49,7 @@ class LobbyPage(MenuPage):
             "Your personal code", (self.student.code, "accent bold")
         )
         draw_large(card, spare, self.student.code, scale, "accent")
-        card.centre(card.height - 1, ("Write it down: from now on it is your password.", "muted"))
+        use = "it's your password" if self.narrow else "from now on it is your password"
+        card.centre(card.height - 1, (f"Write it down: {use}.", "muted"))
         body.centre(height + 1 + 2 * spare, self.status())
         self.draw_items(body.part(1, height + 2 + 3 * spare))

@@ -2,7 +2,7 @@
 
 from bandit_tui.classroom.admission import Admission, NameTaken, WrongCode
 from bandit_tui.classroom.room.codes import LONGEST_NAME
-from bandit_tui.classroom.student.question import GO_ON, LEAVE, Answer, QuestionPage
+from bandit_tui.classroom.student.question import GO_ON, Answer, QuestionPage
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.keys import Key, key
 
@@ -28,8 +28,8 @@ class NamePage(QuestionPage):
         self.taken = name
         self.ask(f"{name} is in the class already", about, field, mistake)
 
-    def live_keys(self) -> list[Key]:
-        return [GO_ON, ANOTHER, LEAVE] if self.taken else [GO_ON, LEAVE]
+    def own_keys(self) -> list[Key]:
+        return [GO_ON, ANOTHER] if self.taken else [GO_ON]
 
     async def check(self, typed: str) -> Answer | None:
         name, code = (self.taken, typed) if self.taken else (typed, self.join_code)

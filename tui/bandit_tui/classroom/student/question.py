@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.remote import RemoteApp
+from bandit_tui.classroom.student.browser_options import BrowserOptions
 from bandit_tui.store.history import History
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.ui.canvas import Canvas
@@ -45,8 +46,15 @@ class QuestionPage(Page):
         """None if it has asked something else instead."""
         raise NotImplementedError
 
+    @property
+    def in_browser(self) -> bool:
+        return isinstance(self.app.options, BrowserOptions)
+
     def live_keys(self) -> list[Key]:
-        return [GO_ON, LEAVE]
+        return [*self.own_keys(), *([] if self.in_browser else [LEAVE])]
+
+    def own_keys(self) -> list[Key]:
+        return [GO_ON]
 
     def announcement(self) -> str:
         return self.mistake or f"{self.question} {self.about}"
@@ -61,16 +69,17 @@ class QuestionPage(Page):
             top += 2
         top = body.paragraph(top, self.question, "bold")
         top = body.paragraph(top, self.about, "muted") + roomy
-        if self.touch:  # a browser lays a real field and a button's outline over these
-            self.fields[0].draw(body.part(1, top, body.width - 2, 1), 0, focused=True)
-            self._draw_button(body.part(0, top + 2, None, 1))
+        if self.in_browser:  # it lays a real field over this, with a frame of its own
+            self.fields[0].draw(body.part(1, top, body.width - 2, 2), 0, focused=True)
         else:
             self.fields[0].draw(body.part(0, top, None, 3).box(ink="faint"), 0, focused=True)
+        if self.touch:
+            self._draw_button(body.part(0, top + 2, None, 3))
         news = ("Checking…", "muted") if self.checking else (self.mistake, "bad")
-        body.paragraph(top + 3 + roomy, *news)
+        body.paragraph(top + (5 if self.touch else 3), *news)
 
     def _draw_button(self, canvas: Canvas) -> None:
-        canvas.centre(0, ("Join", "accent bold"))
+        canvas.box().centre(0, ("Join", "accent bold"))
         canvas.link("submit", "Join")
 
     def on_edit(self) -> None:

@@ -13,9 +13,8 @@ from bandit_tui.classroom.connections import Connection
 from bandit_tui.classroom.inbox import Inbox, Input
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.session import PARTING_SECONDS, STOPPED, Session
+from bandit_tui.classroom.student.browser_options import BrowserOptions
 from bandit_tui.classroom.web.painter import BrowserPainter
-from bandit_tui.terminal.options import TerminalOptions
-from bandit_tui.ui.palette import TERMINAL
 
 COMING_BACK = 4000  # the script closes a socket with this code when it means to open another
 
@@ -96,7 +95,7 @@ class Browser:
 
     def __init__(self, hello: Hello, window: str, limits: Limits) -> None:
         self.window, self._limits = window, limits
-        self.options = TerminalOptions(motion=hello.motion, theme=TERMINAL.name)
+        self.options = BrowserOptions(motion=hello.motion)
         self.painter = BrowserPainter(hello.touch, hello.dark)
         self.inbox = BrowserInbox(limits, self.painter)
         self.inbox.size = limits.clamp(*hello.size)

@@ -461,15 +461,17 @@ const KEY_NAMES = {
   ArrowDown: "down",
   " ": "space",
 };
+const BUTTON_KEYS = ["enter", "space", "tab"];
 const FIELD_KEYS = ["enter", "escape", "up", "down", "f1"];
 
 function keyDown(event) {
   const command = event.metaKey || event.ctrlKey !== event.altKey; // both together are AltGr
-  if (command || parted || event.isComposing || !event.key || event.key === "Tab") return;
+  if (command || parted || event.isComposing || !event.key) return;
   const character = [...event.key].length === 1 && event.key !== " ";
   const name = KEY_NAMES[event.key] ?? event.key.toLowerCase();
   const key = character ? event.key : event.shiftKey ? `shift+${name}` : name;
-  if (event.target instanceof HTMLButtonElement && ["enter", "space"].includes(key)) return;
+  if (key === "shift+tab") return; // it always leads to the buttons, whatever Tab does on the page
+  if (event.target instanceof HTMLButtonElement && BUTTON_KEYS.includes(key)) return;
   if (typing() ? !FIELD_KEYS.includes(key) : !character && !view.keys.includes(key)) return;
   event.preventDefault();
   if (event.repeat && (character || key === "enter")) return;

@@ -1,0 +1,11 @@
+"""How a student's pages can tell that there is no terminal to give advice on."""
+
+from dataclasses import dataclass
+
+from bandit_tui.terminal.options import TerminalOptions
+from bandit_tui.ui.palette import TERMINAL
+
+
+@dataclass(frozen=True)
+class BrowserOptions(TerminalOptions):
+    theme: str | None = TERMINAL.name  # a browser's own colours are its device's, light or dark
