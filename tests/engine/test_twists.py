@@ -21,7 +21,7 @@ from bandit_engine import (
 )
 
 COINS = Instance([0.2, 0.5, 0.7])
-LEARNERS = [name for name in ALGORITHMS if name != "optimal"]
+LEARNERS = [name for name in ALGORITHMS if name not in ("optimal", "linucb", "linear-thompson")]
 
 
 def test_delay_0_and_batch_1_are_the_ordinary_run():

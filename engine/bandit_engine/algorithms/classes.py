@@ -22,6 +22,7 @@ from bandit_engine.algorithms.own.agent import LocalAgent
 from bandit_engine.algorithms.own.loading import GUEST, ClassSource
 from bandit_engine.algorithms.own.rule import ClassRule
 from bandit_engine.algorithms.players import MAX_SWEEP, Player, sweep
+from bandit_engine.algorithms.registry import ALGORITHMS
 from bandit_engine.core.errors import BanditError
 from bandit_engine.core.needs import Trait
 from bandit_engine.environments.files.text_files import is_file, user_path
@@ -117,7 +118,7 @@ def load_players(given: Entrant) -> list[Player]:
             f"Name the class too, like {file}.py:MyClass, or with constants {file}.py:MyClass:c=2."
         )
     file, _, name = given.rpartition(":")
-    if name.isidentifier() and is_file(Path(f"{file}.py")):
+    if name.isidentifier() and file not in ALGORITHMS and is_file(Path(f"{file}.py")):
         raise BanditError(f"Give the file's whole name: {file}.py:{name}.")
     return sweep(given)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from enum import IntEnum
 from functools import partial
+from math import ceil
 from time import perf_counter
 
 from bandit_engine.core.series import Series
@@ -11,10 +12,11 @@ from bandit_engine.running.compiling import kernels
 from bandit_engine.running.compiling.kernels import Kernel
 from bandit_engine.running.compiling.layout import Layout
 from bandit_engine.running.process import GLANCE_SECONDS, Halt
+from bandit_engine.running.workers import cores
 
-# Seconds that it takes to load a kernel, and to compile one.
-LOADING, COMPILING = 0.08, 2.0
-LEAST_PULL_SECONDS = 2e-6  # no rule is quicker than this in plain Python
+# Seconds to load a kernel, to start a compiler and to compile a kernel. Only their ratios matter.
+LOADING, STARTING, COMPILING = 0.08, 0.6, 1.5
+LEAST_PULL_SECONDS = 4.6e-6  # in plain Python, for the simplest rules that learn
 
 
 class Pace(IntEnum):
@@ -25,11 +27,11 @@ class Pace(IntEnum):
 
 
 def pace_for(pulls: int, arms: int, rules: int = 1) -> Pace:
-    """It waits for a compiler only where Python is sure to take longer."""
-    if pulls * LEAST_PULL_SECONDS > rules * COMPILING:
+    """It waits for a compiler only where Python would take longer."""
+    if pulls * LEAST_PULL_SECONDS > STARTING + COMPILING * ceil(rules / cores()):
         return Pace.WAIT
     likely = pulls * (3 + arms / 2) * 1e-6
-    return Pace.RACE if likely > COMPILING / 3 else Pace.STORED if likely > LOADING else Pace.PLAIN
+    return Pace.RACE if likely > STARTING else Pace.STORED if likely > LOADING else Pace.PLAIN
 
 
 def kernel_for(work: object, pace: Pace, compilers: int = 1) -> Future[Kernel | None] | None:

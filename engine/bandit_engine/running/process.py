@@ -93,7 +93,7 @@ class WorkerProcess:
             stdout=subprocess.PIPE,
             stderr=None if sys.stderr and sys.stderr is sys.__stderr__ else subprocess.DEVNULL,
             env=os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # a group to end as one; and the parent decides on Ctrl+C
+            process_group=0,  # a group to end as one; and the parent decides on Ctrl+C
         )
         atexit.register(self.close)  # the caller may be a thread that the exit doesn't wait for
         self._replies = SimpleQueue()

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -78,6 +79,7 @@ def _fill(layout: Layout, process: WorkerProcess) -> None:
 
 def _compile(layout: Layout) -> tuple[str, bytes]:
     gc.disable()  # it would take a fifth of the time, and the process is short-lived
+    sys.modules["scipy"] = None  # type: ignore[assignment]  # or Numba loads it, for nothing
     from bandit_engine.running.compiling.compiler import machine_code
 
     return _name(layout), machine_code(layout)
