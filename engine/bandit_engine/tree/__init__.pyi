@@ -1,1 +1,11 @@
-
+from .games import GAMES as GAMES
+from .games import BoardGame as BoardGame
+from .games import Position as Position
+from .rules import NODE_RULES as NODE_RULES
+from .rules import node_player as node_player
+from .search import DEFAULT_PLAYOUTS as DEFAULT_PLAYOUTS
+from .search import MAX_PLAYOUTS as MAX_PLAYOUTS
+from .search import Arm as Arm
+from .search import Node as Node
+from .search import Playout as Playout
+from .search import Search as Search

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter
 
 from bandit_engine.algorithms.moment import Moment
@@ -39,7 +40,7 @@ class Node:
     position: Position
     moment: Moment  # for the algorithm's `explain`; its `choice` is that playout's move
 
-    @property
+    @cached_property
     def arms(self) -> list[Arm]:
         moment = self.moment
         return [

@@ -2,24 +2,32 @@
 
 from bandit_tui.ui.routes import Route
 
+COINS, BEYOND, STUDY = "Coins", "More games", "Study"
 
-def to(target: str, key: str = "", title: str = "", about: str = "") -> Route:
-    return Route(f"bandit_tui.features.{target}", key, title, about)
+
+def to(target: str, key: str = "", title: str = "", about: str = "", group: str = "") -> Route:
+    return Route(f"bandit_tui.features.{target}", key, title, about, group)
 
 
 # fmt: off
 ROUTES = {
-    "play": to("play.page:usual_game", "p", "Play", "Three hidden coins, 20 tosses"),
-    "learn": to("lessons.contents:LearnPage", "l", "Learn", "The whole subject, in short lessons"),
-    "practice": to("play.page:practice", "t", "Practice", "The same game, with hints when you ask"),
-    "versus": to("versus.page:choose_opponent", "v", "Versus", "A match against an algorithm"),
+    "play": to("play.page:usual_game", "p", "Play", "Three hidden coins, 20 tosses", COINS),
+    "learn": to("lessons.contents:LearnPage", "l", "Learn",
+                "The whole subject, in lessons", COINS),
+    "practice": to("play.page:practice", "t", "Practice", "The same game, with hints", COINS),
+    "versus": to("versus.page:choose_opponent", "v", "Versus",
+                 "A match against an algorithm", COINS),
+    "set up": to("play.setup:set_up", "s", "Set up a game", "Coins, tosses, seed or delay", COINS),
     "scenarios": to("play.setup:ScenarioPage", "c", "Scenarios",
-                    "Web pages, a trial, packets, adverts"),
-    "set up": to("play.setup:set_up", "s", "Set up a game", "Choose coins, tosses, seed or delay"),
-    "watch": to("replay.page:watch", "w", "Watch", "The algorithms play, side by side"),
-    "lab": to("lab.page:open_lab", "x", "Lab", "Thousands of runs, with error bars"),
+                    "Pages, a trial, packets, ads", BEYOND),
+    "testbed": to("menu.problems:testbed", "b", "Testbed", "Ten arms that pay any amount", BEYOND),
+    "news": to("menu.problems:news", "n", "News page", "The right story for each reader", BEYOND),
+    "adversary": to("menu.problems:adversary", "y", "Adversary", "It learns your habits", BEYOND),
+    "tree": to("tree.page:open_tree", "g", "Game trees", "Four in a row, or tic-tac-toe", BEYOND),
+    "watch": to("replay.page:watch", "w", "Watch", "The algorithms, side by side", STUDY),
+    "lab": to("lab.page:open_lab", "x", "Lab", "Many runs, with error bars", STUDY),
     "history": to("history.page:open_history", "h", "History",
-                  "Your games, and whom you play like"),
+                  "Your games, and how you play", STUDY),
     "menu": to("menu.page:MenuPage"),
     "resume": to("play.page:resume_or_deal"),
     "resume match": to("versus.page:resume_match"),
@@ -34,4 +42,5 @@ ROUTES = {
 
 
 def only(*names: str) -> dict[str, Route]:
-    return {name: ROUTES[name] for name in names}
+    """In the table's order, which keeps the menu's groups together."""
+    return {name: ROUTES[name] for name in sorted(names, key=list(ROUTES).index)}

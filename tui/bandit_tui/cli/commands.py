@@ -7,11 +7,12 @@ from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 from bandit_engine.core import BanditError, unknown
 from bandit_tui.cli.play import play
 
-COMMANDS = "learn replay review history simulate reproduce algorithms serve export grade"
+COMMANDS = "learn tree replay review history simulate reproduce algorithms serve export grade"
 EXAMPLES = """\
 Examples:
   bandit-tui                                  play three coins, 20 tosses
   bandit-tui learn                            take the lessons
+  bandit-tui tree                             play four in a row against UCT
   bandit-tui replay --seed 7                  watch the algorithms on one game
   bandit-tui review --choices 1,1,2 --outcomes H,T,H
   bandit-tui simulate --instance i1 --runs 100 -a ucb -a thompson

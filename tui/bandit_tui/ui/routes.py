@@ -17,6 +17,7 @@ class Route:
     key: str = ""
     title: str = ""
     about: str = ""
+    group: str = ""  # the heading over it and its neighbours on the menu
 
     def load(self) -> Callable[..., Any]:
         return resolve_name(self.target) if isinstance(self.target, str) else self.target

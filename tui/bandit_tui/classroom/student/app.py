@@ -15,15 +15,18 @@ from bandit_tui.ui.page import Page
 from bandit_tui.ui.routes import Route
 
 PRACTICE_TOSSES = 100
+PRACTICE_PLAYOUTS = 50_000
 # A route that isn't named here stays closed. The lab reads files, and computes without bound.
 OPEN_TO_STUDENTS = only(
     *("play", "learn", "practice", "versus", "scenarios", "set up", "watch", "history"),
+    *("testbed", "news", "adversary", "tree"),
     *("resume", "resume match", "game", "reveal", "replay", "review", "luck", "picker"),
 )
 
 
 class StudentApp(RemoteApp):
     max_tosses = PRACTICE_TOSSES
+    max_playouts = PRACTICE_PLAYOUTS
 
     def __init__(
         self,

@@ -40,10 +40,11 @@ class LobbyPage(MenuPage):
             canvas.centre(canvas.height - 1, (DROPPED, "muted"))
             canvas = canvas.part(0, 0, None, canvas.height - 1)
         large = canvas.height >= 2 * self.count + 18
-        scale, pitch = (2, 2) if large else (1, 1)
-        spare = canvas.height >= 3 * scale + pitch * self.count + 9
+        scale = 2 if large else 1
+        rows = self.item_rows(canvas.middle(64).part(1, 3 * scale + 5))
+        spare = canvas.height >= 3 * scale + rows + 9
         height = 3 * scale + 3 + spare
-        body = canvas.middle(64, height + pitch * self.count + 2 + 3 * spare)
+        body = canvas.middle(64, height + rows + 2 + 3 * spare)
         body.centre(0, ("Welcome, ", "muted"), (self.student.name, "bold"))
         card = body.part(0, 1 + spare, None, height).box(
             "Your personal code", (self.student.code, "accent bold")

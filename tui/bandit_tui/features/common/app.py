@@ -16,3 +16,4 @@ class GameApp(TerminalApp):
     players: "Sequence[Player]"  # in place of the usual line-up, if there are any
     motion: bool
     max_tosses = MAX_TOSSES
+    max_playouts: int | None = None  # for a move in a game tree, if fewer than the engine takes

@@ -1,11 +1,17 @@
 """The menu."""
 
+from itertools import groupby
+
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.coin import disc
+from bandit_tui.features.menu.arrangement import Arrangement
 from bandit_tui.ui.canvas import Canvas, fit
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage
 from bandit_tui.ui.palette import hue
+
+WIDEST = 66
+COIN_ROWS = (11, 6, 3, 0)
 
 
 class MenuPage(ListPage):
@@ -35,30 +41,69 @@ class MenuPage(ListPage):
     def key_names(self) -> frozenset[str]:
         return super().key_names() | {place.key for place in self.app.places.values()}
 
+    @property
+    def groups(self) -> list[tuple[str, list[int]]]:
+        """Each heading, with the items under it."""
+        places = list(self.app.places.values())
+        runs = groupby(range(self.count), lambda item: places[item].group)
+        return [(heading, list(items)) for heading, items in runs]
+
     def draw(self, canvas: Canvas) -> None:
-        large = canvas.height >= 40 and not self.narrow
-        tall = self.narrow and canvas.height >= 2 * self.count + 7
-        pitch = 2 if large or tall or self.touch else 1
-        spare = canvas.height - pitch * self.count
-        rows = 11 if large else 6 if spare >= 14 and not self.narrow else 3 if spare >= 7 else 0
-        body = canvas.middle(76 if large else 64, rows + pitch * self.count + 7)
+        needed = self.item_rows(canvas.middle(WIDEST).part(0, 2))
+        spare = canvas.height - 2 - needed
+        rows = next(
+            rows
+            for rows in COIN_ROWS
+            if rows + (rows > 0) <= spare and 6 * rows + 10 <= canvas.width
+        )
+        top = rows + 1 if rows else 0
+        body = canvas.middle(canvas.width, top + needed + 4)
         faces = ((True, "H"), (False, "T"), (False, "?"))
         for coin, column in enumerate(body.middle(6 * rows + 10).columns(3)):
             solid, letter = faces[coin]
             for y, line in enumerate(disc(rows, 1, solid, letter if rows > 3 else "")):
                 column.centre(y, (line, hue(coin)))
-        top = rows + 1 if rows else 0
         body.centre(top, ("bandit-tui", "bold"), ("  Explore, or exploit?", "muted"))
-        self.draw_items(body.middle(62).part(0, top + 2, None, pitch * self.count))
+        self.draw_items(body.middle(WIDEST).part(0, top + 2, None, needed))
         settings = f"theme {self.app.palette.name} · motion {'on' if self.app.motion else 'off'}"
-        body.centre(top + 3 + pitch * self.count, (settings, "faint"))
+        body.centre(top + 3 + needed, (settings, "faint"))
+
+    def item_rows(self, room: Canvas) -> int:
+        """How many of the room's rows `draw_items` would fill."""
+        return min(self._arrangement(room).height(self.groups), room.height)
+
+    def _arrangement(self, canvas: Canvas) -> Arrangement:
+        """The fullest that fits, or else the smallest."""
+        pitch = 2 if self.touch else 1
+        ways = [
+            Arrangement(1, 2, margin=False),
+            Arrangement(max(canvas.width // 19, 1), pitch, False),
+        ]
+        if canvas.width >= WIDEST:
+            ways[:1] = [Arrangement(1, 2, margin=True), Arrangement(1, pitch, margin=True)]
+        elif not self.narrow:
+            ways.insert(1, Arrangement(1, pitch, margin=False))
+        return next((way for way in ways if way.height(self.groups) <= canvas.height), ways[-1])
+
+    def draw_items(self, canvas: Canvas) -> None:
+        way = self._arrangement(canvas)
+        if way.height(self.groups) > canvas.height:
+            super().draw_items(canvas)
+            return
+        for item, cell in way.place(canvas, self.groups):
+            if item == self.cursor:
+                cell.write(0, 0, ("▶", "accent bold"))
+            self.draw_item(cell.part(2, 0), item)
+            place = list(self.app.places.values())[item]
+            cell.link(f"pick({item})", f"{place.title}: {place.about}")
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
         place = list(self.app.places.values())[item]
         indent = 0 if self.touch else canvas.write(0, 0, (place.key, "accent bold"), "  ")
         canvas.write(indent, 0, (place.title, "bold" if item == self.cursor else ""))
-        x, y = (indent, 1) if self.narrow else (19, 0)
-        canvas.write(x, y, (fit(place.about, canvas.width - x), "muted"))
+        if canvas.width >= 30:
+            x, y = (indent, 1) if self.narrow else (19, 0)
+            canvas.write(x, y, (fit(place.about, canvas.width - x), "muted"))
 
     def action_open(self) -> None:
         self.app.action_visit(list(self.app.places)[self.cursor])

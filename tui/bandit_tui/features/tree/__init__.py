@@ -1,0 +1,1 @@
+"""A board game against UCT, with its search laid open."""

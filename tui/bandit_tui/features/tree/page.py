@@ -1,0 +1,211 @@
+"""Playing against UCT."""
+
+from dataclasses import replace
+from functools import partial
+
+from bandit_engine.algorithms import player
+from bandit_engine.core import BanditError
+from bandit_engine.tree import DEFAULT_PLAYOUTS, GAMES, MAX_PLAYOUTS, NODE_RULES, Position
+from bandit_tui.features.common.app import GameApp
+from bandit_tui.features.common.saved_game import fresh_seed
+from bandit_tui.features.tree.choice import Choice, ChoicePage
+from bandit_tui.features.tree.duel import NOT_YOUR_TURN, Duel, Opponent
+from bandit_tui.features.tree.thinking import think
+from bandit_tui.features.tree.view import DuelView
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.keys import Key, digit_keys, key, keymap
+from bandit_tui.ui.page import Page
+from bandit_tui.ui.wording import counted
+
+STRENGTHS = {
+    10: "Hardly one for each move: little better than chance.",
+    100: "Enough to see some threats, and few enough to step through.",
+    1_000: "A fair opponent, who can be led into a trap.",
+    DEFAULT_PLAYOUTS: "The usual number.",
+    50_000: "A deeper tree.",
+    1_000_000: "Hard to beat, and a few seconds for each move.",
+}
+
+
+class TreePage(Page):
+    app: GameApp
+    LEAST_SIZE = 40, 20
+    ARROWS = "Or choose with ← and →, and press Enter. ↓ lists every other command."
+    ABOUT = (
+        "Make a line before UCT does. It treats each position as a bandit whose arms are the "
+        "moves. A playout goes down the tree by the rule, adds one position, and ends the game at "
+        "random. The mean is what playouts paid the side that moves: 1 for a win, 0.5 for a draw. "
+        "★ has the most playouts, and → gets the next."
+    )
+    KEYS = keymap(
+        *digit_keys("choose"),
+        key("right", "aim(1)", "", "Pick a move, then Enter", "←→"),
+        key("left", "aim(-1)"),
+        key("down", "aim_row(1)"),
+        key("up", "aim_row(-1)"),
+        key("enter", "choose_aimed"),
+        key("space", "pause", "look", "Look inside, or go on"),
+        key("s", "step", "step", "Show one more playout"),
+        key("r", "rewind", "rewind", "Start this search again"),
+        key("u", "undo", "undo", "Take back your move"),
+        key("g", "other_game", "game", "Change to the other game"),
+        key("a", "pick_rule", "rule", "Choose the rule at the nodes"),
+        key("p", "pick_playouts", "playouts", "Choose how many playouts"),
+        key("n", "new_game", "new", "Start a new game"),
+        key("w", "swap_sides", "swap", "Swap sides: UCT moves now"),
+    )
+
+    def __init__(self, position: Position, opponent: Opponent) -> None:
+        self.duel = Duel(position, opponent)
+        self.aimed: int | None = None  # there is no cursor until someone reaches for one
+
+    @property
+    def _most_playouts(self) -> int:
+        return self.app.max_playouts or MAX_PLAYOUTS
+
+    def allows(self, action: str) -> bool:
+        if action in ("undo", "swap_sides", "new_game", "other_game"):
+            return not self.duel.paused
+        return action != "rewind" or self.duel.paused
+
+    def live_keys(self) -> list[Key]:
+        duel = self.duel
+        verb = "open" if duel.paused else "play"
+        moves = key("", "", verb, f"{verb.title()} a move", f"1-{duel.position.game.width}")
+        labels = {
+            "pause": "go on" if duel.paused else "pause" if duel.its_turn else "look",
+            "back": "up" if duel.opened else "",
+        }
+        keys = [
+            replace(each, label=labels[each.action], button=labels[each.action])
+            if each.action in labels
+            else each
+            for each in super().live_keys()
+        ]
+        firsts = {"pause", "step", "back", *(["new_game"] if duel.position.over else [])}
+        return [moves, *sorted(keys, key=lambda each: each.action not in firsts)]
+
+    def draw(self, canvas: Canvas) -> None:
+        self._view().draw(canvas)
+
+    def announcement(self) -> str:
+        return self._view().announcement()
+
+    def _view(self) -> DuelView:
+        return DuelView(self.duel, self.aimed, self.app.ascii)
+
+    def on_resume(self) -> None:
+        self._think()
+
+    def on_paste(self, text: str) -> None:
+        """The line break that ends a paste must find no move to make."""
+        self.aimed = None
+
+    def _think(self) -> None:
+        """Start the search that the duel now calls for, in place of any other."""
+        duel, app = self.duel, self.app
+        if duel.search and duel.searching:
+            playouts = duel.opponent.playouts
+            work = partial(think, duel.search, playouts, app.motion, app.frame_turn, self.redraw)
+            self.later(work, lambda _: self._answer())
+        else:
+            self.work.cancel()
+            self._answer()
+
+    def _answer(self) -> None:
+        self.duel.answer()
+        if self.notice == NOT_YOUR_TURN and not self.duel.its_turn:
+            self.notice = ""
+
+    def action_choose(self, move: int) -> None:
+        if move < self.duel.position.game.width:
+            self.duel.choose(move)
+            self._think()
+
+    def action_aim(self, by: int) -> None:
+        width = self.duel.position.game.width
+        self.aimed = width // 2 if self.aimed is None else (self.aimed + by) % width
+
+    def action_aim_row(self, by: int) -> None:
+        """Down from the last row lists the commands, as on other pages."""
+        game = self.duel.position.game
+        aimed = game.width // 2 if self.aimed is None else self.aimed + by * game.columns
+        if by > 0 and (game.falls or aimed >= game.width):
+            self.app.action_commands()
+        elif aimed >= 0:
+            self.aimed = aimed
+
+    def action_choose_aimed(self) -> None:
+        if self.aimed is None:
+            self.action_aim(0)
+        else:
+            self.action_choose(self.aimed)
+
+    def action_open(self, *path: int) -> None:
+        self.duel.open(*path)
+        self._think()
+
+    def action_pause(self) -> None:
+        if self.duel.paused:
+            self.duel.resume()
+        else:
+            self.duel.pause()
+        self._think()
+
+    def action_step(self) -> None:
+        if self.duel.search and self.duel.search.playouts >= self._most_playouts:
+            raise BanditError("This search is as large as it may be. Rewind it to step again.")
+        self.duel.step()
+        self._think()
+
+    def action_rewind(self) -> None:
+        self.duel.rewind()
+
+    def action_back(self) -> None:
+        if self.duel.opened:
+            self.duel.open(*self.duel.opened[:-1])
+        elif self.duel.paused:
+            self.action_pause()
+        else:
+            self.app.back()
+
+    def action_undo(self) -> None:
+        self.duel.undo()
+        self._think()
+
+    def action_swap_sides(self) -> None:
+        self.duel.swap_sides()
+        self._think()
+
+    def action_new_game(self) -> None:
+        self._start(self.duel.position.game.name)
+
+    def action_other_game(self) -> None:
+        self._start(next(name for name in GAMES if name != self.duel.position.game.name))
+
+    def _start(self, game: str) -> None:
+        self.duel = Duel(Position(game), replace(self.duel.opponent, seed=fresh_seed()))
+        self.aimed = None
+        self._think()
+
+    def action_pick_rule(self) -> None:
+        current, change = self.duel.opponent.player, self.duel.change_opponent
+        players = {who.title: who for who in (*map(player, NODE_RULES), current)}.values()
+        choices = [
+            Choice(who.title, who.algorithm.summary, who is current, partial(change, player=who))
+            for who in players
+        ]
+        self.app.push(ChoicePage("The rule at the nodes", choices))
+
+    def action_pick_playouts(self) -> None:
+        current, change = self.duel.opponent.playouts, self.duel.change_opponent
+        choices = [
+            Choice(counted(n, "playout"), about, n == current, partial(change, playouts=n))
+            for n, about in sorted(({current: "As you asked."} | STRENGTHS).items())
+            if n <= self._most_playouts
+        ]
+        self.app.push(ChoicePage("Playouts for each move", choices))
+
+
+def open_tree(app: GameApp) -> Page:
+    return TreePage(Position(), Opponent(player("ucb"), DEFAULT_PLAYOUTS, fresh_seed()))
