@@ -1,6 +1,5 @@
 from .chance import MAX_SEED as MAX_SEED
 from .chance import child as child
-from .divergence import kl as kl
 from .errors import BanditError as BanditError
 from .errors import at as at
 from .errors import check_whole as check_whole
