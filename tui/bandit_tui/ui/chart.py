@@ -42,6 +42,13 @@ def ticks(low: float, high: float, most: int, least_step: float = 0) -> list[flo
     return [step * i for i in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
 
 
+def log_ticks(low: float, high: float) -> list[float]:
+    """The powers of ten from `low` to `high`; with 2 and 5 times them, under two decades."""
+    factors = (1, 2, 5) if high < 100 * low else (1,)
+    powers = range(floor(log10(low)), floor(log10(high)) + 1)
+    return [x for p in powers for factor in factors if low <= (x := factor * 10.0**p) <= high]
+
+
 def on_rows(low: float, high: float, rows: int) -> tuple[float, float, list[float]]:
     """The tightest range around `low` and `high` whose ticks fall on evenly spaced rows."""
     power = 10.0 ** floor(log10((high - low) / rows))
@@ -77,7 +84,7 @@ def draw_chart(
     low, high = float(np.nanmin(scaled)), float(np.nanmax(scaled))
     high = high if high > low + 1e-9 else low + 1
     first, last = x_range or (min(xs[0] for _, xs, _ in lines), max(xs[-1] for _, xs, _ in lines))
-    first = max(first, 1) if log_x else first
+    first = 1 if log_x and first <= 0 else first
     last = last if last > first else first + 1
 
     height = canvas.height - 1
@@ -111,7 +118,7 @@ def draw_chart(
             (" ┤", "faint"),
         )
     if log_x:
-        x_ticks = [10.0**power for power in range(ceil(log10(first)), floor(log10(last)) + 1)]
+        x_ticks = log_ticks(first, last)
     else:
         x_ticks = ticks(first, last, plot.width // 9, least_step=last >= 2)
     free = 0
