@@ -52,6 +52,14 @@ async def test_uct_answers_with_the_search_that_the_seed_gives_and_any_move_can_
         assert pane(app) == expected(root) and app.page.duel.position.moves == (3, root.best)
 
 
+async def test_a_step_closes_the_moves_that_its_playout_did_not_take():
+    first = Search(Position(), seed=7).step().path[0]
+    for move, title in ((first, f"bandit in {first + 1}"), ((first + 1) % 7, "Your bandit ─")):
+        async with running(duel(), touch=True) as app:
+            await app.press("space", str(move + 1), "s")
+            assert title in app.text
+
+
 async def test_keys_are_heard_while_it_thinks_and_a_pause_changes_no_playout(monkeypatch):
     monkeypatch.setattr(thinking, "WATCHING_SECONDS", 1e6)
     async with running(duel(), options=MOVING, touch=True) as app:
@@ -106,9 +114,10 @@ async def test_everything_can_be_done_by_touch():
         assert len(app.page.duel.position.moves) == 3
         assert app.app.frame.announcement.startswith("UCT played")
         await app.tap("open ")
-        await app.tap("step")
-        assert "Your bandit in" in app.text and "The rule chose" in app.prose
+        assert "Your bandit in" in app.text
         await app.tap("up")
+        await app.tap("step")
+        assert "The rule chose" in app.prose
         await app.tap("go on")
         await app.tap("undo")
         assert len(app.page.duel.position.moves) == 1

@@ -58,8 +58,6 @@ def largest_piece(game: BoardGame, width: int, height: int) -> int:
 
 @cache
 def piece_lines(mark: str, side: int, falls: bool, rows: int) -> Sequence[str]:
-    if rows == 1:
-        return [mark]
     if rows == 2:
         return ["", f"({mark})"] if mark.isascii() else TILES[side]
     lines = disc(rows, 1, side == 0, "") if falls or side else _cross(rows)
@@ -99,7 +97,8 @@ def _draw_piece(cell: Canvas, scene: Scene, made: int, star: str) -> None:
     rows = cell.height if order <= 0 else 3 if cell.height >= 5 else 1
     if rows == 1:
         look = "bold" if order <= 0 else "bold reverse" if order <= scene.chosen else ""
-        cell.centre(middle, (f"{mark}{label}", f"{ink} {look}"))
+        text = f"{mark}{label}" if order > 0 else f"{star or '('}{mark}{star or ')'}"
+        cell.centre(middle, (text, f"{ink} {look}"))
         return
     for y, line in enumerate(piece_lines(mark, side, game.falls, rows), middle - rows // 2):
         cell.centre(y, (line, ink))

@@ -107,7 +107,10 @@ class Duel:
         self.opened, self.playout = path, None
 
     def step(self) -> None:
-        self.playout = self.pause().step()
+        """The bandit on show stays open only as far as the playout went through it."""
+        self.playout = playout = self.pause().step()
+        while self.opened != tuple(playout.path[: len(self.opened)]):
+            self.opened = self.opened[:-1]
 
     def rewind(self) -> None:
         self._search(self.pause().position)
