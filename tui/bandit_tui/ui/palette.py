@@ -25,7 +25,7 @@ class Palette:
     def style(self, ink: str) -> Style:
         words = {**self.roles, **{f"hue{i}": hue for i, hue in enumerate(self.hues)}}
         named = " ".join(words.get(word, word) for word in ink.split())
-        return Style.parse(f"{self.foreground} {named} on {self.background}")
+        return Style.parse(f"{self.foreground} on {self.background} {named}")
 
 
 def hue(number: int) -> str:
