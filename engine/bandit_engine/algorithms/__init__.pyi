@@ -4,6 +4,7 @@ from .formulas.evaluation import Value as Value
 from .formulas.evaluation import check_formula as check_formula
 from .formulas.evaluation import evaluate as evaluate
 from .formulas.parsing import LONGEST_FORMULA as LONGEST_FORMULA
+from .formulas.parsing import FormulaError as FormulaError
 from .formulas.templates import check_template as check_template
 from .formulas.templates import fill as fill
 from .formulas.templates import replace_blanks as replace_blanks
@@ -17,6 +18,7 @@ from .moment import chance_text as chance_text
 from .moment import count_text as count_text
 from .players import Player as Player
 from .players import distinct as distinct
+from .players import formula_player as formula_player
 from .players import player as player
 from .players import sweep as sweep
 from .players import written as written

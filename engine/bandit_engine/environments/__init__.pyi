@@ -6,6 +6,11 @@ from .files.instance_files import SCENARIOS as SCENARIOS
 from .files.instance_files import is_named as is_named
 from .files.instance_files import load_instance as load_instance
 from .files.instance_files import named_instance as named_instance
+from .files.sheets import Row as Row
+from .files.sheets import Sheet as Sheet
+from .files.sheets import read_sheet as read_sheet
+from .files.sheets import tidy as tidy
+from .files.text_files import check_decoded as check_decoded
 from .files.text_files import parse_toml as parse_toml
 from .files.text_files import read_text as read_text
 from .files.text_files import user_path as user_path

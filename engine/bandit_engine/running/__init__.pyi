@@ -1,5 +1,6 @@
 from .deal import MAX_RUNS as MAX_RUNS
 from .deal import Deal as Deal
+from .experiment import FIRST_PULLS as FIRST_PULLS
 from .experiment import KEPT_RUNS as KEPT_RUNS
 from .experiment import Experiment as Experiment
 from .experiment import Progress as Progress
@@ -7,6 +8,7 @@ from .experiment import total_rewards as total_rewards
 from .game import Game as Game
 from .game import Reveal as Reveal
 from .game import seen_of as seen_of
+from .pace import Pace as Pace
 from .process import Halt as Halt
 from .process import WorkerProcess as WorkerProcess
 from .process import isolated as isolated

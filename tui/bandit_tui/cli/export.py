@@ -14,19 +14,24 @@ from bandit_tui.store import data_folder
 
 def export(
     table: Annotated[
-        Literal["summary", "tosses"], Parameter(help="A row a student and round, or a row a toss.")
+        Literal["summary", "tosses", "lessons", "designs", "codes"],
+        Parameter(
+            help="A row for each student and round, toss, step of a lesson, formula handed in, "
+            "or personal code."
+        ),
     ] = "summary",
     /,
     *,
     name: ClassFlag = "default",
     format: FormatFlag = "csv",
 ) -> None:
-    """Print the results of a class that you have served.
+    """Print the results, or the personal codes, of a class that you have served.
 
     bandit-tui export tosses > tosses.csv
     """
     from bandit_tui.classroom.room.export import TABLES
     from bandit_tui.classroom.room.records import FILE, Records, class_folder, classes_folder
+    from bandit_tui.classroom.room.room import Room
 
     served = sorted(path.parent.name for path in classes_folder().glob(f"*/{FILE}"))
     if not served:
@@ -37,10 +42,10 @@ def export(
     if name not in served:
         raise unknown("class", name, served)
     with closing(Records(class_folder(name))) as records:
-        _, rounds = records.load()
+        room = Room(records)
     for sentence in records.damage:
         note(sentence)
-    header, rows = TABLES[table].header, TABLES[table].rows(rounds)
+    header, rows = TABLES[table].read(room)
     if format == "json":
         print_json({table: [dict(zip(header, row, strict=True)) for row in rows]})
     elif format == "csv":

@@ -146,9 +146,9 @@ def test_a_failed_export_leaves_the_last_good_one(lesson, tmp_path, monkeypatch)
     (folder := tmp_path / "out").mkdir()
     lesson.room.start(DEAL)
     lesson.play("Ada", "12")
-    export.write_tables(lesson.room.rounds, folder)
+    export.write_tables(lesson.room, folder)
     good = {path: path.read_bytes() for path in folder.iterdir()}
     monkeypatch.setattr(export, "write_csv", fill_the_disk)
     with pytest.raises(BanditError, match="No space left"):
-        export.write_tables(lesson.room.rounds, folder)
+        export.write_tables(lesson.room, folder)
     assert {path: path.read_bytes() for path in folder.iterdir()} == good

@@ -98,7 +98,7 @@ def test_the_export_keeps_the_coins_secret_until_the_reveal(room, capsys):
 
 
 def test_the_consoles_files_are_what_the_command_prints(room, capsys, tmp_path):
-    write_tables(room.rounds, tmp_path)
+    write_tables(room, tmp_path)
     for table in ("summary", "tosses"):
         assert (tmp_path / f"{table}.csv").read_text("utf-8") == "\ufeff" + printed(capsys, table)
 

@@ -11,6 +11,7 @@ TEACHER = "teacher"
 JOIN = "join"  # in place of a name, it has the app ask for one
 LONGEST_NAME = 24
 CODE_LENGTH = 6
+LASTING_CODE_LENGTH = 8  # for a class list, whose server is open to guesses for weeks
 CODE_LETTERS = "CDFHJKLMNPRTVWXY234679"  # they spell no word, and none looks like another
 # Joiners and variation selectors: invisible, but part of Persian, Indic scripts and emoji.
 INVISIBLE = dict.fromkeys([0x200C, 0x200D, *range(0xFE00, 0xFE10)])
@@ -21,8 +22,16 @@ def folded(text: str) -> str:
     return " ".join(normalize("NFKC", text.translate(INVISIBLE)).casefold().split())
 
 
-def new_code() -> str:
-    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+def new_code(length: int = CODE_LENGTH) -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
+
+
+def lasting_code() -> str:
+    return new_code(LASTING_CODE_LENGTH)
+
+
+def is_reserved(name: str) -> bool:
+    return folded(name) == TEACHER or is_placeholder(name)
 
 
 def same_code(typed: str, code: str) -> bool:
@@ -38,5 +47,5 @@ def check_name(name: str) -> None:
     visible = name.translate(INVISIBLE)
     if not (is_showable(name) and cell_len(visible.strip()) and len(name) <= LONGEST_NAME):
         raise BanditError(f"A name is 1 to {LONGEST_NAME} printable characters. Give another.")
-    if folded(name) == TEACHER or is_placeholder(name):
+    if is_reserved(name):
         raise BanditError("That name is kept for the server's own use. Give another.")

@@ -7,6 +7,9 @@ from contextvars import Context
 
 from bandit_engine.core import BanditError
 from bandit_engine.running import Deal
+from bandit_tui.classroom.room.designs import Designs
+from bandit_tui.classroom.room.homework import Homework
+from bandit_tui.classroom.room.poll import Poll
 from bandit_tui.classroom.room.records import Records
 from bandit_tui.classroom.room.results import Results, results_of
 from bandit_tui.classroom.room.roster import Roster
@@ -22,6 +25,8 @@ class Room:
         self.records = records
         students, self.rounds = records.load()
         self.roster = Roster(records, students, join_code)
+        self.homework, self.designs = Homework(records, students), Designs(records, students)
+        self.poll = Poll(self.homework)
         self.watchers: set[Callable[[], object]] = set()  # called when a round's state changes
         self.trouble: str | None = None  # why something isn't being saved
         self._changes = 0
@@ -34,7 +39,8 @@ class Room:
     @property
     def changes(self) -> int:
         """A console redraws when this has moved."""
-        return self._changes + self.roster.changes
+        parts = self.roster, self.homework, self.poll, self.designs
+        return self._changes + sum(part.changes for part in parts)
 
     def report(self, trouble: str | None) -> None:
         """Tell the teacher when saving begins to fail, and when it works again."""
@@ -43,9 +49,14 @@ class Room:
             self.trouble = trouble
             self._changes += 1
 
-    def start(self, deal: Deal, scenario: str = "", same_luck: bool = False) -> None:
+    def make_way(self) -> None:
+        """Before anything that takes over every student's screen."""
         if self.round and self.round.state != "revealed":
             raise BanditError(f"Reveal round {self.round.number} before you start another.")
+        self.poll.end()
+
+    def start(self, deal: Deal, scenario: str = "", same_luck: bool = False) -> None:
+        self.make_way()
         self._set_state(Round(self.records.next_round, deal, scenario, same_luck), "open")
 
     def close(self) -> None:

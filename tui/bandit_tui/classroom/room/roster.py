@@ -1,11 +1,13 @@
 """Who belongs to the class, and who is here. No screens, no SSH."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from typing import Protocol
 
-from bandit_tui.classroom.room.codes import folded, new_code
+from bandit_tui.classroom.room.class_list import Listing, matched
+from bandit_tui.classroom.room.codes import folded, is_reserved, lasting_code, new_code
 from bandit_tui.classroom.room.records import Records
 from bandit_tui.classroom.room.rounds import Student
 
@@ -24,10 +26,20 @@ class Roster:
         self._records = records
         self._by_name = {folded(student.name): student for student in students}
         self._by_code = {folded(student.code): student for student in students if student.code}
-        self.join_code = join_code or records.recall("join code") or new_code()
+        kept = records.recall("join code")
+        self.join_code = join_code or kept or new_code()
         self.locked = records.recall("door") == "locked"
         self.anonymous = records.recall("names") == "hidden"
-        records.remember("join code", self.join_code)
+        if self.join_code != kept:
+            records.remember("join code", self.join_code)
+        self.listings: dict[Student, Listing] = {}  # of all who have been on a class list
+        self.listed: set[Student] = set()  # if there are any, nobody else gets in
+        by_id = {student.id: student for student in students}
+        for id, name, own_id, listed in records.database.read("SELECT * FROM class_list"):
+            if student := by_id.get(id):
+                self.listings[student] = Listing(str(name), str(own_id))
+                if listed:
+                    self.listed.add(student)
         self.present: dict[Student, Visitor] = {}
         self.changes = 0  # a console redraws when this has moved
 
@@ -49,6 +61,42 @@ class Roster:
     def shown_name(self, student: Student) -> str:
         return f"Student {student.id}" if self.anonymous else student.name
 
+    def id_of(self, student: Student) -> str:
+        """On the class list."""
+        return self.listings[student].id if student in self.listings else ""
+
+    def keeps_out(self, student: Student | None) -> bool:
+        """Whether the class list does. None stands for a newcomer."""
+        return bool(self.listed) and student not in self.listed
+
+    def take_list(self, listings: Sequence[Listing]) -> None:
+        """From now on only these get in. Nobody loses a code or any work, listed or not."""
+        known = {each: self.listings.get(each) or Listing(each.name) for each in self.everyone}
+        found = matched(listings, known)
+        self.listed = set()
+        for listing in listings:
+            student = found.get(listing) or Student(self._records.next_student, "")
+            self.listed.add(student)
+            before = known.get(student, Listing(""))
+            self.listings[student] = Listing(listing.name, listing.id or before.id)
+            if listing.name != before.name:
+                self._rename(student, listing.name)
+            if not student.code:
+                self.renew_code(student)
+        for student, listing in self.listings.items():
+            row = listing.name, listing.id, student in self.listed
+            self._records.put("class_list", (student.id,), *row)
+        new, left_out = len(listings) - len(found), len(known) - len(found)
+        self._note("The class list has %d: %d new, %d left out", len(listings), new, left_out)
+
+    def _rename(self, student: Student, name: str) -> None:
+        """A second student of one name gets a number after it."""
+        self._by_name.pop(folded(student.name), None)
+        names = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        student.name = next(each for each in names if not (self.named(each) or is_reserved(each)))
+        self._by_name[folded(student.name)] = student
+        self._records.save_student(student)
+
     def enrol(self, name: str) -> Student:
         student = Student(self._records.next_student, name)
         self.renew_code(student)
@@ -57,9 +105,10 @@ class Roster:
 
     def renew_code(self, student: Student, reset: bool = False) -> None:
         """No two students share a code, so a code alone says whose it is."""
-        code = new_code()
+        make = lasting_code if self.listed else new_code
+        code = make()
         while self.holder_of(code) or folded(code) == folded(self.join_code):
-            code = new_code()
+            code = make()
         self._by_code.pop(folded(student.code), None)
         self._by_code[folded(code)] = student
         student.code, student.reset = code, reset

@@ -22,8 +22,15 @@ class LobbyPage(MenuPage):
         self.room, self.student = room, student
         self.cursor = int(room.round is None)
 
+    def on_resume(self) -> None:
+        """A question that has ended is off the menu."""
+        self.action_move(0)
+
     def status(self) -> Span:
-        round = self.room.round
+        round, design = self.room.round, self.room.designs.latest
+        if design and design.open and (round is None or round.state == "revealed"):
+            handed_in = self.student in design.submissions
+            return "Your formula is in." if handed_in else "A design round is open.", "accent"
         if round is None:
             return "No round yet. Practise until one starts.", "muted"
         news = {

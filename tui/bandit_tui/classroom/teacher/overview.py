@@ -4,17 +4,20 @@ from collections.abc import Callable, Sequence
 from math import ceil
 
 from bandit_engine.core import BanditError
-from bandit_tui.classroom.room.codes import JOIN
 from bandit_tui.classroom.room.export import write_tables
 from bandit_tui.classroom.room.rounds import Round, Student
 from bandit_tui.classroom.teacher.base import ConfirmPage, ConsolePage
+from bandit_tui.classroom.teacher.design import design_page
+from bandit_tui.classroom.teacher.homework import HomeworkPage
+from bandit_tui.classroom.teacher.joining import draw_joining, draw_way_in
+from bandit_tui.classroom.teacher.poll import QuestionsPage, VotesPage
 from bandit_tui.classroom.teacher.results import ResultsPage
 from bandit_tui.classroom.teacher.roster import RosterPage
 from bandit_tui.classroom.teacher.start import round_form
 from bandit_tui.features.common.background import in_thread
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas, Span, fit
 from bandit_tui.ui.keys import key, keymap
-from bandit_tui.ui.lettering import draw_large, large_width
+from bandit_tui.ui.lettering import draw_large
 from bandit_tui.ui.page import draw_title
 from bandit_tui.ui.wording import counted
 
@@ -33,6 +36,9 @@ class OverviewPage(ConsolePage):
         key("r", "reveal", "reveal", "Reveal the round to everyone"),
         key("enter", "results", "results", "Show the results"),
         key("j", "joining", "join code", "Show or hide how to join"),
+        key("a", "ask", "ask", "Put a lesson's question to the hall"),
+        key("f", "design", "formulas", "A design round: everyone writes a formula"),
+        key("w", "homework", "homework", "Who has done the lessons"),
         key("s", "roster", "students", "Reset a code; remove; undo"),
         key("l", "lock", "lock", "Lock or unlock the door"),
         key("e", "export", "export", "Save the class as CSV"),
@@ -59,7 +65,10 @@ class OverviewPage(ConsolePage):
             "reveal": live,
             "joining": live,
             "results": self.room.round and not live,
-            "export": self.room.round,
+            "ask": not live,
+            "design": not live,
+            "lock": not self.roster.listed,
+            "export": self.roster.everyone,
             "back": False,
             "app.menu": False,
         }
@@ -69,56 +78,17 @@ class OverviewPage(ConsolePage):
         if self.live and not self.joining:
             self._draw_progress(canvas, self.live)
         else:
-            self._draw_joining(canvas)
+            how = "with your own code" if self.roster.listed else "it will ask for your name"
+            draw_title(canvas, "Join the class", how, *self._corner())
+            draw_joining(canvas, self.app.address, self.roster, self.app.ascii)
 
     def _corner(self) -> list[Span]:
         door: Span = ("door locked", "bad bold") if self.roster.locked else ("door open", "muted")
+        if self.roster.listed:
+            door = f"{len(self.roster.listed)} on the list", "muted"
         unsaved: list[Span] = [("not saving", "bad bold"), " · "] if self.room.trouble else []
         here = f"{len(self.roster.present)} here", "accent bold"
         return [*unsaved, here, (" · ", "muted"), door]
-
-    def _draw_joining(self, canvas: Canvas) -> None:
-        address, code = self.app.address, self.roster.join_code
-        draw_title(canvas, "Join the class", "it will ask for your name", *self._corner())
-        lines = [address.ssh, f"{JOIN}@{address.host.upper()}"]
-        scale = 2 if canvas.height >= 40 and large_width(lines[1], 2) <= canvas.width else 1
-        code_scale = 3 if canvas.height >= 40 else 2
-        gap = canvas.height // 30
-        y = 1 + (canvas.height > 22)
-        if large_width(lines[1], 1) <= canvas.width:
-            between = canvas.height > 22
-            draw_large(canvas, y, lines[0], scale, "")
-            draw_large(canvas, y + 3 * scale + between, lines[1], scale, "")
-            y += 6 * scale + between
-        canvas.centre(y + gap, (address.command(), "bold"))
-        y += 2 + gap
-        draw_large(canvas, y, code.upper(), code_scale, "accent")
-        y += 3 * code_scale - (code_scale == 2)
-        canvas.centre(
-            y, ("password ", "muted"), (code, "accent bold"), (", in capitals or not", "muted")
-        )
-        foot = [(address.advice, "bad"), (f"host key {address.fingerprint}", "muted")]
-        foot = [note for note in foot if note[0]]
-        for row, note in enumerate(foot, canvas.height - len(foot)):
-            canvas.centre(row, note)
-        self._draw_names(canvas.part(0, y + 1 + gap, None, canvas.height - y - 1 - gap - len(foot)))
-
-    def _draw_names(self, canvas: Canvas) -> None:
-        """The latest arrivals first, since it is they who are looking for their names."""
-        names = [self.roster.shown_name(student) for student in reversed(self.roster.present)]
-        inside = canvas.box("Here") if canvas.height >= 3 else canvas
-        if not names:
-            inside.centre((inside.height - 1) // 2, ("Nobody has joined yet.", "muted"))
-        x = y = 0
-        for place, name in enumerate(names):
-            if x + width_of(name) > inside.width and y < inside.height - 1:
-                x, y = 0, y + 1
-            more = f"and {len(names) - place} more"
-            spare = width_of(more) + 3 if place < len(names) - 1 else 0
-            if y >= inside.height - 1 and x + width_of(name) + spare > inside.width:
-                inside.write(x, y, (more, "muted"))
-                return
-            x = inside.write(x, y, name) + 3
 
     def _draw_progress(self, canvas: Canvas, round: Round) -> None:
         room, instance, horizon = self.room, round.deal.instance, round.deal.horizon
@@ -137,11 +107,7 @@ class OverviewPage(ConsolePage):
         board = canvas.part(0, top + 1, None, canvas.height - top - 2)
         inside = board.box(f"{done} of {len(students)} finished", ("(in brackets): away", "muted"))
         self._draw_board(inside, round, students)
-        canvas.centre(
-            canvas.height - 1,
-            *((self.app.address.command(), "bold"), ("   password ", "muted")),
-            (self.roster.join_code, "accent bold"),
-        )
+        draw_way_in(canvas, self.app.address, self.roster)
 
     def _draw_board(self, canvas: Canvas, round: Round, students: Sequence[Student]) -> None:
         """When not everyone fits, those still playing come first."""
@@ -205,6 +171,19 @@ class OverviewPage(ConsolePage):
     def action_joining(self) -> None:
         self.joining = not self.joining
 
+    def action_ask(self) -> None:
+        self.app.push(QuestionsPage())
+        if question := self.room.poll.question:  # another console asked it, or this one before
+            self.app.push(VotesPage(question))
+
+    def action_design(self) -> None:
+        self.app.push(design_page(self.app, self.room))
+
+    def action_homework(self) -> None:
+        if not self.roster.students:
+            raise BanditError("Nobody has joined yet.")
+        self.app.push(HomeworkPage())
+
     def action_roster(self) -> None:
         if not self.roster.everyone:
             raise BanditError("Nobody has joined yet.")
@@ -217,10 +196,12 @@ class OverviewPage(ConsolePage):
         self.roster.hide_names(not self.roster.anonymous)
 
     def action_export(self) -> None:
-        folder, rounds = self.room.records.folder, list(self.room.rounds)
+        room, folder = self.room, self.room.records.folder
         self.later(
-            lambda: in_thread(lambda _: write_tables(rounds, folder)),
-            lambda _: self.say(f"Saved summary.csv and tosses.csv in {folder}"),
+            lambda: in_thread(lambda _: write_tables(room, folder)),
+            lambda _: self.say(
+                f"Saved summary.csv, tosses.csv, lessons.csv and designs.csv in {folder}"
+            ),
         )
 
 

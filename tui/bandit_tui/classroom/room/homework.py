@@ -1,0 +1,83 @@
+"""How far each student has come in the lessons, and what they predicted first."""
+
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, replace
+
+from bandit_tui.classroom.room.records import Records, now
+from bandit_tui.classroom.room.rounds import Student
+from bandit_tui.features.lessons.lesson import Lesson
+
+
+@dataclass(frozen=True)
+class StepWork:
+    """A step that was done before this was kept has no prediction and no times."""
+
+    choice: int | None = None  # the first prediction, from 0
+    prediction: str | None = None  # its words, which outlast an edit of the lesson
+    correct: bool | None = None  # None until the experiment has run, and for a guess
+    predicted_at: str | None = None
+    done: bool = False
+    done_at: str | None = None
+
+
+Steps = dict[int, StepWork]  # by the step's number, from 0
+
+
+def steps_done(steps: Steps) -> int:
+    return sum(work.done for work in list(steps.values()))
+
+
+class Homework:
+    def __init__(self, records: Records, students: Iterable[Student]) -> None:
+        self._records, self.changes = records, 0
+        self._work: dict[Student, dict[str, Steps]] = {}
+        by_id = {student.id: student for student in students}
+        for id, lesson, step, *row in records.database.read("SELECT * FROM steps"):
+            if student := by_id.get(id):
+                with records.unless_damaged(f"A step of {student.name} in a lesson"):
+                    self._steps(student, str(lesson))[int(step)] = _step_work(*row)
+
+    def of(self, student: Student) -> dict[str, Steps]:
+        """By the lesson's name."""
+        return self._work.get(student, {})
+
+    def latest(self, student: Student) -> str:
+        """When they last worked; empty if that isn't known."""
+        work = (each for steps in self.of(student).values() for each in steps.values())
+        return max((each.done_at or each.predicted_at or "" for each in work), default="")
+
+    def note(
+        self,
+        student: Student,
+        lesson: Lesson,
+        step: int,
+        choice: int,
+        right: int | None,
+        done: bool,
+    ) -> None:
+        """The student has predicted `choice`. Only the first prediction and finish are kept."""
+        asked, steps = lesson.steps[step], self._steps(student, lesson.name)
+        work = steps.get(step) or StepWork(choice, asked.choices[choice].text, None, now())
+        if work.correct is None and None not in (right, work.choice) and not asked.guess:
+            work = replace(work, correct=work.choice == right)
+        if done and not work.done:
+            work = replace(work, done=True, done_at=now())
+        if work is not steps.get(step):
+            steps[step] = work
+            place = student.id, lesson.name, step
+            self._records.put("steps", place, *astuple(work))
+            self.changes += 1
+
+    def _steps(self, student: Student, lesson: str) -> Steps:
+        return self._work.setdefault(student, {}).setdefault(lesson, {})
+
+
+def _step_work(
+    choice: int | None, words: str | None, correct: int | None, at: str, done: int, done_at: str
+) -> StepWork:
+    if not all(isinstance(each, str | None) for each in (words, at, done_at)):
+        raise TypeError
+    choice = None if choice is None else int(choice)
+    return StepWork(
+        choice, words, None if correct is None else bool(correct), at, bool(done), done_at
+    )

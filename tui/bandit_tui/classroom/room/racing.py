@@ -1,0 +1,88 @@
+"""Racing formulas on one luck. It is done in a child process, so that no key waits for it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from bandit_engine.algorithms import Player, formula_player
+from bandit_engine.assignments import Score
+from bandit_engine.core import BanditError
+from bandit_engine.running import FIRST_PULLS, Deal, Experiment, Halt, Pace, WorkerProcess
+from bandit_tui.features.common.background import in_thread
+
+_process = WorkerProcess()
+_in_turn = ThreadPoolExecutor(1, "racing")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A player's mean loss in a game, or why it has none."""
+
+    loss: float | None = None
+    se: float | None = None
+    level: bool = False  # with the best formula: the gap could be luck
+    fault: str = ""
+
+
+async def try_out(who: Player, deal: Deal, games: int) -> Mark:
+    """It is short, so giving up on it leaves the child running for the others."""
+    return await in_thread(lambda _: _process.call(_mark, who, deal, games), _in_turn)
+
+
+async def race(
+    players: Sequence[Player], deal: Deal, games: int, tick: Callable[[], object] = lambda: None
+) -> dict[str, Mark]:
+    """By each player's text. `tick` is called, in a thread, as each one finishes."""
+
+    def work(halt: Halt) -> dict[str, Mark]:
+        marks: dict[str, Mark] = {}
+        for news in _process.stream(_marks, players, deal, games, halt=halt):
+            marks |= news
+            tick()
+        return marks
+
+    return await in_thread(work, _in_turn)
+
+
+async def warm_up(deal: Deal) -> None:
+    """Have the kernel that all formulas share compiled, before the class asks for it."""
+    beyond_the_first_batch = FIRST_PULLS // deal.horizon + 1  # which never waits for a kernel
+    await race([formula_player("mean")], deal, beyond_the_first_batch)
+
+
+def _is_formula(who: Player) -> bool:
+    return "formula" in who.settings
+
+
+def _play(who: Player, deal: Deal, games: int) -> Score | str:
+    """Each has an experiment of its own, since a NaN ends one."""
+    try:
+        experiment = Experiment(deal.instance, who, deal.horizon, games, deal.seed)
+        if _is_formula(who):  # however few these games are, the class has hundreds more to play
+            experiment.pace = Pace.WAIT
+        (result,) = experiment.run()
+    except BanditError as error:
+        return str(error).replace(who.text, "It", 1)
+    return Score(result.finals(result.loss_measure))
+
+
+def _marked(score: Score | str, best: Score | None = None) -> Mark:
+    if isinstance(score, str):
+        return Mark(fault=score)
+    return Mark(score.mean, score.se, best is not None and not score.against(best.runs))
+
+
+def _mark(who: Player, deal: Deal, games: int) -> Mark:
+    return _marked(_play(who, deal, games))
+
+
+def _marks(players: Sequence[Player], deal: Deal, games: int) -> Iterator[dict[str, Mark]]:
+    """Nothing after each player, as a sign of progress, and then all the marks."""
+    scores = {}
+    for who in players:
+        scores[who.text] = _play(who, deal, games)
+        yield {}
+    formulas = (scores[who.text] for who in players if _is_formula(who))
+    sound = (score for score in formulas if isinstance(score, Score))
+    best = min(sound, key=lambda score: score.mean, default=None)
+    yield {text: _marked(score, best) for text, score in scores.items()}

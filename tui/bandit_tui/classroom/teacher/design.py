@@ -1,0 +1,155 @@
+"""A design round on the projector: starting it, waiting for formulas, and the race."""
+
+from bandit_engine.core import BanditError
+from bandit_tui.classroom.race import RacePage, baseline_spans
+from bandit_tui.classroom.room.design import MOST_ARMS, Design
+from bandit_tui.classroom.room.room import Room
+from bandit_tui.classroom.teacher.base import ConfirmPage, ConsolePage
+from bandit_tui.classroom.teacher.joining import draw_names, draw_way_in
+from bandit_tui.features.common.reading import read_whole
+from bandit_tui.features.common.saved_game import MAX_TOSSES, TOSSES
+from bandit_tui.ui.app import PageApp
+from bandit_tui.ui.bars import bar
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.form import FormPage
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.lettering import draw_large
+from bandit_tui.ui.page import Page, draw_title
+from bandit_tui.ui.wording import counted
+
+ABOUT = (
+    "Each student writes a formula that scores a coin, tries it, and hands it in. The problem is "
+    f"2 to {MOST_ARMS} random coins, new in every game; or means, like 0.4,0.5,0.6; or a name, "
+    "like testbed or routes. Students are told it."
+)
+
+
+def design_page(app: PageApp, room: Room) -> Page:
+    design = room.designs.latest
+    if design is None:
+        return _form(app, room)
+    return HandingInPage(design) if design.open else ProjectedRacePage(room, design)
+
+
+def _form(app: PageApp, room: Room) -> FormPage:
+    def start(problem: str, tosses: str) -> None:
+        room.make_way()
+        app.switch(HandingInPage(room.designs.start(problem, read_whole("Tosses", tosses))))
+
+    fields = [
+        Field("Problem", "3", "how many coins, their means, or a name", limit=120),
+        Field("Tosses", str(TOSSES), f"in each game, to {MAX_TOSSES:,}"),
+    ]
+    return FormPage("A design round", fields, start, ABOUT)
+
+
+class HandingInPage(ConsolePage):
+    ABOUT = (
+        "This screen is safe to project: it shows no formula. Students can hand in again until "
+        "you reveal the round. It can stay open for days, through other rounds and restarts."
+    )
+    KEYS = keymap(
+        key("r", "reveal", "race them", "Close the round, and race the formulas"),
+        key("h", "hide", "names", "Hide or show names"),
+    )
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+
+    def on_open(self) -> None:
+        self.later(lambda: self.room.designs.prepare(self.design), lambda _: None)
+
+    def allows(self, action: str) -> bool:
+        return action != "app.menu"
+
+    @property
+    def _waited_for(self) -> int:
+        return sum(student not in self.design.submissions for student in self.roster.present)
+
+    def draw(self, canvas: Canvas) -> None:
+        design, entrants = self.design, self.design.entrants
+        here = f"{len(self.roster.present)} here", "accent bold"
+        draw_title(canvas, f"Design round {design.number}", design.description, here)
+        scale = 1 + (canvas.height >= 40)
+        count = f"{len(entrants)} OF {len(entrants) + self._waited_for} IN"
+        draw_large(canvas, 2, count, scale, "accent")
+        y = 2 + 3 * scale + 1
+        canvas.centre(y, ("Write a formula that scores a coin. The highest is tossed.", "bold"))
+        if to_beat := baseline_spans(design, design.tried):
+            canvas.centre(y + 1, (f"The {design.measure} to beat:  ", "muted"), *to_beat)
+        latest = sorted(entrants, key=lambda each: design.submissions[each].at, reverse=True)
+        names = [self.roster.shown_name(student) for student in latest]
+        board = canvas.part(0, y + 3, None, canvas.height - y - 4)
+        draw_names(board, "Handed in", names, "No formula has come yet.")
+        draw_way_in(canvas, self.app.address, self.roster)
+
+    def action_hide(self) -> None:
+        self.roster.hide_names(not self.roster.anonymous)
+
+    def action_reveal(self) -> None:
+        def reveal() -> None:
+            self.room.designs.reveal(self.design)
+            self.app.switch(ProjectedRacePage(self.room, self.design))
+
+        self.room.make_way()
+        if left := self._waited_for:
+            detail = f"{counted(left, 'student')} here can't hand in a formula after this."
+            self.app.push(ConfirmPage("Race them now?", detail, reveal))
+        else:
+            reveal()
+
+
+class ProjectedRacePage(ConsolePage, RacePage):
+    ABOUT = RacePage.ABOUT
+    KEYS = keymap(
+        key("h", "hide", "names", "Hide or show names"),
+        key("n", "new", "new design round", "Start a design round"),
+        key("left_square_bracket", "other(-1)", "round", "Previous or next design round", "[]"),
+        key("right_square_bracket", "other(1)"),
+    )
+
+    def allows(self, action: str) -> bool:
+        needs = {"app.menu": False, "other": len(self.room.designs.all) > 1}
+        return needs.get(action, RacePage.allows(self, action))
+
+    def announcement(self) -> str:
+        return ""
+
+    def _rank(self) -> None:
+        super()._rank()
+        self.cursor = next((at for at, place in enumerate(self.places) if place.rank), 0)
+
+    def draw_wait(self, canvas: Canvas) -> None:
+        middle, scale = canvas.height // 2, 1 + (canvas.height >= 40)
+        draw_large(canvas, middle - 3 * scale - 1, "THE RACE IS ON", scale, "accent")
+        track = canvas.middle(canvas.width - 8)
+        share = self.room.designs.raced / len(self.design.players)
+        track.write(0, middle + 1, ("─" * track.width, "faint"))
+        track.write(0, middle + 1, (bar(share, track.width).rstrip(), "accent"))
+        formulas = counted(len(self.design.entrants), "formula")
+        canvas.centre(middle + 3, (f"{formulas}, {self.design.games:,} games each", "muted"))
+
+    def draw_banner(self, canvas: Canvas) -> int:
+        winners = [place for place in self.places if place.rank == 1]
+        if not winners:
+            canvas.centre(2, ("No formula ran.", "muted"))
+            return 4
+        scale = 1 + (canvas.height >= 40)
+        name = self.name_of(winners[0]).upper() if len(winners) == 1 else f"{len(winners)} TIE"
+        draw_large(canvas, 2, name, scale, "accent")
+        canvas.centre(2 + 3 * scale, (str(winners[0].who.settings["formula"]), "bold"))
+        return 3 * scale + 2 + scale
+
+    def action_hide(self) -> None:
+        self.roster.hide_names(not self.roster.anonymous)
+
+    def action_new(self) -> None:
+        self.app.switch(_form(self.app, self.room))
+
+    def action_other(self, by: int) -> None:
+        designs = self.room.designs.all
+        place = designs.index(self.design) + by
+        if not 0 <= place < len(designs):
+            raise BanditError(f"This is the {'first' if by < 0 else 'latest'} design round.")
+        self.app.switch(ProjectedRacePage(self.room, designs[place]))

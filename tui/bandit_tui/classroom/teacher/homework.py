@@ -1,0 +1,168 @@
+"""Who has done the lessons."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from bandit_tui.classroom.room.codes import folded
+from bandit_tui.classroom.room.homework import StepWork, steps_done
+from bandit_tui.classroom.room.rounds import Student
+from bandit_tui.classroom.teacher.base import ConsolePage
+from bandit_tui.features.lessons import catalogue
+from bandit_tui.features.lessons.lesson import Lesson
+from bandit_tui.ui.canvas import Canvas, Span, fit
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import ListPage, draw_title
+
+TIME = 12  # columns for a time
+MARKS: dict[bool | None, Span] = {True: ("✓", "good"), False: ("×", "bad"), None: ("·", "muted")}
+
+
+def lessons() -> list[Lesson]:
+    return [entry for entry in catalogue.entries() if isinstance(entry, Lesson)]
+
+
+def local_time(stored: str | None) -> str:
+    try:
+        return f"{datetime.fromisoformat(stored or '').astimezone():%d %b %H:%M}"
+    except ValueError:
+        return ""
+
+
+class HomeworkPage(ConsolePage, ListPage):
+    ABOUT = (
+        "Under each lesson's number are the steps that a student has done, and ✓ once that is all "
+        "of them. Right counts first predictions only. Times are the server's. To keep it, run "
+        "bandit-tui export lessons."
+    )
+    KEYS = keymap(
+        key("enter", "open", "predictions", "Show this student's first predictions"),
+        key("s", "sort", "name/progress", "Order by name, or the least done first"),
+        key("h", "hide", "names", "Hide or show names"),
+    )
+
+    def __init__(self) -> None:
+        self.lessons, self.by_progress = lessons(), False
+        self.steps = sum(len(lesson.steps) for lesson in self.lessons)
+        self.students: list[Student] = []
+
+    @property
+    def count(self) -> int:
+        return len(self.students)
+
+    def allows(self, action: str) -> bool:
+        return bool(self.students) if action == "open" else action != "app.menu"
+
+    def _done(self, student: Student) -> list[int]:
+        work = self.room.homework.of(student)
+        return [min(steps_done(work.get(each.name, {})), len(each.steps)) for each in self.lessons]
+
+    def catch_up(self) -> None:
+        """The cursor stays on its student while others move."""
+        chosen = self.students[self.cursor] if self.students else None
+        self.students = sorted(self.roster.students, key=lambda each: folded(each.name))
+        if self.by_progress:
+            self.students.sort(key=lambda each: sum(self._done(each)))
+        self.cursor = self.students.index(chosen) if chosen in self.students else 0
+
+    def _columns(self, width: int) -> tuple[int, int, int]:
+        """The name's width, each lesson's, and how many lessons there is room for."""
+        room = width - TIME - 17
+        each = 12 if room >= 24 + 12 * len(self.lessons) else 3
+        shown = min(len(self.lessons), (room - 14) // each)
+        return room - each * shown, each, shown
+
+    def draw(self, canvas: Canvas) -> None:
+        begun = sum(bool(self.room.homework.of(student)) for student in self.students)
+        corner = f"{begun} of {self.count} have begun", "accent bold"
+        draw_title(canvas, "Homework", "steps done in each lesson", corner)
+        head = canvas.part(2, 2, canvas.width - 4, 1)
+        left, each, shown = self._columns(head.width)
+        for place, lesson in enumerate(self.lessons[:shown]):
+            title = fit(f"{place + 1} {lesson.name}", each - 1) if each > 3 else str(place + 1)
+            head.write(left + each * place, 0, (title, "muted"))
+        head.right(0, (f"{'steps':>7} {'right':>7}  {'last worked':>{TIME}}", "muted"))
+        self.draw_items(canvas.part(0, 3, None, canvas.height - 4))
+
+    def draw_item(self, canvas: Canvas, item: int) -> None:
+        student, homework = self.students[item], self.room.homework
+        left, each, shown = self._columns(canvas.width)
+        name, done = fit(self.roster.shown_name(student), left - 2), self._done(student)
+        canvas.write(0, 0, (name, "bold" if item == self.cursor else ""))
+        for place, lesson in enumerate(self.lessons[:shown]):
+            canvas.write(left + each * place, 0, *_progress(done[place], len(lesson.steps), each))
+        work = (step for steps in homework.of(student).values() for step in steps.values())
+        marks = [step.correct for step in work if step.correct is not None]
+        right = f"{sum(marks)}/{len(marks)}" if marks else ""
+        when = local_time(homework.latest(student))
+        steps = f"{sum(done)}/{self.steps}"
+        canvas.right(0, f"{steps:>7} {right:>7}  ", (f"{when:>{TIME}}", "muted"))
+
+    def action_sort(self) -> None:
+        self.by_progress, self.students = not self.by_progress, []
+
+    def action_hide(self) -> None:
+        self.roster.hide_names(not self.roster.anonymous)
+
+    def action_open(self) -> None:
+        self.app.push(PredictionsPage(self.students[self.cursor], self.lessons))
+
+
+def _progress(done: int, steps: int, width: int) -> list[Span]:
+    if width > steps:
+        return [
+            ("●" * done, "good" if done == steps else "accent"),
+            ("○" * (steps - done), "faint"),
+        ]
+    return [("✓", "good") if done == steps else (str(done), "accent") if done else ("·", "faint")]
+
+
+class PredictionsPage(ConsolePage, ListPage):
+    ABOUT = (
+        "What this student first predicted at each step, in a lesson or in the hall, and when. "
+        "✓ was right and × was not; a dot is a guess that luck settles, or one not settled yet."
+    )
+
+    def __init__(self, student: Student, lessons: Sequence[Lesson]) -> None:
+        self.student, self.lessons = student, lessons
+        self.rows: list[tuple[str, StepWork]] = []
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+    def allows(self, action: str) -> bool:
+        return action != "app.menu"
+
+    def catch_up(self) -> None:
+        work = self.room.homework.of(self.student)
+        self.rows = [
+            (f"{number}.{place + 1} {step.title}", work[lesson.name][place])
+            for number, lesson in enumerate(self.lessons, 1)
+            for place, step in enumerate(lesson.steps)
+            if place in work.get(lesson.name, {})
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_title(canvas, self.roster.shown_name(self.student), "first predictions")
+        if not self.rows:
+            canvas.centre(canvas.height // 2, ("They haven't begun a lesson.", "muted"))
+            return
+        head = canvas.part(2, 2, canvas.width - 4, 1)
+        head.write(0, 0, ("step", "muted"))
+        head.write(self._left(head) + 2, 0, ("prediction", "muted"))
+        head.right(0, (f"{'predicted':>{TIME}}  {'done':>{TIME}}", "muted"))
+        self.draw_items(canvas.part(0, 3, None, canvas.height - 4))
+
+    @staticmethod
+    def _left(canvas: Canvas) -> int:
+        return min((canvas.width - 2 * TIME - 4) * 2 // 5, 42)
+
+    def draw_item(self, canvas: Canvas, item: int) -> None:
+        (title, work), left = self.rows[item], self._left(canvas)
+        done = local_time(work.done_at) or ("yes" if work.done else "not yet")
+        end = canvas.right(0, (f"{local_time(work.predicted_at):>{TIME}}  {done:>{TIME}}", "muted"))
+        canvas.write(0, 0, (fit(title, left - 1), "bold" if item == self.cursor else ""))
+        canvas.write(left, 0, MARKS[work.correct], " ", fit(work.prediction or "", end - left - 3))
+
+    def action_open(self) -> None:
+        """A click only chooses."""
