@@ -58,6 +58,13 @@ class Window:
         self.see(then)
         assert self.page.evaluate(SMALL_TARGETS) == []
 
+    def swipe_up(self):
+        screen = self.context.new_cdp_session(self.page)
+        for kind, y in [("Start", 500), *(("Move", y) for y in range(460, 100, -40))]:
+            touch = {"type": f"touch{kind}", "touchPoints": [{"x": 200, "y": y}]}
+            screen.send("Input.dispatchTouchEvent", touch)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
     def press(self, key, then):
         self.page.keyboard.press(key)
         self.see(then)
@@ -104,7 +111,13 @@ def test_a_phone_plays_a_round_beside_openssh_through_every_interruption(hall, w
     assert "plain HTTP" in hall.announced
     teacher, grace = hall.teacher(), hall.student("Grace", hall.code)
     ada = window(link, PHONE)
-    ada.page.get_by_role("textbox", name="Your name").fill("Ada")
+    ada.page.get_by_role("textbox", name="Your name").tap()
+    keyboard = ada.context.new_cdp_session(ada.page)
+    for word in ("A", "Ad", "Adz"):  # a phone's keyboard composes a word, and then corrects it
+        caret = {"selectionStart": len(word), "selectionEnd": len(word)}
+        keyboard.send("Input.imeSetComposition", {"text": word, **caret})
+        ada.see(word)
+    keyboard.send("Input.insertText", {"text": "Ada"})
     ada.tap("Join", "Welcome")
     ada.signed_in()
     hall.start_round(teacher, "6", MEANS)
@@ -232,6 +245,11 @@ def test_the_browser_holds_to_the_guards_and_mends_a_socket_that_died_unnoticed(
         ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         ada.page.clock.run_for(6_000)
     ada.tap("coin 1", "2 of 20")
+    ada.tap("^menu", "Welcome")
+    ada.swipe_up()
+    expect(ada.page.locator("#rows")).to_contain_text(
+        re.compile(r"▶\W+(Versus|Scen|Set|Watch|Hist)")
+    )
 
 
 def test_the_wheel_holds_the_page(tmp_path, request):

@@ -8,7 +8,9 @@ import ssl
 import subprocess
 
 import aiohttp
+import numpy as np
 import pytest
+import zxingcpp
 
 from bandit_engine.core import BanditError
 from bandit_engine.environments import Instance
@@ -115,6 +117,12 @@ async def test_without_the_flag_there_is_no_web_door(served):
     assert (served.web, served.server.address.web) == (None, None)
     with pytest.raises(BanditError, match="need --web"):
         serve(headless=True, web_port=0)
+
+
+def test_a_scanner_reads_the_link_from_the_qr_code():
+    modules = np.array(WebAddress("http://10.1.20.30:8080/").qr("K7MPX2"))
+    picture = np.where(modules, 0, 255).astype(np.uint8).repeat(4, 0).repeat(4, 1)
+    assert zxingcpp.read_barcode(picture).text == "http://10.1.20.30:8080/#K7MPX2"
 
 
 async def test_the_page_is_small_stands_alone_and_is_all_that_is_served(site):
@@ -258,9 +266,13 @@ async def test_a_flood_or_a_huge_message_ends_only_its_own_socket(site):
     await ada.see("Toss 1 of 20")
 
 
-async def test_an_idle_browser_is_sent_home(unopened):
-    site = await unopened.start(idle_seconds=0.05)
-    assert "idle" in await (await site.open()).farewell()
+async def test_an_idle_browser_is_sent_home_though_its_pings_are_answered(unopened):
+    site = await unopened.start(idle_seconds=0.1)
+    tab = await site.open()
+    async with asyncio.timeout(30):
+        while "farewell" not in (news := await tab.socket.receive_json()):
+            await tab.send("ping")
+    assert "idle" in news["farewell"]
 
 
 async def test_a_socket_that_answers_no_ping_is_dropped(unopened):

@@ -16,6 +16,7 @@ from bandit_tui.classroom.session import PARTING_SECONDS, STOPPED, Session
 from bandit_tui.classroom.student.browser_options import BrowserOptions
 from bandit_tui.classroom.web.painter import BrowserPainter
 
+PING = '["ping"]'
 COMING_BACK = 4000  # the script closes a socket with this code when it means to open another
 
 
@@ -81,8 +82,6 @@ class BrowserInbox(Inbox):
                 self.resize(columns, rows)
             case ["dark", bool(dark)]:
                 return Input(lambda app: self._recolour(app, dark))
-            case ["ping"]:
-                return Input(lambda app: self._painter.tell())
         return None
 
     def _recolour(self, app: BanditApp, dark: bool) -> None:
@@ -119,8 +118,11 @@ class Browser:
         left = True
         try:
             while (message := await socket.receive()).type is WSMsgType.TEXT:
-                self.inbox.put(message.data.encode())
-                self.session.check_flood()
+                if message.data == PING:  # it is answered at once, and puts off no idle time
+                    self.painter.tell()
+                else:
+                    self.inbox.put(message.data.encode())
+                    self.session.check_flood()
             left = message.type is WSMsgType.CLOSE and message.data != COMING_BACK
         finally:
             if self._line is line and not self._parting:

@@ -5,6 +5,7 @@ const PHONE_COLUMNS = 40;
 const SWIPE = 36; // pixels to a step of scrolling
 const QUIET_MS = 1500; // without an answer, before the socket is asked whether it is alive
 const DEAD_MS = 4000;
+const PATIENCE_MS = 20_000; // for a first frame, and between pings on a quiet socket
 const COMING_BACK = 4000; // a closing code, for which the server keeps the page
 const WINDOW = crypto.getRandomValues(new Uint32Array(2)).join("-");
 
@@ -395,7 +396,8 @@ function lost() {
 
 /** Trade the ticket for a cookie, which this script can't read. */
 async function signIn() {
-  await fetch("cookie", { method: "PUT", headers: { Ticket: ticket } });
+  const response = await fetch("cookie", { method: "PUT", headers: { Ticket: ticket } });
+  if (!response.ok) return;
   ticket = "";
   history.replaceState(null, "", location.pathname);
 }
@@ -410,6 +412,8 @@ function part(reason) {
 
 function receive({ data }) {
   const message = JSON.parse(data);
+  clearTimeout(timer);
+  timer = setTimeout(wake, PATIENCE_MS);
   watchdog = clearTimeout(watchdog);
   if (message.ticket) {
     ticket = message.ticket;
@@ -432,11 +436,10 @@ async function connect() {
   socket = new WebSocket(
     new URL(`socket?window=${WINDOW}`, location.href).href.replace(/^http/, "ws"),
   );
-  timer = setTimeout(lost, 3 * DEAD_MS);
+  timer = setTimeout(lost, PATIENCE_MS);
   socket.onopen = () => {
     const motion = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     const code = new URLSearchParams(`code=${location.hash.slice(1)}`).get("code").slice(0, 99);
-    clearTimeout(timer);
     socket.send(
       JSON.stringify(["hello", ...fit().slice(1), touch, darkness.matches, motion, code]),
     );
@@ -445,7 +448,7 @@ async function connect() {
   socket.onclose = lost;
 }
 
-/** A socket may have died unnoticed while the screen was locked. */
+/** A socket may have died unnoticed while the screen was locked or the network changed. */
 function wake() {
   if (document.hidden || parted) return;
   if (socket) send("ping");
