@@ -246,10 +246,10 @@ def test_the_browser_holds_to_the_guards_and_mends_a_socket_that_died_unnoticed(
         ada.page.clock.run_for(6_000)
     ada.tap("coin 1", "2 of 20")
     ada.tap("^menu", "Welcome")
-    ada.swipe_up()
-    expect(ada.page.locator("#rows")).to_contain_text(
-        re.compile(r"▶\W+(Versus|Scen|Set|Watch|Hist)")
-    )
+    lobby = ada.page.locator("#rows").text_content()
+    ada.swipe_up()  # it moves the menu's cursor, and opens nothing
+    expect(ada.page.locator("#rows")).not_to_have_text(lobby)
+    ada.see("Welcome")
 
 
 def test_the_wheel_holds_the_page(tmp_path, request):
