@@ -13,9 +13,12 @@ from .formulas.templates import value_text as value_text
 from .line_ups import able as able
 from .line_ups import lab_line_up as lab_line_up
 from .line_ups import line_up as line_up
+from .linear import features_of as features_of
+from .linear import weights_of as weights_of
 from .moment import Moment as Moment
 from .moment import chance_text as chance_text
 from .moment import count_text as count_text
+from .person import PERSON as PERSON
 from .players import Player as Player
 from .players import distinct as distinct
 from .players import formula_player as formula_player
@@ -25,3 +28,4 @@ from .players import written as written
 from .registry import ALGORITHMS as ALGORITHMS
 from .solver import unsolvable as unsolvable
 from .thompson import Thompson as Thompson
+from .thompson import beta_belief as beta_belief

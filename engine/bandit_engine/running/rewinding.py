@@ -7,6 +7,7 @@ and then, and a pull that is asked about is played again from the last save befo
 import pickle
 from bisect import bisect_left
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from io import BytesIO
@@ -14,6 +15,7 @@ from math import inf
 
 from bandit_engine.core.buffers import floats
 from bandit_engine.core.environment import Constant
+from bandit_engine.core.errors import BanditError
 from bandit_engine.core.loop import Log, Run
 from bandit_engine.core.rule import Shown
 from bandit_engine.core.series import Series
@@ -40,6 +42,8 @@ def watch(run: Run, log: Log | None = None) -> Shown:
 
 class Recording:
     """For a rule that can't be saved: the whole run, played at once, with all that it showed."""
+
+    fault = ""
 
     def __init__(self, run: Run, number: int) -> None:
         self.length = self.played = run.step.horizon
@@ -86,6 +90,7 @@ class Restorer(pickle.Unpickler):
 class Rewinder:
     def __init__(self, run: Run, number: int, length: int) -> None:
         self.length, self.played = length, 0
+        self.fault = ""  # why the rule could not make the next pull
         self.log = Log(length)
         self._number, self._arms = number, len(run.offer.open)
         self._ahead = self._series(run, self.log)
@@ -125,12 +130,23 @@ class Rewinder:
         """Towards pull `goal`: at most about a millisecond's worth."""
         run, (saved_at, saved) = self._ahead.run, self._saves[-1]
         gap = COMPILED_GAP if goal - self.played > PLAIN_GAP and ready(self._coming) else PLAIN_GAP
-        self._play(self._ahead, min(self.played + gap, goal))
+        try:
+            self._play(self._ahead, min(self.played + gap, goal))
+        except BanditError as error:
+            self.fault, self.played = str(error), self._last_good_pull()
+            return
         self.played = run.step.t
         since = self.played - saved_at
         due = since >= PLAIN_GAP and since * self._arms * SAVED_BYTES >= len(saved)
         if due and self.played < self.length:
             self._saves.append((self.played, self._saved(run)))
+
+    def _last_good_pull(self) -> int:
+        """A kernel plays on past a fault, so the stretch is played again in Python."""
+        run: Run = Restorer(self._saves[-1][1], self._constants).load()
+        with suppress(BanditError):
+            run.advance(self.length, self.log)
+        return run.step.t
 
     def shown(self, t: int) -> Shown:
         """At pull `t`, which has been played."""

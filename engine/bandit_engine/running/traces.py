@@ -1,6 +1,7 @@
 """A record of every pull in one run, with the numbers on which it was chosen."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -78,15 +79,27 @@ class Trace:
     def played(self) -> int:
         return self._source.played
 
+    @property
+    def fault(self) -> str:
+        """Why it can go no further than it has, such as a formula's NaN; empty if it can."""
+        return self._source.fault
+
+    def lacks(self, t: int) -> bool:
+        """Whether any of the first `t` pulls is yet to be played, and can be."""
+        return self.played < min(t, self.length) and not self.fault
+
     def play_on(self, t: int) -> None:
-        """Towards pull `t`, for about a millisecond."""
-        self._source.play_on(min(t, self.length))
+        """Towards pull `t`, for about a millisecond, or until a `fault`."""
+        if self.lacks(t):
+            self._source.play_on(min(t, self.length))
 
     def extend(self, t: int | None = None) -> "Trace":
         """Play on to pull `t`, or to the end."""
         t = self.length if t is None else min(t, self.length)
-        while self.played < t:
+        while self.lacks(t):
             self.play_on(t)
+        if self.played < t:
+            raise BanditError(self.fault)
         return self
 
     @property
@@ -145,6 +158,11 @@ class Trace:
         """What was shown before pull `t`, counted from 1. It is the same for every player."""
         check_whole("The pull", t, 1, self.deal.horizon)
         return self.deal.coins.context_at(t)
+
+    @cached_property
+    def kinds(self) -> list[int | None]:
+        """The kind of context at each pull, played or not."""
+        return [context.kind for context in contexts_until(self.deal.coins, self.length)]
 
     def tallies(self, t: int) -> list[list[Tally]]:
         """For each kind of context and each arm."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bandit_engine.algorithms import Player, able, distinct, line_up
 from bandit_engine.core import BanditError
+from bandit_engine.environments import Instance
 from bandit_engine.running import Deal, Trace, check_size
 
 MAX_PANES = 24
@@ -25,6 +26,17 @@ def lineup_for(deal: Deal, chosen: Sequence[Player] = ()) -> tuple[list[Player],
     chosen = distinct(chosen)
     players, notes = able(chosen, instance, horizon) if chosen else line_up(instance, horizon)
     return players, [*notes, *filter(None, [instance.unreached(horizon)])]
+
+
+def caveats(instance: Instance) -> list[str]:
+    """What someone who watches a replay of this must know, to read it rightly."""
+    notes = []
+    if instance.adversary:
+        arm = instance.words.arm
+        notes.append(f"× is its guess. Regret is against the best single {arm} in hindsight.")
+    if instance.delay or instance.batch > 1:
+        notes.append("Results come late, and the counts hold only those that have come.")
+    return notes
 
 
 def check_room(deal: Deal, players: int) -> None:

@@ -1,44 +1,30 @@
 """One algorithm's view of every arm, large, against the true means."""
 
 from collections.abc import Mapping, Sequence
-from math import isfinite, isnan, sqrt
+from dataclasses import dataclass
+from functools import cached_property
+from math import exp, inf, isfinite, isnan
 
-from bandit_engine.algorithms import Moment, count_text
-from bandit_tui.features.common.coin import arm_name
-from bandit_tui.features.replay.pane import arm_ink, draw_footing, scale
-from bandit_tui.features.replay.toss_view import TossView, index_heading, index_text
-from bandit_tui.ui.bars import bar, draw_belief
+from bandit_engine.algorithms import Moment, beta_belief, count_text
+from bandit_tui.features.replay.gauges import (
+    MOST_ROWS,
+    Axis,
+    arm_ink,
+    bell_of,
+    index_axis,
+    is_dropped,
+    is_linear,
+    reach,
+)
+from bandit_tui.features.replay.toss_view import index_text
+from bandit_tui.features.replay.workings import Column, aligned, what_was_seen, what_was_worked_out
+from bandit_tui.ui.bars import bar, draw_belief, draw_columns
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
-from bandit_tui.ui.palette import HUES
+from bandit_tui.ui.chart import tick, ticks
 from bandit_tui.ui.wording import short
 
 TRUTH = ("★", "accent bold")
 LEAST_PLOT = 12
-
-Column = tuple[str, Sequence[str]]  # a heading, and a cell for each arm
-
-
-def draw_zoom(frame: Canvas, view: TossView, truths: Sequence[float | None]) -> None:
-    """A close-up in a frame, under its formula."""
-    trace, instance = view.trace, view.trace.deal.instance
-    inside = frame.box((trace.title, "accent bold"), view.score, "accent", bold=True)
-    top = inside.paragraph(0, view.formula, "bold")
-    top = inside.paragraph(top, trace.algorithm.summary, "muted")
-    regrets = f"regret {view.regret(False)} · pseudo-regret {view.regret(True)}"
-    draw_footing(frame, [" · ".join(filter(None, [view.working, view.phase]))], regrets, ink="")
-    if view.moment:
-        names = [arm_name(instance.words, instance.names, arm) for arm in range(instance.arms)]
-        draw_closeup(
-            inside.part(0, top),
-            trace.algorithm.shows,
-            view.moment,
-            names,
-            truths,
-            trace.pulls(view.t - 1),
-            view.counted,
-            view.terms,
-            view.outcome,
-        )
 
 
 def draw_closeup(
@@ -51,188 +37,216 @@ def draw_closeup(
     counted: str = "heads/pulls",
     terms: Mapping[str, Sequence[float]] | None = None,
     outcome: str = "",
+    bounded: bool = True,
 ) -> None:
-    """`truths` are None for an arm that is away. `pulls` are all those made before this one."""
-    in_rows = len(names) <= canvas.height - 3
-    curves = shows == "draw" and in_rows and 2 * len(names) <= canvas.height - 3
-    key: list[Span] = [TRUTH, (" true mean   ", "muted")]
-    if shows == "draw":
-        band = "▂▅▂" if curves else "─●─" if in_rows else "│"
-        key += [band, (" belief   ", "muted"), "◆", (" draw", "muted")]
-    else:
-        key += ["●", (" mean seen", "muted")]
-    if shows == "index":
-        key += ["   ──┤" if in_rows else "   ┬", (" bonus, up to the index", "muted")]
-    canvas.centre(canvas.height - 1, *key)
+    """`truths` are None for an arm that has none. `pulls` are all those made before this one."""
+    closeup, arms = Closeup(shows, moment, truths, bounded), len(names)
     plot = canvas.part(0, 0, None, canvas.height - 1)
-    if in_rows:
-        seen = _what_was_seen(moment, pulls, counted)
-        worked = _what_was_worked_out(shows, moment, terms or {}, outcome)
-        _draw_rows(plot, shows, moment, names, truths, (seen, worked), curves)
+    seen = what_was_seen(moment, pulls, counted)
+    worked = what_was_worked_out(shows, moment, terms or {}, outcome)
+    beside = canvas.width - width_of(aligned(seen + worked)[0]) - 10
+    if arms > plot.height - 2:
+        band = closeup.draw_columns(plot)
+    elif beside < LEAST_PLOT + 4 and 2 * arms <= plot.height - 2:
+        band = closeup.draw_stacked(plot, names, seen + worked)
     else:
-        _draw_columns(plot, shows, moment, truths)
+        band = closeup.draw_rows(plot, names, seen, worked)
+    canvas.centre(canvas.height - 1, *closeup.key(band, brief=canvas.width < 60))
 
 
-def _what_was_seen(moment: Moment, pulls: Sequence[int], counted: str) -> list[Column]:
-    """The rule's own counts, and the plain ones too where it has missed or forgotten some."""
-    columns: list[Column] = [(counted, [*map(moment.record_of, range(len(pulls)))])]
-    if list(pulls) != list(moment.pulls):
-        columns.insert(0, ("in all", [*map(str, pulls)]))
-    return columns
+@dataclass(frozen=True)
+class Closeup:
+    """Each way of drawing it returns the marks with which it drew a belief or a bonus."""
 
+    shows: str
+    moment: Moment
+    truths: Sequence[float | None]
+    bounded: bool
 
-def _what_was_worked_out(
-    shows: str, moment: Moment, terms: Mapping[str, Sequence[float]], outcome: str
-) -> list[Column]:
-    """The steps from the counts to the number on which the choice was made, and the result."""
-    arms, values = range(len(moment.pulls)), moment.values
-    columns: list[Column] = []
-    if shows in ("index", "score"):
-        means = [_term_text(moment.mean_of(arm)) if moment.pulls[arm] else "−" for arm in arms]
-        columns.append(("mean", means))
-    if shows == "index" and not all(map(isnan, moment.indices)):
-        bonuses = [moment.indices[arm] / values[arm] - moment.mean_of(arm) for arm in arms]
-        columns.append(("bonus", [*map(_term_text, bonuses)]))
-    columns += [(name, [*map(_term_text, numbers)]) for name, numbers in terms.items()]
-    if moment.valued:
-        columns.append(("pay", [f"{value:g}" for value in values]))
-    columns.append((index_heading(shows, moment), [index_text(shows, moment, arm) for arm in arms]))
-    return [*columns, ("", [outcome if arm == moment.choice else "" for arm in arms])]
+    def truth(self, arm: int) -> float | None:
+        mean = self.truths[arm]
+        return None if mean is None else mean * self.moment.values[arm]
 
+    def ink(self, arm: int) -> str:
+        return "muted" if is_dropped(self.moment, arm) else arm_ink(arm, len(self.truths))
 
-def _term_text(number: float) -> str:
-    """With a decimal more than the index, so that rounding doesn't spoil a check by hand."""
-    return short(number, 3)
+    def extremes(self, arms: Sequence[int]) -> list[float]:
+        """The numbers that an axis for these arms must reach."""
+        numbers = [truth for arm in arms if (truth := self.truth(arm)) is not None]
+        for arm in arms:
+            if self.moment.pulls[arm] or self.shows in ("draw", "mean", "index"):
+                numbers += reach(self.shows, self.moment, arm)
+            if self.shows == "draw":
+                numbers.append(self.moment.indices[arm])
+        return [*numbers, 0] if self.bounded else numbers
 
+    @cached_property
+    def axis(self) -> Axis:
+        numbers = self.extremes(range(len(self.truths)))
+        return Axis.around([*numbers, *self.moment.values] if self.bounded else numbers)
 
-def _lines(columns: Sequence[Column]) -> list[str]:
-    """The headings, then a line for each arm, all of one width."""
-    aligned = []
-    for heading, cells in columns:
-        width = max(1, *map(width_of, [heading, *cells]))
-        aligned.append([" " * (width - width_of(cell)) + cell for cell in [heading, *cells]])
-    return ["  ".join(cells) for cells in zip(*aligned, strict=True)]
-
-
-def _reach(shows: str, moment: Moment, arm: int) -> tuple[float, float, float]:
-    """An arm's mean, and the two ends of the stretch that its algorithm has in mind."""
-    value, mean = moment.values[arm], moment.mean_of(arm)
-    if shows == "index" and moment.indices[arm] >= 0:
-        return value * mean, value * mean, moment.indices[arm]
-    if shows == "draw":
-        middle = (moment.successes[arm] + 1) / (moment.pulls[arm] + 2)
-        spread = 2 * sqrt(middle * (1 - middle) / (moment.pulls[arm] + 3))
-        return value * mean, value * max(middle - spread, 0), value * min(middle + spread, 1)
-    return value * mean, value * mean, value * mean
-
-
-def _draw_rows(
-    canvas: Canvas,
-    shows: str,
-    moment: Moment,
-    names: Sequence[str],
-    truths: Sequence[float | None],
-    columns: tuple[Sequence[Column], Sequence[Column]],  # to the left of the plot, and its right
-    curves: bool,
-) -> None:
-    arms = len(names)
-    each = min((canvas.height - 2) // arms, 8 if curves else 4)
-    canvas = canvas.middle(canvas.width, each * arms + 2)
-    seen, worked = map(_lines, columns)
-    numbers_width = width_of(seen[0]) + width_of(worked[0])
-    name_width = min(max(map(width_of, names)), 16, max(canvas.width - numbers_width - 6, 4))
-    left = name_width + width_of(seen[0]) + 6
-    width = canvas.width - left - width_of(worked[0]) - 2
-    bars = shows not in ("index", "draw", "mean") and width >= 2 * LEAST_PLOT + 12
-    width -= 12 if bars else 0
-    high = scale("index", moment)[1] if shows == "index" else max(moment.values)
-    canvas.write(name_width + 4, 0, (seen[0], "muted"))
-    canvas.right(0, (worked[0], "muted"))
-
-    def at(number: float) -> int:
-        return left + round(min(number / high, 1) * (width - 1))
-
-    for arm, name in enumerate(names):
-        ink, chosen, index = arm_ink(arm, arms), arm == moment.choice, moment.indices[arm]
-        top = 1 + arm * each
-        y = top + (each - 1 if curves else each // 2)
-        canvas.write(
-            0, y, ("▶ " if chosen else "  ", "accent"), (fit(name, name_width), f"{ink} bold")
-        )
-        canvas.write(name_width + 4, y, seen[arm + 1])
-        canvas.right(y, (worked[arm + 1], "bold" if chosen else ""))
-        if width < LEAST_PLOT:
-            continue
-        if (truth := truths[arm]) is None:
-            canvas.write(left, y, ("not here", "muted"))
-            continue
-        canvas.write(left, y, ("·" * width, "faint"))
-        mean, start, end = _reach(shows, moment, arm)
-        if curves:
-            curve = canvas.part(left, top, at(moment.values[arm]) - left + 1, each - 1)
-            draw_belief(
-                curve, moment.successes[arm], moment.pulls[arm] - moment.successes[arm], ink
-            )
+    def key(self, band: str, brief: bool) -> list[Span]:
+        entries: list[tuple[Span, str]] = []
+        if any(truth is not None for truth in self.truths):
+            entries.append((TRUTH, "truth" if brief else "true mean"))
+        if self.shows == "draw":
+            entries += [(band, "belief"), ("◆", "draw")]
+        elif is_linear(self.moment):
+            entries.append(("●", "estimate"))
         else:
-            canvas.write(at(start), y, ("─" * (at(end) - at(start) + 1) * (end > start), ink))
+            entries.append(("●", "mean" if brief else "mean seen"))
+        if self.shows == "index":
+            entries.append((band, "bonus" if brief else "bonus, up to the index"))
+        gap = "  " if brief else "   "
+        return [span for mark, words in entries for span in (gap, mark, (f" {words}", "muted"))][1:]
+
+    def _band(self, curves: bool) -> str:
+        return "──┤" if self.shows == "index" else "▂▅▂" if curves else "─●─"
+
+    def _label(self, arm: int, name: str) -> tuple[Span, Span]:
+        pointer = "▶ " if arm == self.moment.choice else "  "
+        return (pointer, "accent"), (name, f"{self.ink(arm)} bold")
+
+    def draw_rows(
+        self, canvas: Canvas, names: Sequence[str], left: Sequence[Column], right: Sequence[Column]
+    ) -> str:
+        """The plot lies between the counts and what was made of them."""
+        shows, moment, arms = self.shows, self.moment, len(names)
+        each = min((canvas.height - 2) // arms, 8 if shows == "draw" else 4)
+        canvas, curves = canvas.middle(canvas.width, each * arms + 2), shows == "draw" and each > 1
+        seen = aligned(left)
+        worked = aligned(right, canvas.width - width_of(seen[0]) - 8)
+        spare = canvas.width - width_of(seen[0], worked[0]) - 6
+        if max(map(width_of, names)) > spare < 8:
+            names = [str(arm + 1) for arm in range(arms)]
+        name_width = min(max(map(width_of, names)), max(spare - 2 * LEAST_PLOT, min(spare, 12)))
+        x, width = name_width + width_of(seen[0]) + 6, spare - name_width - 2
+        bars = shows not in ("index", "draw", "mean") and width >= 2 * LEAST_PLOT + 12
+        width -= 12 if bars else 0
+        canvas.write(name_width + 4, 0, (seen[0], "muted"))
+        canvas.right(0, (worked[0], "muted"))
+        for arm, name in enumerate(names):
+            top, index = 1 + arm * each, moment.indices[arm]
+            y = each - 1 if curves else each // 2
+            canvas.write(0, top + y, *self._label(arm, fit(name, name_width)))
+            canvas.write(name_width + 4, top + y, seen[arm + 1])
+            canvas.right(top + y, (worked[arm + 1], "bold" if arm == moment.choice else ""))
+            if width >= LEAST_PLOT:
+                self._draw_arm(canvas.part(x, top, width, y + 1), arm)
+            if bars and isfinite(index):
+                share = index_axis(shows, moment, self.bounded).share(index)
+                canvas.write(x + width + 2, top + y, (bar(share, 10), self.ink(arm)))
+        if width >= LEAST_PLOT:
+            self._draw_ticks(canvas.part(x - 2, canvas.height - 1, width + 4), width)
+        return self._band(curves)
+
+    def draw_stacked(self, canvas: Canvas, names: Sequence[str], columns: Sequence[Column]) -> str:
+        """For a narrow screen: each arm's plot lies under its numbers."""
+        each = min((canvas.height - 2) // len(names), 6 if self.shows == "draw" else 4)
+        canvas = canvas.middle(canvas.width, each * len(names) + 2)
+        lines, width = aligned(columns, canvas.width - 4), canvas.width - 4
+        beside = max(map(width_of, names)) + 3 + width_of(lines[0]) <= canvas.width
+        named_above = not beside and each > 2
+        rows = each - 1 - named_above if self.shows == "draw" else 1
+        canvas.right(0, (lines[0], "muted"))
+        for arm, name in enumerate(names):
+            top = 1 + arm * each
+            canvas.write(0, top, *self._label(arm, name if beside or named_above else str(arm + 1)))
+            top += named_above
+            canvas.right(top, (lines[arm + 1], "bold" if arm == self.moment.choice else ""))
+            self._draw_arm(canvas.part(2, top + 1, width, rows), arm)
+        self._draw_ticks(canvas.part(0, canvas.height - 1), width)
+        return self._band(rows > 1)
+
+    def _draw_arm(self, canvas: Canvas, arm: int) -> None:
+        """On the bottom row, with a belief's curve or the true mean above if there is room."""
+        shows, moment, ink, y = self.shows, self.moment, self.ink(arm), canvas.height - 1
+        if not moment.present[arm]:
+            canvas.write(0, y, ("not here", "muted"))
+            return
+
+        def at(number: float) -> int:
+            return self.axis.place(number, canvas.width)
+
+        canvas.write(0, y, ("·" * canvas.width, "faint"))
+        index, (mean, start, end) = moment.indices[arm], reach(shows, moment, arm)
+        if curve := shows == "draw" and y > 0:
+            self._draw_belief(canvas.part(0, 0, None, y), arm)
+        else:
+            first, last = sorted([at(start), at(end)])
+            canvas.write(first, y, ("─" * (last - first + 1) * (end != start), ink))
             if shows == "index" and not isnan(index):
                 canvas.write(at(end), y, ("┤" if isfinite(end) else "→", f"{ink} bold"))
-            if moment.pulls[arm] and not (shows == "mean" and isnan(index)):
+            if self._has_estimate(arm):
                 canvas.write(at(mean), y, ("●", ink))
-        canvas.write(at(truth * moment.values[arm]), y - (each > 1 and not curves), TRUTH)
+        if (truth := self.truth(arm)) is not None:
+            canvas.write(at(truth), y if curve else max(y - 1, 0), TRUTH)
         if shows == "draw" and isfinite(index):
             canvas.write(at(index), y, ("◆", f"{ink} bold"))
-        elif bars and isfinite(index):
-            low, most = scale(shows, moment)
-            canvas.write(left + width + 2, y, (bar((index - low) / (most - low), 10), ink))
-    if width < LEAST_PLOT:
-        return
-    step = 0.25 if high <= 1 else 0.5 if high <= 3 else high / 4
-    step *= 2 if width * step / high < 6 else 1
-    for tick in range(int(high / step + 1e-9) + 1):
-        text = f"{tick * step:.3g}"
-        canvas.write(at(tick * step) - len(text) // 2, canvas.height - 1, (text, "muted"))
 
+    def _has_estimate(self, arm: int) -> bool:
+        moment = self.moment
+        if self.shows == "mean":
+            return isfinite(index := moment.indices[arm]) and bool(moment.pulls[arm] or index)
+        return bool(moment.pulls[arm]) or is_linear(moment)
 
-def _draw_columns(
-    canvas: Canvas, shows: str, moment: Moment, truths: Sequence[float | None]
-) -> None:
-    """Where there are more arms than columns, the most pulled are shown."""
-    room = canvas.width - 6
-    there = {arm: truth for arm, truth in enumerate(truths) if truth is not None}
-    shown = sorted(sorted(there, key=lambda a: (a != moment.choice, -moment.pulls[a]))[: room // 2])
-    each = min(room // len(shown), 7)
-    counts = {"won": moment.successes, "pulls": moment.pulls}
-    table = {name: [count_text(row[arm]) for arm in shown] for name, row in counts.items()}
-    table[shows[:5]] = [index_text(shows, moment, arm) for arm in shown]
-    table = {name: row for name, row in table.items() if max(map(len, row)) < each}
-    if "pulls" not in table or canvas.height < 10:
-        table = {}
-    height = canvas.height - 1 - len(table)
-    for y, (name, row) in enumerate(table.items(), height + 1):
-        canvas.write(0, y, (name.ljust(6), "muted"), "".join(cell.ljust(each) for cell in row))
-    reaches = {arm: _reach(shows, moment, arm) for arm in shown}
-    tops = [there[arm] * moment.values[arm] for arm in shown]
-    tops += [end for _, _, end in reaches.values() if isfinite(end)]
-    high = max(*tops, 1e-9)
+    def _draw_belief(self, canvas: Canvas, arm: int) -> None:
+        axis, width = self.axis, canvas.width
+        if bell := bell_of(self.moment, arm):
+            cell = (axis.high - axis.low) / (width - 1)
+            middle, spread = (bell[0] - axis.low) / cell, max(bell[1] / cell, 0.4)
+            heights = [exp(-(((x - middle) / spread) ** 2) / 2) for x in range(width)]
+            tall = min(1, width / 12 / spread)  # a wide belief stands low
+            draw_columns(canvas, [tall * h * (h > 0.01) for h in heights], [self.ink(arm)] * width)
+        else:
+            a, b = beta_belief(self.moment, arm)
+            curve = canvas.part(0, 0, axis.place(self.moment.values[arm], width) + 1)
+            draw_belief(curve, a - 1, b - 1, self.ink(arm))
 
-    def at(number: float) -> int:
-        return round((1 - min(number / high, 1)) * (height - 1))
+    def _draw_ticks(self, canvas: Canvas, width: int) -> None:
+        """For a plot of this width, two cells in from the left."""
+        for number in ticks(self.axis.low, self.axis.high, width // 5):
+            text = tick(number)
+            canvas.write(2 + self.axis.place(number, width) - len(text) // 2, 0, (text, "muted"))
 
-    for y in range(height - 1, -1, -3):
-        canvas.write(0, y, (f"{short(high * (1 - y / max(height - 1, 1))):>4}", "muted"))
-    free = 0
-    for column, arm in enumerate(shown):
-        x, (mean, start, end) = 6 + column * each, reaches[arm]
-        chosen = arm == moment.choice
-        ink = "bold" if chosen and len(truths) > HUES else arm_ink(arm, len(truths))
-        for y in range(at(end), at(start) + 1) if end > start else ():
-            canvas.write(x, y, ("┬" if shows == "index" and y == at(end) else "│", ink))
-        mark, where = ("◆", moment.indices[arm]) if shows == "draw" else ("●", mean)
-        if not (shows in ("draw", "mean") and isnan(moment.indices[arm])):
-            canvas.write(x, at(where), (mark, ink))
-        canvas.write(x + 1, at(there[arm] * moment.values[arm]), TRUTH)
-        if x >= free or chosen:
-            free = (
-                canvas.write(x, height, (str(arm + 1), "bold reverse" if chosen else "muted")) + 1
-            )
+    def draw_columns(self, canvas: Canvas) -> str:
+        """Where there are more arms than columns, the most pulled are shown."""
+        shows, moment, room = self.shows, self.moment, canvas.width - 6
+        there = [arm for arm, present in enumerate(moment.present) if present]
+        there.sort(key=lambda arm: (arm != moment.choice, -moment.pulls[arm]))
+        shown = sorted(there[: room // 2])
+        each = min(room // len(shown), 7)
+        counts = {"won" if self.bounded else "sum": moment.successes, "pulls": moment.pulls}
+        table = {name: [count_text(row[arm]) for arm in shown] for name, row in counts.items()}
+        table[shows[:5]] = [index_text(shows, moment, arm) for arm in shown]
+        table = {name: row for name, row in table.items() if max(map(len, row)) < each}
+        if "pulls" not in table or canvas.height < 10:
+            table = {}
+        height = canvas.height - 1 - len(table)
+        for y, (name, row) in enumerate(table.items(), height + 1):
+            canvas.write(0, y, (name.ljust(6), "muted"), "".join(cell.ljust(each) for cell in row))
+        axis = Axis.around(self.extremes(shown))
+
+        def at(number: float) -> int:
+            return height - 1 - axis.place(number, height)
+
+        for y in range(height - 1, -1, -3):
+            level = axis.high - (axis.high - axis.low) * y / max(height - 1, 1)
+            canvas.write(0, y, (f"{short(level):>5}", "muted"))
+        free = 0
+        for column, arm in enumerate(shown):
+            x, (mean, start, end) = 6 + column * each, reach(shows, moment, arm)
+            chosen = arm == moment.choice
+            ink = "bold" if chosen and len(self.truths) > MOST_ROWS else self.ink(arm)
+            for y in range(at(end), at(start) + 1) if end > start else ():
+                canvas.write(x, y, ("┬" if shows == "index" and y == at(end) else "│", ink))
+            if shows == "draw" and moment.indices[arm] > -inf:
+                canvas.write(x, at(moment.indices[arm]), ("◆", ink))
+            elif shows != "draw" and self._has_estimate(arm):
+                canvas.write(x, at(mean), ("●", ink))
+            if (truth := self.truth(arm)) is not None:
+                canvas.write(x + 1, at(truth), TRUTH)
+            if x >= free or chosen:
+                number = str(arm + 1), "bold reverse" if chosen else "muted"
+                free = canvas.write(x, height, number) + 1
+        return "┬" if shows == "index" else "│"

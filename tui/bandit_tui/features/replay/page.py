@@ -11,26 +11,30 @@ from bandit_engine.environments import Instance
 from bandit_engine.running import Deal, Halt, Trace
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_thread
-from bandit_tui.features.common.lineup import Seat, check_room, lineup_for, surviving
+from bandit_tui.features.common.lineup import Seat, caveats, check_room, lineup_for, surviving
 from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
 from bandit_tui.features.replay.pane_grid import PaneGrid
 from bandit_tui.features.replay.playback import Playback
+from bandit_tui.features.replay.shared import trace_of
+from bandit_tui.features.replay.toss_view import TossView
 from bandit_tui.features.replay.view import ReplayView
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.page import Page
 
-LATE = "Results come late, and the counts hold only those that have come."
+HOW_TO_READ = (
+    "A pane's row shows a coin's heads and tosses before this toss, then the number that the "
+    "choice was made on. ▶ is the coin chosen, with its result at the end. For an index, ● is the "
+    "mean and the thin line is the bonus."
+)
+AGAINST_AN_ADVERSARY = "Everyone faces their own copy of the adversary, and × marks its guess. "
+# For thumbs, in order. The other keys are behind the last button.
+BUTTONS = ("toggle_play", "step(-1)", "step(1)", "zoom", "turn(1)", "focus_by(1)", "pick", "ask")
 
 
 class ReplayPage(Page):
     app: GameApp
-    ABOUT = (
-        "Everyone plays the same coins with the same luck. A pane's row shows a coin's heads and "
-        "tosses before this toss, then the number that the choice was made on. ▶ is the coin "
-        "chosen, with its result at the end. For an index, ● is the mean and the thin line is the "
-        "bonus. ★ is the best coin."
-    )
+    ABOUT = f"Everyone plays the same coins with the same luck. {HOW_TO_READ} ★ is the best coin."
     KEYS = keymap(
         key("space", "toggle_play", "play", "Play or pause"),
         key("left", "step(-1)", button="◀ step"),
@@ -38,7 +42,7 @@ class ReplayPage(Page):
         key("w", "ask", "which next?", "Pause before the next toss, then show it"),
         key("plus,equals_sign", "speed(1)", "speed", "Faster or slower", "+-", "faster"),
         key("minus,underscore", "speed(-1)", button="slower"),
-        key("tab,down", "focus_by(1)", "pane", "Next pane (↑: previous)"),
+        key("tab,down", "focus_by(1)", "pane", "Next pane (↑: previous)", button="next pane"),
         key("shift+tab,up", "focus_by(-1)"),
         key("enter,z", "zoom", "zoom", "Zoom in or out"),
         key("a", "pick", "algorithms", "Choose algorithms"),
@@ -46,6 +50,7 @@ class ReplayPage(Page):
             "right_square_bracket,pagedown", "turn(1)", "more panes", "Previous or next panes", "[]"
         ),
         key("left_square_bracket,pageup", "turn(-1)"),
+        key("v", "present", "large view", "Large panes, for a projector"),
         key("p", "measure", "pseudo-regret", "Regret or pseudo-regret"),
         key("home", "jump(0)", "start", "Jump to the start"),
         key("end", "jump(1)", "end", "Jump to the end"),
@@ -59,6 +64,7 @@ class ReplayPage(Page):
         players: Sequence[Player] = (),
         seat: Seat | None = None,
         played: Sequence[Trace] = (),
+        presenting: bool = False,
     ) -> None:
         """With no players, the usual line-up. `played` is everyone's trace, if that is at hand."""
         self._played = played
@@ -68,7 +74,11 @@ class ReplayPage(Page):
             raise BanditError(" ".join(self.left_out))
         check_room(deal, len(self.players))
         self.playback = Playback(deal.horizon, playing=False)
-        self.view = ReplayView(deal.coins, self.playback, pinned=seat is not None)
+        self.view = ReplayView(
+            deal.coins, self.playback, pinned=seat is not None, presenting=presenting
+        )
+        if deal.instance.adversary:
+            self.ABOUT = AGAINST_AN_ADVERSARY + HOW_TO_READ
 
     def on_open(self) -> None:
         self.playback.playing = self.app.motion and self.deal.horizon > 1
@@ -81,23 +91,17 @@ class ReplayPage(Page):
         check_room(self.deal, len(players))
         self.players = list(players)
         deal, seat = self.deal, self.seat
-        known = {trace.text: trace for trace in self.playback.traces[bool(seat) :]}
-
-        def trace_of(who: Player, halt: Halt) -> Trace:
-            halt.check()
-            return known.get(who.text) or Trace.of(deal, who, halt)
 
         def prepare(halt: Halt) -> tuple[list[Trace], list[str]]:
             people = [Trace.of_person(deal, seat.choices, seat.title)] if seat else []
-            traces, faults = surviving(players, lambda who: trace_of(who, halt))
+            traces, faults = surviving(players, lambda who: trace_of(deal, who, halt))
             return people + traces, faults
 
         self.later(lambda: in_thread(prepare), self._begin)
 
     def _begin(self, cast: tuple[list[Trace], list[str]]) -> None:
         traces, faults = cast
-        late = [LATE] if self.deal.instance.delay or self.deal.instance.batch > 1 else []
-        self.view.note = " ".join([*faults, *late, *self.left_out])
+        self.view.note = " ".join([*faults, *caveats(self.deal.instance), *self.left_out])
         self.view.waiting = " ".join([*faults, "Press a to choose other algorithms."])
         self.view.focus_on(max(min(self.view.focus, len(traces) - 1), 0))
         self.playback.show(traces)
@@ -126,7 +130,22 @@ class ReplayPage(Page):
         return self.view.grid(*self.body_size)
 
     def allows(self, action: str) -> bool:
-        return action != "turn" or self.grid.pages > 1
+        if action == "turn":
+            return not self.view.zoomed and self.grid.pages > 1
+        if action == "present":
+            return self.view.presenting or self.body_size[1] >= 18
+        return action != "measure" or not self.deal.instance.adversary
+
+    def announcement(self) -> str:
+        """Only while it stands still, or a screen reader would never finish."""
+        playback = self.playback
+        if playback.moving or not playback.traces:
+            return ""
+        return TossView(playback.traces[self.view.focus], playback.t, playback.asking).reason
+
+    def on_scroll(self, by: int) -> None:
+        if 0 <= self.view.focus + by < len(self.playback.traces):
+            self.app.run_action(f"focus_by({by})")
 
     def live_keys(self) -> list[Key]:
         """The line has no room for both asking and speed: the one of less use now goes later."""
@@ -136,10 +155,15 @@ class ReplayPage(Page):
             play, first, later = replace(play, label="pause", button="pause"), speed, ask
         elif self.playback.asking:
             first = replace(ask, label="show it", button="show it")
-        return [play, back, step, first, *others[:3], later, slower, *others[3:]]
+        keys = [play, back, step, first, *others[:3], later, slower, *others[3:]]
+        if self.touch:
+            paged = self.allows("turn")
+            order = [each for each in BUTTONS if not (paged and each == "focus_by(1)")]
+            keys.sort(key=lambda each: [*order, each.action].index(each.action))
+        return keys
 
     def draw(self, canvas: Canvas) -> None:
-        self.view.draw(canvas)
+        self.view.draw(canvas, self.touch)
 
     def _seek(self, t: float, asking: bool = False) -> None:
         self.playback.playing = False
@@ -185,10 +209,14 @@ class ReplayPage(Page):
         self.view.focus_on(pane)
 
     def action_turn(self, by: int) -> None:
-        self.view.focus_on(self.grid.page_start(self.view.anchor, by))
+        grid, view = self.grid, self.view
+        view.focus_on(grid.page_start(view.anchor if grid.pinned else view.focus, by))
 
     def action_zoom(self) -> None:
         self.view.zoomed = not self.view.zoomed
+
+    def action_present(self) -> None:
+        self.view.presenting, self.view.zoomed = not self.view.presenting, False
 
     def action_measure(self) -> None:
         self.view.pseudo = not self.view.pseudo

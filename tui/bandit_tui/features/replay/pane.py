@@ -1,19 +1,28 @@
 """One player's pane in the replay: a row for each arm or, with many arms, a column."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf, isfinite
 
 from bandit_engine.algorithms import Moment
-from bandit_tui.features.replay.toss_view import WEIGHT, TossView, index_heading, index_text
+from bandit_tui.features.replay.gauges import (
+    MOST_ROWS,
+    Axis,
+    arm_ink,
+    estimate_of,
+    index_axis,
+    is_dropped,
+)
+from bandit_tui.features.replay.toss_view import WEIGHTS, TossView, index_heading, index_text
 from bandit_tui.ui.bars import BLOCKS, bar, draw_columns
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
 from bandit_tui.ui.labels import fit_apart
-from bandit_tui.ui.palette import HUES, hue
+from bandit_tui.ui.palette import hue
 from bandit_tui.ui.wording import short
 
 LABEL_WIDTH = 7
 FRAME_ROWS = 4  # two borders, the headings and the regret
+GUESS = ("×", "bad bold")
 
 
 @dataclass(frozen=True)
@@ -21,8 +30,10 @@ class Pane:
     title: str
     view: TossView
     pseudo: bool
-    regret_shape: Sequence[float]  # from 0 to 1, oldest first
-    best: Sequence[int]
+
+    @property
+    def key(self) -> Hashable:
+        return self.title, self.view.key, self.pseudo
 
     @property
     def shows(self) -> str:
@@ -30,36 +41,16 @@ class Pane:
         return self.view.trace.algorithm.shows
 
 
-def arm_ink(arm: int, arms: int) -> str:
-    """Past nine, colours would repeat and so mislead."""
-    return hue(arm) if arms <= HUES else hue(0)
-
-
-def scale(shows: str, moment: Moment) -> tuple[float, float]:
-    """The range of a gauge for these indices."""
-    finite = [index for index in moment.indices if isfinite(index)] or [0.0]
-    if shows == "chance":
-        return 0, 1
-    if shows in ("value", "score"):
-        spread = max(max(finite) - min(finite), 0.25, abs(max(finite)) * 1e-9)
-        return max(finite) - 1.25 * spread, max(finite)
-    return 0, max(*finite, *moment.values)
-
-
-def gauge(pane: Pane, moment: Moment, arm: int, width: int, low: float, high: float) -> list[Span]:
-    index, ink = moment.indices[arm], hue(arm)
+def _gauge(shows: str, moment: Moment, arm: int, width: int, axis: Axis, ink: str) -> list[Span]:
+    index = moment.indices[arm]
     if not index > -inf or width < 3:
-        return [" " * width]
-
-    def place(number: float) -> int:
-        return round(min(max((number - low) / (high - low), 0), 1) * (width - 1))
-
-    end = place(index)
+        return []
+    end = axis.place(index, width)
     rest = ("·" * (width - 1 - end), "faint")
-    if pane.shows == "index":
-        mean = min(place(moment.mean_of(arm) * moment.values[arm]), end)
+    if shows == "index":
+        mean = min(axis.place(estimate_of(moment, arm), width), end)
         return [("━" * mean + "●" + "─" * (end - mean), ink), rest]
-    if pane.shows == "draw":
+    if shows == "draw":
         return [("·" * end, "faint"), ("◆", ink), rest]
     return [("━" * end + "●", ink), rest]
 
@@ -71,30 +62,52 @@ def pane_titles(views: Sequence[TossView], width: int) -> list[str]:
 
 
 def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> None:
+    """All but the shape of its regret, which is on a scale that depends on the other panes."""
     view = pane.view
     title, score, moment = pane.title, view.score, view.moment
     if len(title) + len(score) + 7 > canvas.width:  # a long title gets the room of the score's noun
         score = score.partition(" ")[0]
     heading = (title, "accent bold" if focused else "bold")
     inside = canvas.box(heading, score, "accent" if focused else "faint", bold=focused)
-    body = inside.part(0, 0, None, inside.height - 1)
-    footings = [view.working, ", ".join(view.settings), *view.settings[-1:]]
-    if moment and len(moment.pulls) <= min(body.height - 1, HUES):
-        margins = 1 if canvas.width < 30 else 2  # ▶ and the result may touch a narrow frame
-        _draw_rows(canvas.part(margins, 1, canvas.width - 2 * margins, body.height), pane, moment)
+    settings, rows = view.settings, inside.height - 1
+    footings = [view.working, ", ".join(settings), *settings[-1:]]
+    footings.append(fit(footings[0], canvas.width - 4))
+    if view.fault:
+        inside.part(0, 0, None, rows).paragraph(0, view.fault.partition(", with")[0] + ".", "bad")
     elif moment:
-        _draw_columns(body, pane, moment)
-        if body.width < len(moment.pulls) + LABEL_WIDTH:
+        margins = 1 if canvas.width < 30 else 2  # ▶ and the result may touch a narrow frame
+        if not draw_arms(canvas.part(margins, 1, canvas.width - 2 * margins, rows), pane, moment):
             footings = [f"{pane.shows}/pulls"]  # spells out i and p
     draw_footing(canvas, footings, view.phase)
     measure = "pseudo" if pane.pseudo else "regret"
-    end = inside.write(0, inside.height - 1, (measure, "muted"), f" {view.regret(pane.pseudo)}")
-    room = min(inside.width - max(end, 12) - 1, len(pane.regret_shape))
-    shape = [
-        pane.regret_shape[ceil((i + 1) * len(pane.regret_shape) / room) - 1] for i in range(room)
-    ]
-    spark = "".join(BLOCKS[1 + round(7 * share)] for share in shape)
-    inside.write(max(end, 12) + 1, inside.height - 1, (spark, "faint"))
+    end = inside.write(0, rows, (measure, "muted"), f" {view.regret(pane.pseudo)}")
+    if aside := view.aside:
+        caught = moment and view.guess == moment.choice
+        line = canvas.part(2 + end, rows + 1, canvas.width - 3 - end, 1)
+        aside = aside if len(aside) < line.width else aside.partition(" ")[2]
+        line.right(0, (aside, "bad bold" if caught else ""), margin=len(aside) + 1 < line.width)
+
+
+def draw_regret_shape(canvas: Canvas, pane: Pane, regrets: Sequence[float], axis: Axis) -> None:
+    """Into a pane that has been drawn, if it has the room. `regrets` begin with the oldest."""
+    coins = pane.view.coins
+    if coins.bounded and not coins.adversary:
+        x = max(len(pane.view.regret(pane.pseudo)), 5) + 10
+        room = min(canvas.width - x - 2, len(regrets))
+        shown = [regrets[ceil((i + 1) * len(regrets) / room) - 1] for i in range(room)]
+        blocks = [BLOCKS[1 + axis.place(regret, 8)] for regret in shown]
+        canvas.paint(x, canvas.height - 2, blocks, ["faint"] * len(blocks))
+
+
+def draw_arms(canvas: Canvas, pane: Pane, moment: Moment) -> bool:
+    """Returns whether there was room to label them in whole words."""
+    arms = len(moment.pulls)
+    if arms <= min(canvas.height - 1, MOST_ROWS):
+        _draw_rows(canvas, pane, moment)
+        return True
+    canvas = canvas.middle(canvas.width - 2 * (canvas.width < 28))
+    _draw_columns(canvas, pane, moment)
+    return canvas.width >= arms + LABEL_WIDTH
 
 
 def draw_footing(frame: Canvas, lefts: Sequence[str], right: str, ink: str = "muted") -> None:
@@ -121,44 +134,49 @@ def draw_key(canvas: Canvas, arm_word: str) -> None:
 
 def _draw_rows(canvas: Canvas, pane: Pane, moment: Moment) -> None:
     """Read from left to right: what it had seen, what it made of that, and how the toss fell."""
-    view, arms = pane.view, range(len(moment.pulls))
-    records = [moment.record_of(arm) for arm in arms]
-    numbers = [index_text(pane.shows, moment, arm) for arm in arms]
-    weights = view.terms.get(WEIGHT) if pane.shows == "chance" else None
-    if weights:
-        extras = [f" {WEIGHT} {short(weight)}" for weight in weights]
-    else:
-        extras = [f" ×{value:g}" if moment.valued else "" for value in moment.values]
+    view, shows, arms = pane.view, pane.shows, range(len(moment.pulls))
+    bounded, guess, label = view.coins.bounded, view.guess, len(str(len(arms)))
+    records = [view.record(arm) for arm in arms]
+    numbers = [index_text(shows, moment, arm) for arm in arms]
     digits = len(str(min(moment.horizon, max(moment.t, 99))))
-    record_width = max(2 * digits + 1, *map(len, records))
-    extra_width, number_width = max(map(len, extras)), max(4, *map(len, numbers))
-    spare = canvas.width - record_width - extra_width - number_width - 8
+    record_width = max(2 * digits + 1 if bounded else digits + 6, *map(len, records))
+    number_width = max(4 if bounded or shows == "chance" else 5, *map(len, numbers))
+    spare = canvas.width - record_width - number_width - label - 7
+    extras = [f" ×{value:g}" for value in moment.values] if moment.valued else [""] * len(arms)
+    for name in WEIGHTS if shows == "chance" else ():
+        if weights := view.terms.get(name):
+            extras = [f" {name} {short(weight)}" for weight in weights]
+    if (extra_width := max(map(len, extras))) > spare + 2:
+        extras, extra_width = [""] * len(arms), 0
+    spare -= extra_width
     bar_width = spare // 2 if spare >= 6 else max(spare, 0)
 
-    room = canvas.right(0, (index_heading(pane.shows, moment), "muted"), margin=2) - 2
+    room = canvas.right(0, (index_heading(shows, moment), "muted"), margin=2) - 2
     *fuller, shortest = view.count_headings
     heading = next((each for each in fuller if width_of(each) <= room), fit(shortest, room))
     canvas.write(min(3, room + 1 - width_of(heading)), 0, (heading, "muted"))
-    low, high = scale(pane.shows, moment)
-    total = max(sum(moment.pulls), 8)
+    axis, total = index_axis(shows, moment, bounded), max(sum(moment.pulls), 8)
     for arm in arms:
-        chosen, ink = arm == moment.choice, hue(arm)
-        canvas.write(
+        chosen, ink = arm == moment.choice, "faint" if is_dropped(moment, arm) else hue(arm)
+        x = canvas.write(
             0,
             arm + 1,
-            (f"▶{arm + 1} ", f"{ink} bold") if chosen else (f" {arm + 1} ", ink),
+            (f"▶{arm + 1:>{label}}", f"{ink} bold") if chosen else (f" {arm + 1:>{label}}", ink),
+            GUESS if arm == guess else " ",
             records[arm].rjust(record_width),
             (extras[arm].ljust(extra_width + 1), "muted"),
             (bar(moment.pulls[arm] / total, bar_width) + " ", ink),
-            *gauge(pane, moment, arm, spare - bar_width, low, high),
         )
+        canvas.write(x, arm + 1, *_gauge(shows, moment, arm, spare - bar_width, axis, ink))
         number = (f"{numbers[arm]} ", "bold" if chosen else "muted")
-        result = (view.outcome, f"{ink} bold") if chosen else " "
+        result = (view.outcome, f"{ink} bold") if chosen and bounded else " "
         canvas.write(canvas.width - len(numbers[arm]) - 2, arm + 1, number, result)
 
 
 def _draw_columns(canvas: Canvas, pane: Pane, moment: Moment) -> None:
-    arms, outcome = len(moment.pulls), pane.view.outcome
+    view, arms = pane.view, len(moment.pulls)
+    coins = view.coins
+    outcome = view.outcome if coins.bounded else ""
     label = LABEL_WIDTH if canvas.width >= arms + LABEL_WIDTH else 2
     room = max(canvas.width - label, 1)
     group, each = ceil(arms / room), min(max(room // arms, 1), 4)
@@ -170,13 +188,13 @@ def _draw_columns(canvas: Canvas, pane: Pane, moment: Moment) -> None:
         canvas.write(0, y + height - 1, (name if label > 2 else name[0], "muted"))
         cells, inks = [], []
         for members in groups:
-            ink = "accent" if chosen in members and arms > HUES else arm_ink(members[0], arms)
+            ink = "accent" if chosen in members and arms > MOST_ROWS else arm_ink(members[0], arms)
             share = max(shares[arm] for arm in members)
             cells += [share] * max(each - 1, 1) + [0] * (each > 1)
             inks += [ink if name == "pulls" or chosen in members else "faint"] * each
         draw_columns(canvas.part(label, y, None, height), cells, inks)
 
-    low = scale(pane.shows, moment)[0]
+    low = index_axis(pane.shows, moment, coins.bounded).low
     high = max([index for index in moment.indices if isfinite(index)] + [low + 1e-9])
     shares = [min((i - low) / (high - low), 1) if i > low else 0 for i in moment.indices]
     columns(0, upper, pane.shows, shares)
@@ -187,17 +205,18 @@ def _draw_columns(canvas: Canvas, pane: Pane, moment: Moment) -> None:
         return label + arm // group * each + (each - 1) // 3
 
     foot = canvas.height - 1
-    if arms <= HUES:
+    if arms <= MOST_ROWS and each > 1:
         canvas.write(0, foot, (outcome, "bold"))
         for arm in range(arms):
-            canvas.write(
-                under(arm), foot, (str(arm + 1), hue(arm) + " bold reverse" * (arm == chosen))
-            )
+            ink = f"{hue(arm)} bold reverse" if arm == chosen else hue(arm)
+            canvas.write(under(arm), foot, GUESS if arm == view.guess else (str(arm + 1), ink))
         return
-    for arm in pane.best[:HUES]:
+    if view.guess is not None:
+        canvas.write(under(view.guess), foot, GUESS)
+    for arm in () if coins.adversary else coins.best_at(view.t)[:MOST_ROWS]:
         canvas.write(under(arm), foot, ("★", "muted"))
-    if pane.view.decided:
-        note, x = f"{chosen + 1} {outcome}", under(chosen)
+    if view.decided:
+        note, x = f"{chosen + 1} {outcome}".rstrip(), under(chosen)
         spans: list[Span] = [" ", (note, "bold"), ("▲", "accent")]
         if x > len(note):
             canvas.write(x - len(note) - 1, foot, *spans)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from math import ceil
 
+from bandit_tui.features.replay.gauges import MOST_ROWS
 from bandit_tui.features.replay.pane import FRAME_ROWS
-from bandit_tui.ui.palette import HUES
+from bandit_tui.features.replay.presentation import LARGE_PANE_WIDTH, wanted_height
 
 PANE_WIDTH, WIDE_PANE_WIDTH = 26, 31
 COLUMNS_PANE_HEIGHT = 7
@@ -23,20 +24,26 @@ class PaneGrid:
     def fitting(cls, width: int, height: int, panes: int, pinned: bool, arms: int) -> "PaneGrid":
         """The grid that leaves a chart its room in this space."""
         wide = WIDE_PANE_WIDTH if width >= 4 * WIDE_PANE_WIDTH else PANE_WIDTH
-        across = max(width // wide, 3)
+        across = 3 if 66 <= width < 3 * wide else max(width // wide, 1)
         room = height - max(LEAST_CHART, height // 4)
         each = arms + FRAME_ROWS
         needed = max(ceil(panes / across), 1)
         if (
-            arms > HUES
+            arms > MOST_ROWS
             or each * min(needed, 2) > max(room, height - LEAST_CHART)
             or (each * needed > room >= COLUMNS_PANE_HEIGHT * needed)
         ):
             each = min(max(room // needed, COLUMNS_PANE_HEIGHT), 9)
-        down = min(needed, max(room // each, 2))
+        down = min(needed, max(room // each, min(height // each, 2), 1))
         if down == needed:
-            across = max(ceil(panes / down), 2)
-        return cls(panes, pinned, across, down, each)
+            across = max(ceil(panes / down), min(across, 2))
+        return cls(panes, pinned and across * down > 1, across, down, each)
+
+    @classmethod
+    def presenting(cls, width: int, height: int, panes: int, pinned: bool, arms: int) -> "PaneGrid":
+        """One row of large panes."""
+        across = max(min(width // LARGE_PANE_WIDTH, panes, 3), 1)
+        return cls(panes, pinned and across > 1, across, 1, wanted_height(arms, height))
 
     @property
     def per_page(self) -> int:

@@ -49,7 +49,7 @@ class Playback:
         if not self.traces:
             return
         goal, deadline = int(self.goal), perf_counter() + FRAME_SECONDS
-        while unready := [each for each in self.traces if each.played < min(goal, each.length)]:
+        while unready := [each for each in self.traces if each.lacks(goal)]:
             last = min(unready, key=lambda each: each.played)
             if last.played and perf_counter() > deadline:
                 self.t = last.played

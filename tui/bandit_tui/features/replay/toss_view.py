@@ -1,20 +1,24 @@
 """What may be shown of one player at one toss of a replay."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf, isfinite, isnan, nan
+from weakref import ref
 
 import numpy as np
 
-from bandit_engine.algorithms import Moment, chance_text
+from bandit_engine.algorithms import PERSON, Moment, chance_text, written
+from bandit_engine.environments import Instance
 from bandit_engine.running import Trace
-from bandit_tui.features.common.coin import scored, symbol
-from bandit_tui.ui.wording import short
+from bandit_tui.features.common.coin import reworded, scored, symbol
+from bandit_tui.features.replay.gauges import is_linear
+from bandit_tui.ui.wording import sentence, short
 
 NOBODY = -1  # the choice in a moment that shows none
-WEIGHT = "w"  # the one term that is a rule's memory, and can't be worked out from the counts
+WEIGHTS = ("w", "H")  # a rule's memory, which can't be worked out from the counts
+KNOWN_BEFORE = (*WEIGHTS, "estimate", "width", "centre", "sd")  # terms that tell of no choice
 
 
 @dataclass(frozen=True)
@@ -26,9 +30,24 @@ class TossView:
     asking: bool
 
     @property
+    def key(self) -> Hashable:
+        """Equal for views that show the same, and keeps no trace alive."""
+        return ref(self.trace), self.t, self.asking
+
+    @property
+    def coins(self) -> Instance:
+        return self.trace.deal.coins
+
+    @property
     def stopped(self) -> bool:
-        """Only a person can stop short."""
+        """A person can stop short, and so can a formula."""
         return self.t > self.trace.played
+
+    @property
+    def fault(self) -> str:
+        """What stopped a formula, once the replay has come to it."""
+        trace = self.trace
+        return sentence(trace.fault.removeprefix(f"{trace.text} is ")) if self.stopped else ""
 
     @property
     def decided(self) -> bool:
@@ -39,31 +58,59 @@ class TossView:
         """How many tosses are in the score."""
         return min(self.t - self.asking, self.trace.played)
 
+    @property
+    def context(self) -> str:
+        """Who has come, if anyone does."""
+        context = self.trace.context(self.t)
+        return "" if context is None else context.name or "this row"
+
+    @property
+    def _by_context(self) -> bool:
+        """A person sees who has come, and so their counts are kept for each kind."""
+        return self.trace.algorithm is PERSON and bool(self.coins.contexts) and not self.stopped
+
+    def _recounted(self, moment: Moment, pulls: slice | list[int]) -> Moment:
+        """A person's moment, with the counts and means of just these pulls."""
+        choices, arms = self.trace.choices[pulls], self.coins.arms
+        successes = np.bincount(choices, self.trace.outcomes[pulls], arms).tolist()
+        counts = np.bincount(choices, minlength=arms).tolist()
+        moment = replace(moment, pulls=counts, successes=successes, present=[True] * arms)
+        means = [value * moment.mean_of(arm) for arm, value in enumerate(moment.values)]
+        return replace(moment, indices=means)
+
     @cached_property
     def _whole(self) -> Moment:
-        return self.trace.moment(min(self.t, self.trace.played))
+        moment = self.trace.moment(min(self.t, self.trace.played))
+        if not self._by_context:
+            return moment
+        kinds, reported = self.trace.kinds, round(sum(moment.pulls))
+        return self._recounted(
+            moment, [t for t in range(reported) if kinds[t] == kinds[self.t - 1]]
+        )
 
     @cached_property
     def moment(self) -> Moment | None:
-        """None for a person who made no toss."""
-        trace = self.trace
-        if not trace.played:
+        """None for a person who made no toss, and after a fault."""
+        if not self.trace.played or self.fault:
             return None
         whole = self._whole
         if self.decided:
             return whole
         hidden = replace(whole, choice=NOBODY, indices=[nan] * len(whole.pulls))
-        if not self.stopped:
-            return hidden
-        successes = np.bincount(trace.choices, trace.outcomes, len(whole.pulls)).tolist()
-        final = replace(hidden, pulls=trace.pulls(trace.played), successes=successes)
-        means = [value * final.mean_of(arm) for arm, value in enumerate(whole.values)]
-        return replace(final, indices=means, present=[True] * len(means))
+        return self._recounted(hidden, slice(None)) if self.stopped else hidden
 
     @property
     def terms(self) -> Mapping[str, Sequence[float]]:
         terms = self.trace.algorithm.terms(self._whole)
-        return {name: terms[name] for name in terms if self.decided or name == WEIGHT}
+        return {name: terms[name] for name in terms if self.decided or name in KNOWN_BEFORE}
+
+    def record(self, arm: int) -> str:
+        """What the choice began from: the counts or, for a linear rule, the fit's answer."""
+        moment = self.moment
+        assert moment
+        if is_linear(moment):
+            return "±".join(short(moment.terms[name][arm]) for name in ("estimate", "width"))
+        return moment.record_of(arm)
 
     @property
     def working(self) -> str:
@@ -77,16 +124,19 @@ class TossView:
 
     @property
     def settings(self) -> list[str]:
+        notable = self.trace.algorithm.notable(self.trace.settings)
         return [
-            f"{name} = {setting if isinstance(setting, str) else format(setting, 'g')}"
-            for name, setting in self.trace.settings.items()
+            f"{name} = {written(value)}" for name, value in notable.items() if name != "formula"
         ]
 
     @property
     def formula(self) -> str:
         """With the value of each of its constants."""
-        formula, deal = self.trace.algorithm.formula, self.trace.deal
+        settings, deal = self.trace.settings, self.trace.deal
+        formula = self.trace.algorithm.formula_for(settings)
+        formula = formula.replace("value of your formula", str(settings.get("formula")))
         sizes = {"t": self.t, "T": deal.horizon, "n": deal.instance.arms}
+        sizes |= {"horizon": sizes["T"], "arms": sizes["n"]} if "formula" in settings else {}
         used = [name for name in sizes if re.search(rf"\b{name}\b", formula, re.ASCII)]
         given = [*self.settings, *(f"{name} = {sizes[name]}" for name in used)]
         return f"{formula}, with {', '.join(given)}" if given else formula
@@ -94,30 +144,85 @@ class TossView:
     @property
     def counted(self) -> str:
         """What the counts are."""
-        instance = self.trace.deal.instance
-        if not any(instance.shapes):
-            return f"{instance.words.success}/pulls"
-        return "won/pulls" if self.trace.algorithm.shows == "draw" else "sum/pulls"
+        coins = self.coins
+        if coins.binary:
+            return f"{coins.words.success}/pulls"
+        return (
+            "won/pulls" if self.trace.algorithm.shows == "draw" and coins.bounded else "sum/pulls"
+        )
 
     @property
     def count_headings(self) -> list[str]:
-        """What a pane may write over the counts, the fullest first."""
-        memory = self.trace.algorithm.memory(self._whole)
+        """What a pane may write over its records, the fullest first."""
+        memory, context = self.trace.algorithm.memory(self._whole), self.context
+        if is_linear(self._whole):
+            return [f"{context}: estimate±width", f"for {context}", context]
+        if self._by_context:
+            return [f"{context}: {self.counted}", f"for {context}", context]
+        if context and not memory:
+            memory = f"all {self.coins.words.context}s"
+            return [f"{self.counted}, {memory}", memory]
         if memory:
             return [f"{self.counted} {memory}", memory]
         return [self.counted, min(self.counted, "won/pulls", key=len)]
 
     @property
     def outcome(self) -> str:
+        """One character or, where a reward can be any number, that number."""
         if not self.decided:
             return ""
-        instance = self.trace.deal.instance
-        return symbol(instance.words, self.trace.outcomes[self.t - 1], not any(instance.shapes))
+        coins, outcome = self.coins, self.trace.outcomes[self.t - 1]
+        return symbol(coins.words, outcome, coins.binary) if coins.bounded else short(outcome)
+
+    @property
+    def guess(self) -> int | None:
+        """The arm that its adversary expected."""
+        guesses = self.trace.guesses
+        return int(guesses[self.t - 1]) if guesses is not None and self.decided else None
+
+    @property
+    def _guessed(self) -> int:
+        trace, made = self.trace, self.made
+        return int(np.count_nonzero(trace.choices[:made] == np.asarray(trace.guesses)[:made]))
+
+    @property
+    def aside(self) -> str:
+        """What a row has no room for: a reward that is a number, or how often it was guessed."""
+        if self.coins.adversary and self.made:
+            return f"guessed {self._guessed / self.made:.0%}"
+        return f"got {self.outcome}" if self.decided and not self.coins.bounded else ""
+
+    @property
+    def guesswork(self) -> str:
+        """A sentence on its adversary, if it has one."""
+        coins, guess = self.coins, self.guess
+        if not coins.adversary:
+            return ""
+        now = "" if guess is None else f"expected {coins.words.arm} {guess + 1}, and "
+        return (
+            f"Its adversary {now}has guessed {self._guessed:,} of {self.made:,}; "
+            f"1 in {coins.arms} is chance."
+        )
+
+    @property
+    def reason(self) -> str:
+        """Why it chose as it did."""
+        trace, moment, words = self.trace, self.moment, self.coins.words
+        if self.stopped or not moment:
+            return f"{trace.title} stopped after {trace.played:,}. {self.fault}".rstrip()
+        if self.asking:
+            return f"{trace.title}: which {words.arm} next?"
+        names = self.coins.names
+        name = names[moment.choice] if names else f"{words.arm} {moment.choice + 1}"
+        why = reworded(trace.algorithm.explain(moment), words)
+        if self._by_context or is_linear(moment):
+            why = f"for {self.context}, {why.removeprefix('here ')}"
+        return f"{trace.title} {words.chose} {name}: {why}"
 
     @property
     def score(self) -> str:
         total = self.trace.total_reward[self.made - 1] if self.made else 0
-        return scored(total, self.trace.deal.instance.words)
+        return scored(total, self.coins.words)
 
     def regret(self, pseudo: bool) -> str:
         running = self.trace.pseudo_regret if pseudo else self.trace.regret

@@ -1,0 +1,73 @@
+"""The top of the replay: which pull it is, the truth at that pull, and whether it is playing."""
+
+from bandit_engine.environments import Instance
+from bandit_tui.features.replay.gauges import MOST_ROWS
+from bandit_tui.features.replay.playback import Playback
+from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.palette import hue
+from bandit_tui.ui.wording import short
+
+
+def draw_status(
+    canvas: Canvas, coins: Instance, position: Playback, live: bool, clickable: bool
+) -> None:
+    """On one row, or on two. Only a `live` replay has a speed."""
+    t, words, narrow = max(position.t, 1), coins.words, canvas.height > 1
+    digits = len(f"{position.horizon:,}")
+    spans: list[Span] = [("Replay", "bold"), (f" · {words.pull} ", "muted")]
+    spans += [(f"{t:>{digits},}", "bold"), (f" of {position.horizon:,}", "muted")]
+    state = _state(position, words.pull, narrow) if live else ""
+    if width_of(*spans, state) >= canvas.width:
+        spans[:2] = [(f"{words.pull} ", "muted")]
+    end = canvas.write(0, 0, *spans)
+    room = canvas.right(0, (fit(state, canvas.width - end - 1), "accent")) - 1
+    if clickable:
+        canvas.part(room, 0, None, 1).link("toggle_play", "Play or pause")
+    if narrow:
+        canvas.write(0, 1, *_truth(coins, t, canvas.width))
+        return
+    truth = _truth(coins, t, room - end - 3)
+    end = canvas.part(0, 0, room).write(end, 0, (" · ", "muted"), *truth) + 3
+    if coins.contextual or coins.walk:  # so that the track doesn't move with each pull
+        end = max(end, canvas.width * 2 // 3)
+    track = canvas.part(end, 0, room - end - 2 * live, 1)
+    if track.width >= 20:
+        done = round(track.width * t / position.horizon)
+        track.write(0, 0, ("━" * done, "accent"), ("─" * (track.width - done), "faint"))
+        for x in range(0, track.width * clickable, 2):
+            share = (x + 1) / track.width
+            track.part(x, 0, 2).link(f"jump({share})", f"Jump to {share:.0%}")
+
+
+def _state(position: Playback, pull: str, brief: bool) -> str:
+    speed = f"{position.speed:,g}{'/s' if brief else ' a second'}"
+    if position.traces and position.t < int(position.goal) and not position.playing:
+        return "▶▶" if brief else "▶▶ catching up"
+    if position.asking:
+        return "before it" if brief else f"before the {pull}"
+    if position.playing:
+        return f"▶ {speed}"
+    if position.t == position.horizon:
+        return "the end"
+    return "paused" if brief else f"paused · {speed}"
+
+
+def _truth(coins: Instance, t: int, room: int) -> list[Span]:
+    """Every arm's mean or, short of room, the best arm's."""
+    if coins.adversary:
+        return [("each against its own adversary", "muted")]
+    means, best, context = coins.means_at(t), coins.best_at(t), coins.context_at(t)
+    who: list[Span] = [(f"{context.name}:", "accent bold")] if context and context.name else []
+    listed: list[Span] = [*who] or [(coins.words.arm + "s", "muted")]
+    for arm, mean in enumerate(means[:MOST_ROWS]):
+        listed += [(f" {'−' if mean is None else short(mean)}", f"{hue(arm)} bold")]
+        listed += [(f"×{coins.values[arm]:g}" * coins.valued, "muted")]
+        listed += [("★" if arm in best else " ", "accent")]
+    if coins.table:
+        label = coins.names[best[0]] if coins.names else str(best[0] + 1)
+        return [("its label is ", "muted"), label, ("★", "accent")]
+    if coins.arms <= MOST_ROWS and width_of(*listed) <= room:
+        return listed
+    worth = short(coins.chances_at(t)[best[0]] * coins.values[best[0]])
+    words = f"{' ' * len(who)}{coins.words.arm} {best[0] + 1} is best, "
+    return [*who, (words, "muted"), worth, ("★", "accent")]
