@@ -21,7 +21,7 @@ def seconds(words: str, workers: int) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    for words in ("reproduce i1", "reproduce rates", ASSIGNMENT):
+    for words in ("reproduce i1", "reproduce rates", "reproduce testbed", ASSIGNMENT):
         clock, cpu = min(seconds(words, cores()) for _ in range(3))  # the first may compile
         alone, _ = seconds(words, 1)
         print(f"{words}\n  {clock:.1f} s on {cores()} cores ({cpu:.1f} s of CPU), ", end="")

@@ -1,6 +1,7 @@
 from . import bounds as bounds
 from .algorithms.registry import ALGORITHMS as ALGORITHMS
 from .analysis.grading import review as review
+from .analysis.plotting import plot as plot
 from .core.errors import BanditError as BanditError
 from .environments.contexts import Context as Context
 from .environments.contexts import LabelledTable as LabelledTable

@@ -1,10 +1,14 @@
 from .classes import load_players as load_players
+from .entry import Algorithm as Algorithm
+from .entry import Family as Family
 from .formulas.evaluation import Facts as Facts
 from .formulas.evaluation import Value as Value
 from .formulas.evaluation import check_formula as check_formula
 from .formulas.evaluation import evaluate as evaluate
 from .formulas.parsing import LONGEST_FORMULA as LONGEST_FORMULA
 from .formulas.parsing import FormulaError as FormulaError
+from .formulas.program import INDEX_FUNCTIONS as INDEX_FUNCTIONS
+from .formulas.program import INDEX_NAMES as INDEX_NAMES
 from .formulas.templates import check_template as check_template
 from .formulas.templates import fill as fill
 from .formulas.templates import replace_blanks as replace_blanks

@@ -8,6 +8,7 @@ from .errors import unknown as unknown
 from .rule import Offer as Offer
 from .rule import Problem as Problem
 from .rule import Step as Step
+from .series import FINALS as FINALS
 from .series import MEASURES as MEASURES
 from .text import UNSAFE as UNSAFE
 from .text import check_text as check_text

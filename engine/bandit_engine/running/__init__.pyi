@@ -12,9 +12,12 @@ from .pace import Pace as Pace
 from .process import Halt as Halt
 from .process import WorkerProcess as WorkerProcess
 from .process import isolated as isolated
+from .reports import Results as Results
+from .results import HINDSIGHT as HINDSIGHT
 from .results import Curve as Curve
 from .results import Floats as Floats
 from .results import Result as Result
+from .results import check_measure as check_measure
 from .traces import Trace as Trace
 from .traces import check_size as check_size
 from .traces import trace as trace

@@ -1,10 +1,10 @@
 """Results as tidy rows, which `pandas.DataFrame` takes, and as a table for a notebook."""
 
 from html import escape
-from typing import Any
+from typing import Any, SupportsIndex, overload
 
 from bandit_engine.core.series import FINALS, MEASURES
-from bandit_engine.running.results import Curve, Result
+from bandit_engine.running.results import HINDSIGHT, Curve, Result
 
 Row = dict[str, Any]
 
@@ -13,6 +13,18 @@ HEADINGS = dict(zip(MEASURES, ("Reward", "Regret", "Pseudo-regret", "Best share"
 
 class Results(list[Result]):
     """A list of results. A measure that a problem doesn't have gets no column."""
+
+    @overload
+    def __getitem__(self, place: SupportsIndex) -> Result: ...
+    @overload
+    def __getitem__(self, place: slice) -> "Results": ...
+    def __getitem__(self, place: SupportsIndex | slice) -> "Result | Results":
+        if isinstance(place, slice):
+            return Results(super().__getitem__(place))
+        return super().__getitem__(place)
+
+    def __add__(self, others: list[Result]) -> "Results":  # type: ignore[override]
+        return Results([*self, *others])
 
     def rows(self) -> list[Row]:
         """One for each result: each measure's mean at the horizon, and its standard error."""
@@ -53,7 +65,9 @@ class Results(list[Result]):
             lines.append(
                 _line("td", [result.label, f"{result.horizon:,}", f"{result.runs:,}", *figures])
             )
-        caption = "<caption>Means at the horizon, ± their standard errors</caption>"
+        adversary = any(result.instance.adversary for result in self)
+        against = f". With an adversary, regret is against {HINDSIGHT}" if adversary else ""
+        caption = f"<caption>Means at the horizon, ± their standard errors{against}</caption>"
         return (
             f"<table>{caption}<thead>{lines[0]}</thead><tbody>{''.join(lines[1:])}</tbody></table>"
         )

@@ -16,6 +16,12 @@ Floats = NDArray[np.float64]
 
 # What a measure takes for granted: these need arms with means, one of which is the best.
 NEEDS = {measure: [Trait.SHARED_LUCK] for measure in ("pseudo_regret", "best_share", "step_best")}
+HINDSIGHT = "the best arm in hindsight"  # what regret is against, where an adversary sets rewards
+
+
+def check_measure(measure: str, instance: Instance) -> None:
+    if reason := refusal(NEEDS.get(measure.replace("-", "_"), ()), instance.traits):
+        raise BanditError(f"There is no {measure.replace('_', '-')} here: {reason}.")
 
 
 @dataclass(frozen=True)
@@ -63,13 +69,17 @@ class Batch:
         return Batch(runs, np.stack([means, squares], axis=-1), finals, self.pulls + later.pulls)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     player: Player
     instance: Instance
     horizon: int
     times: tuple[int, ...]  # the pulls at which the curves are measured
     batch: Batch
+
+    def __repr__(self) -> str:
+        loss = f"{self.loss_measure}={self.curve(self.loss_measure).mean:.6g}"
+        return f"<Result of {self.label}: horizon={self.horizon}, runs={self.runs}, {loss}>"
 
     @property
     def algorithm(self) -> str:
@@ -87,23 +97,22 @@ class Result:
     @property
     def measures(self) -> list[str]:
         """Those of MEASURES and STEP_MEASURES that it has."""
-        return [each for each in MEASURES + STEP_MEASURES if not self._objection(each)]
+        kept = (MEASURES + STEP_MEASURES)[: self.batch.moments.shape[1]]
+        return [each for each in kept if not refusal(NEEDS.get(each, ()), self.instance.traits)]
 
     @property
     def loss_measure(self) -> str:
         """The one to rank by: pseudo-regret, where there is such a thing."""
         return "regret" if self.instance.adversary else "pseudo_regret"
 
-    def _objection(self, measure: str) -> str | None:
-        if measure in STEP_MEASURES and self.batch.moments.shape[1] == len(MEASURES):
-            return "it is kept only with steps=True"
-        return refusal(NEEDS.get(measure, ()), self.instance.traits)
-
     def _column(self, measure: str, known: tuple[str, ...]) -> int:
         if (name := str(measure).replace("-", "_")) not in known:
             raise unknown("measure", measure, known)
-        if reason := self._objection(name):
-            raise BanditError(f"There is no {name.replace('_', '-')} here: {reason}.")
+        check_measure(name, self.instance)
+        if name not in self.measures:
+            raise BanditError(
+                f"There is no {name.replace('_', '-')} here: it is kept only with steps=True."
+            )
         return known.index(name)
 
     def curve(self, measure: str) -> Curve:

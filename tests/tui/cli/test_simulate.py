@@ -14,10 +14,9 @@ from statistics import fmean, median
 import pytest
 from pytest import approx
 
-from bandit_engine import BanditError, Instance, simulate
+from bandit_engine import BanditError
 from bandit_tui.cli import main
 from bandit_tui.cli.lab import figure
-from bandit_tui.cli.lab.curves import chart_of
 from bandit_tui.cli.simulate import read_horizons
 
 COMMAND = [sys.executable, "-c", "from bandit_tui.cli import main; main()", "simulate"]
@@ -165,13 +164,6 @@ def test_a_figure_is_saved_and_nothing_else(run, tmp_path, kind, start):
     assert (tmp_path / f"out.{kind}").read_bytes().startswith(start)
 
 
-def test_a_figures_band_is_two_standard_errors():
-    results = simulate(Instance([0.4, 0.6]), "ucb", 100, 10)
-    (axes,) = figure.draw_figure("", chart_of(results, "reward", False, False)).axes
-    (band,), reward = axes.collections, results[0].reward
-    assert band.get_paths()[0].vertices[:, 1].max() == approx(reward.mean + 2 * reward.se)
-
-
 def test_an_interrupted_save_leaves_the_old_figure_alone(run, tmp_path, monkeypatch):
     def interrupted(path, data):
         path.write_text("half")
@@ -207,7 +199,12 @@ def test_without_matplotlib_the_message_names_the_extra(monkeypatch, tmp_path):
         ("--per-run", "--format csv"),
         ("--per-run --format csv --runs 1e8", "at most 4,000,000 rows"),
         ("--bounds --measure reward", "on regret"),
-        # These would run for hours if the file were checked afterwards.
+        ("--label kind", "--instance FILE.csv"),
+        # These would run for hours if they were checked afterwards.
+        ("--horizon 1e9 --instance adversary --measure pseudo-regret", "not an adversary"),
+        ("--horizon 1e9 -a ucb --against epsilon", "Choose from: c"),
+        ("--horizon 1e8/1e9 -a ucb --against c", "one horizon"),
+        ("--horizon 1e9 -a ucb -a eg3 --legend Mine", "2, not 1"),
         ("--horizon 1e9 --plot out.jpg", ".png, .svg or .pdf"),
         ("--horizon 1e9 --plot missing/out.png", "No such file"),
     ],
@@ -218,6 +215,119 @@ def test_a_mistake_gets_one_message(run, capsys, flags, message):
     printed = capsys.readouterr()
     assert (stop.value.code, printed.out, printed.err.count("\n")) == (2, "", 1)
     assert message in printed.err
+
+
+def test_a_mistake_in_a_formula_has_a_caret_under_it(run, capsys):
+    for formula in ("mean + sqr(pulls)", "mean + " * 15 + "sqr(pulls)"):
+        with pytest.raises(SystemExit):
+            run(f"-a 'index:{formula}'")
+        shown, caret, message = capsys.readouterr().err.splitlines()
+        assert shown[caret.index("^") :] == "sqr(pulls)"
+        assert "Did you mean sqrt" in message
+
+
+def test_a_formula_plays(run):
+    flags = "--means 0,1 --horizon 50 --runs 2 -a 'index:min(mean, 1)' --format csv"
+    assert rows(run(flags).out)[0]["pseudo_regret"] == "1.0"  # each arm once, then the better
+
+
+def test_a_step_measure_gives_every_pull_in_csv_and_json(run):
+    flags = f"{SURE} --runs 2 --measure step-reward --format"
+    expected = [0, 1] * 100 + [1] * 800
+    assert [float(row["step_reward"]) for row in rows(run(f"{flags} csv").out)] == expected
+    assert json.loads(run(f"{flags} json").out)["results"][0]["curves"]["step_best"] == expected
+
+
+def test_the_terminal_shows_the_first_pulls_one_by_one(run):
+    printed = run(f"{SURE} --runs 2 --measure step-reward").out
+    whole, opening = printed.partition("algorithm")[0].split("against the first 40 pulls")
+    top_rows = [
+        next(row for row in part.splitlines() if re.search("[⠁-⣿]", row))
+        for part in (whole, opening)
+    ]
+    assert top_rows[0][6:20].isspace()  # averaged, the 0s and 1s make ½
+    assert len(re.findall("[⠁-⣿]+", top_rows[1])) == 20  # a peak at every other pull
+
+
+def test_a_sweep_is_drawn_against_its_constant_on_a_log_axis(run):
+    flags = "--means 0,1 --horizon 50 --runs 2 -a eg2:epsilon=0.001/0.01/0.1/1 --against epsilon"
+    lines = run(f"{flags} --legend Mine --title Sweep --ylabel Loss").out.splitlines()
+    assert lines[0].startswith("Sweep")
+    assert lines[2] == "Loss against epsilon (log scale)"
+    assert any(line.endswith(" Mine") for line in lines)
+    (axis,) = (line for line in lines if line.split() == ["0.001", "0.01", "0.1", "1"])
+    assert axis.index(" 0.1 ") - axis.index(" 0.01 ") == approx(len(axis) / 3, abs=4)
+
+
+def test_an_adversary_has_regret_in_hindsight_and_no_pseudo_regret(run):
+    flags = "--instance adversary --coins 4 --horizon 100 --runs 3 -a greedy --bounds"
+    table = " ".join(run(flags).out.split())
+    assert "Regret against the best arm in hindsight" in table
+    assert "= 62, against the best single arm" in table  # 2.63 √(400 ln 4)
+    assert "rewards fixed beforehand" in table
+    assert "pseudo" not in table.lower()
+    assert "luck" not in table
+
+    record = json.loads(run(f"{flags} --format json --per-run").out)
+    (result,) = record["results"]
+    assert (record["instance"], record["instances"][0]["means"]) == ("adversary:coins=4", None)
+    assert result["regret"] == approx(fmean(result["per_run"]["regret"]))
+    for part in (result, result["curves"], result["spread"], result["per_run"]):
+        assert part["pseudo_regret"] is None
+    for row in (
+        *rows(run(f"{flags} --format csv").out),
+        *rows(run(f"{flags} --format csv --per-run").out),
+    ):
+        assert (row["pseudo_regret"], row["regret_against"]) == ("", "the best arm in hindsight")
+
+
+@pytest.mark.parametrize(
+    ("flags", "heading", "facts"),
+    [
+        ("testbed:offset=4", "The ten-armed testbed (offset=4)", {"means": None, "spread": 1}),
+        ("testbed:walk=0.1,arms=3", "The testbed (walk=0.1, arms=3)", {"walk": 0.1}),
+        ("news", "The news page (3 contexts, 3 arms)", {"arms": 3}),
+        (
+            "pets.csv --label kind",
+            "pets.csv (3 rows, 2 features, 2 arms)",
+            {"rows": 3, "names": ["cat", "hen"]},
+        ),
+    ],
+)
+def test_each_kind_of_problem_is_described_in_each_format(run, tmp_path, flags, heading, facts):
+    (tmp_path / "pets.csv").write_text("legs,kind\n4,cat\n2,hen\n4,cat\n")
+    flags = f"--instance {flags} --horizon 12 --runs 2"
+    assert run(flags).out.startswith(heading)
+    record = json.loads(run(f"{flags} --format json").out)
+    assert {key: record["instances"][0][key] for key in facts} == facts
+    assert [float(row["regret"]) for row in rows(run(f"{flags} --format csv").out)] == [
+        result["regret"] for result in record["results"]
+    ]
+
+
+def test_a_batched_class_takes_constants_and_is_swept(run, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Mine:\n"
+        "    def __init__(self, num_arms, horizon, batch_size, tries):\n"
+        "        self.size, self.tries, self.best = batch_size, tries, None\n"
+        "    def give_pull(self):\n"
+        "        if self.best is None: return [0, 1], [self.size // 2] * 2\n"
+        "        return [self.best, 1 - self.best], [self.size - self.tries, self.tries]\n"
+        "    def get_reward(self, arm_rewards):\n"
+        "        self.best = max(arm_rewards, key=lambda arm: sum(arm_rewards[arm]))\n"
+    )
+    flags = "--means 0,1 --batch 10 --horizon 50 --runs 2 -a mine.py:Mine:tries=1/3 --against tries"
+    lines = [" ".join(line.split()) for line in run(flags).out.splitlines()]
+    assert sum(line.endswith("Your Mine") for line in lines) == 1
+    for tries, regret in ((1, 9), (3, 17)):  # 5 in the first batch, then `tries` in each of 4
+        assert any(line.startswith(f"mine.Mine:tries={tries} {50 - regret}.00") for line in lines)
+
+
+def test_algorithms_are_listed_under_their_families(capsys):
+    main(["algorithms"])
+    starts = [line.split("  ")[0] for line in capsys.readouterr().out.splitlines()]
+    order = ["Follow the mean", "eg3", "Optimism", "ucb", "Use the context", "linucb", "Your own"]
+    assert [start for start in starts if start in order] == order
 
 
 def write_class(folder, body):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Group, Parameter
 
-from bandit_engine.core import BanditError
+from bandit_engine.core import BanditError, escaped
 from bandit_engine.environments import NAMES, Instance, load_instance
 from bandit_tui.features.common.reading import read_means, read_whole
 from bandit_tui.terminal.options import TerminalOptions
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Format = Literal["table", "csv", "json"]
 FormatFlag = Annotated[Format, Parameter(name="--format", help="How to print the result.")]
 SIZES = {"adversary": "coins", "testbed": "arms"}  # the constant that --coins sets
+FORMULA_SHOWN = 76  # characters, so that a caret under them isn't wrapped away
 HORIZON_NAMES = ["--tosses", "--horizon"]
 HorizonFlag = Annotated[
     int | None,
@@ -88,6 +89,12 @@ class Coins:
             batch=instance.batch if self.batch is None else self.batch,
         )
 
+    def source(self, instance: Instance) -> dict[str, str]:
+        """How the instance was asked for, to be recorded beside results."""
+        named = self.instance and self._sized(self.instance)
+        label = {} if self.label is None else {"label": self.label}
+        return {"instance": named or self.means or f"{instance.arms} uniform coins"} | label
+
     def _sized(self, name: str) -> str:
         """The name, with --coins among its constants if it takes a number of arms."""
         family, _, constants = name.lower().partition(":")
@@ -117,6 +124,24 @@ def players_in(texts: Sequence[str]) -> "list[Player]":
     """The algorithms given with -a. With none, NumPy is not loaded."""
     if not texts:
         return []
-    from bandit_engine.algorithms import distinct, load_players
+    from bandit_engine.algorithms import FormulaError, distinct, load_players
 
-    return distinct(who for text in texts for who in load_players(text))
+    players = []
+    for text in texts:
+        try:
+            players += load_players(text)
+        except FormulaError as error:
+            _point_at(text.strip().partition(":")[2], error.column)
+            raise
+    return distinct(players)
+
+
+def _point_at(formula: str, column: int) -> None:
+    """Show the part of a formula about a column, with a caret under that."""
+    from rich.cells import cell_len
+
+    from bandit_tui.cli.output import note
+
+    start = max(column - 1 - FORMULA_SHOWN // 2, 0) if len(formula) > FORMULA_SHOWN else 0
+    note("  " + escaped(formula[start : start + FORMULA_SHOWN]))
+    note("  " + " " * cell_len(escaped(formula[start : column - 1])) + "^")

@@ -2,53 +2,111 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from cyclopts import Parameter
+from cyclopts import Group, Parameter
 
-from bandit_engine.analysis import Claim, Comparison, published, rates
-from bandit_tui.cli.lab.records import origin
+from bandit_engine.analysis import (
+    BOOK_FIGURES,
+    BOOK_RUNS,
+    Claim,
+    Comparison,
+    book_experiments,
+    published,
+    rates,
+)
+from bandit_engine.core import BanditError
+from bandit_engine.environments import user_path
+from bandit_tui.cli.lab import textbook
+from bandit_tui.cli.lab.figure import check_destination, save_figure
+from bandit_tui.cli.lab.records import origin, print_rows
 from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, WorkersFlag, run_all
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet, estimates, figure, say
 from bandit_tui.cli.options import FormatFlag
-from bandit_tui.cli.output import print_csv, print_json, print_table
+from bandit_tui.cli.output import print_json, print_table
 from bandit_tui.features.common.reading import read_whole
+
+TESTBED = Group("The testbed", sort_key=2)
+FigureNumber = Literal["2.2", "2.3", "2.4", "2.5", "2.6"]
 
 
 def reproduce(
-    name: Literal["i1", "rates"] = "i1",
+    name: Literal["i1", "rates", "testbed"] = "i1",
     /,
     *,
-    runs: Annotated[str, Parameter(group=RUNS)] = str(published.RUNS),
+    runs: Annotated[str | None, Parameter(group=RUNS)] = None,
     seed: SeedFlag = 0,
     workers: WorkersFlag = None,
     scheduler: SchedulerFlag = None,
     format: Annotated[FormatFlag, Parameter(group=OUTPUT)] = "table",
     ascii: AsciiFlag = False,
+    numbers: Annotated[
+        tuple[FigureNumber, ...], Parameter(name="--figure", group=TESTBED, show_default=False)
+    ] = (),
+    plot: Annotated[Path | None, Parameter(group=TESTBED)] = None,
+    curves: Annotated[bool, Parameter(group=TESTBED, show_default=False)] = False,
 ) -> None:
     """Run a published experiment, and judge its figures by ours.
 
     Parameters
     ----------
     name
-        i1, the talk's table for 20 arms; or rates, the notes' claims on how regret grows.
+        i1, the talk's table for 20 arms; rates, the notes' claims on how regret grows; or testbed,
+        Sutton and Barto's Figures 2.2 to 2.6.
     runs
-        How many runs a row.
+        How many runs a row: 100, or the book's 2,000 on the testbed.
+    numbers
+        Only this figure. Repeat it for more.
+    plot
+        Save the figures as one .png, .svg or .pdf file.
+    curves
+        In CSV, give the figures' points rather than the verdicts.
     """
-    count = read_whole("The number of runs", runs)
+    if name != "testbed" and (numbers or plot or curves):
+        raise BanditError("--figure, --plot and --curves are for `reproduce testbed`.")
+    if curves and format == "table":
+        raise BanditError("--curves needs --format csv.")
+    if plot:
+        check_destination(plot := user_path(plot))
+    usual = BOOK_RUNS if name == "testbed" else published.RUNS
+    count = usual if runs is None else read_whole("The number of runs", runs)
     made = {"runs": count} | origin(seed)
     if format == "table":
         choose_alphabet(ascii)
     if name == "i1":
         results = run_all([published.experiment(count, seed)], workers, scheduler)
         _print_i1(published.compare(results), format, made)
-    else:
+    elif name == "rates":
         results = run_all(rates.experiments(count, seed), workers, scheduler)
         _print_rates(rates.judge(results), format, made)
+    else:
+        figures = [BOOK_FIGURES[number] for number in sorted(set(numbers)) or BOOK_FIGURES]
+        results = run_all(book_experiments(figures, count, seed), workers, scheduler)
+        _print_testbed(textbook.reproduced(figures, results), format, made, plot, curves)
 
 
-def _print_rows(rows: Sequence[dict[str, Any]], made: dict[str, Any]) -> None:
-    print_csv([*rows[0], *made], ([*row.values(), *made.values()] for row in rows))
+def _print_testbed(
+    figures: Sequence[textbook.Reproduced],
+    format: str,
+    made: dict[str, Any],
+    plot: Path | None,
+    curves: bool,
+) -> None:
+    heading = textbook.book_heading(made["runs"], made["seed"])
+    verdicts = [row for each in figures for row in each.verdicts()]
+    try:  # first, so that `| head` doesn't lose the figure
+        if plot:
+            save_figure(plot, lambda: textbook.draw_figures(heading, figures))
+    finally:
+        if format == "json":
+            lines = [line for each in figures for line in each.lines()]
+            print_json({"experiment": "testbed", **made, "claims": verdicts, "lines": lines})
+        elif format == "csv":
+            rows = [row for each in figures for row in each.points()] if curves else verdicts
+            print_rows(row | made for row in rows)
+        else:
+            textbook.print_figures(heading, figures)
 
 
 def _print_i1(comparisons: Sequence[Comparison], format: str, made: dict[str, Any]) -> None:
@@ -73,7 +131,7 @@ def _print_i1(comparisons: Sequence[Comparison], format: str, made: dict[str, An
     if format == "json":
         print_json({"experiment": "i1", **made, "results": rows, "notes": notes})
     elif format == "csv":
-        _print_rows(rows, made)
+        print_rows(row | made for row in rows)
     else:
         pulls = f"{made['runs']:,} runs of {published.HORIZON:,} pulls"
         say(f"Regret on I₁ (means 0.01 to 0.20) · {pulls} · seed {made['seed']}", "bold")
@@ -118,7 +176,7 @@ def _print_rates(claims: Sequence[Claim], format: str, made: dict[str, Any]) -> 
             for claim in claims
             for reading in claim.readings
         ]
-        _print_rows(rows, made)
+        print_rows(row | made for row in rows)
     else:
         say(
             f"How regret grows with the horizon T · {made['runs']:,} runs · seed {made['seed']}",

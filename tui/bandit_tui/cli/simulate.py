@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from cyclopts import Parameter
+from cyclopts import Group, Parameter
 
 from bandit_engine.algorithms import lab_line_up
+from bandit_engine.analysis import chart_of, check_bounded, check_labels, check_sweep, sweeps_of
 from bandit_engine.bounds import objection
 from bandit_engine.core import BanditError, escaped
 from bandit_engine.environments import Instance, is_named, user_path
-from bandit_engine.running import KEPT_RUNS, Experiment
+from bandit_engine.running import KEPT_RUNS, Experiment, check_measure
 from bandit_tui.cli.lab import records
-from bandit_tui.cli.lab.curves import chart_of
-from bandit_tui.cli.lab.figure import check_destination, save_figure
+from bandit_tui.cli.lab.figure import check_destination, draw_figure, save_figure
 from bandit_tui.cli.lab.report import print_report
 from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, WorkersFlag, run_all
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
@@ -27,8 +27,11 @@ USUAL_HORIZON = 1_000
 USUAL_PULLS = 10_000_000  # an algorithm: a second or two
 MAX_KEPT = 4_000_000  # runs whose final figures are held in memory, 24 bytes each
 
-Measure = Literal["pseudo-regret", "regret", "reward", "best-share"]
-SWITCH = Parameter(group=OUTPUT, show_default=False)
+Measure = Literal["pseudo-regret", "regret", "reward", "best-share", "step-reward", "step-best"]
+CHART = Group("The chart", sort_key=2)
+ChartText = Annotated[str | None, Parameter(group=CHART)]
+ChartTexts = Annotated[tuple[str, ...], Parameter(group=CHART, show_default=False)]
+ChartSwitch = Annotated[bool, Parameter(group=CHART, show_default=False)]
 
 
 def simulate(
@@ -43,18 +46,25 @@ def simulate(
     workers: WorkersFlag = None,
     scheduler: SchedulerFlag = None,
     format: Annotated[FormatFlag, Parameter(group=OUTPUT)] = "table",
-    per_run: Annotated[bool, SWITCH] = False,
-    plot: Annotated[Path | None, Parameter(group=OUTPUT)] = None,
-    measure: Annotated[Measure, Parameter(group=OUTPUT)] = "pseudo-regret",
-    bounds: Annotated[bool, SWITCH] = False,
-    log_time: Annotated[bool, SWITCH] = False,
+    per_run: Annotated[bool, Parameter(group=OUTPUT, show_default=False)] = False,
     ascii: AsciiFlag = False,
+    plot: Annotated[Path | None, Parameter(group=CHART)] = None,
+    measure: Annotated[Measure | None, Parameter(group=CHART)] = None,
+    against: ChartTexts = (),
+    bounds: ChartSwitch = False,
+    log_time: ChartSwitch = False,
+    title: ChartText = None,
+    legend: ChartTexts = (),
+    xlabel: ChartText = None,
+    ylabel: ChartText = None,
 ) -> None:
     """Run algorithms many times, and compare them.
 
     Examples:
       bandit-tui simulate --instance i1 -a ucb -a thompson --bounds --log-time
-      bandit-tui simulate --means 0.4,0.6 -a eg2:epsilon=0.01/0.03/0.1
+      bandit-tui simulate -a eg2:epsilon=0.01/0.03/0.1 --against epsilon
+      bandit-tui simulate --instance testbed -a ucb:c=4 --measure step-reward
+      bandit-tui simulate -a 'index:mean + 0.5 / sqrt(pulls)' -a thompson
       bandit-tui simulate --instance hard --horizon 1e3/1e4/1e5 --plot hard.png
 
     Parameters
@@ -68,44 +78,73 @@ def simulate(
     plot
         Save the chart, with error bands, as a .png, .svg or .pdf file.
     measure
-        What the chart shows.
+        What the chart shows: pseudo-regret, or regret against an adversary. A step is one pull.
+    against
+        Draw the final figures against this constant of a sweep. Repeat it for other algorithms'.
     bounds
         Add the theory's bounds to the chart.
     log_time
         Put time on a logarithmic scale.
+    title
+        The heading, in place of the one that describes the runs.
+    legend
+        A line's name. Repeat it for each line.
+    xlabel
+        The name of the horizontal axis.
+    ylabel
+        The name of the vertical axis.
     """
-    charted = measure.replace("-", "_")
     if per_run and format == "table":
         raise BanditError("--per-run needs --format csv or --format json.")
-    if bounds and "regret" not in measure:
-        raise BanditError(f"The bounds are on regret, so they can't go with --measure {measure}.")
     if plot:
         check_destination(plot := user_path(plot))
-    experiment = _plan(coins, algorithm, read_horizons(horizon), runs, seed, per_run)
+    steps = (measure or "").startswith("step")
+    experiment = _plan(coins, algorithm, read_horizons(horizon), runs, seed, per_run, steps)
+    _check_chart(experiment, measure, against, bounds, legend)
     instance = experiment.deals[0].instance
-    if bounds and (reason := objection(instance)):
-        note(f"No bounds: {reason}.")
     if unreached := instance.unreached(experiment.deals[-1].horizon):
         note(unreached)
 
     results = run_all([experiment], workers, scheduler)
-    chart = chart_of(results, charted, bounds, log_time)
-    source = coins.instance or coins.means or f"{instance.arms} uniform coins"
-    heading = _heading(coins, experiment)
+    chart = chart_of(results, measure, bounds, log_time, against).reworded(legend, xlabel, ylabel)
+    source = coins.source(instance)
+    heading = _heading(coins, experiment) if title is None else title
     try:  # first, so that `| head` doesn't lose the figure
         if plot:
-            save_figure(plot, heading, chart)
-            note(f"Saved {plot}.")
+            save_figure(plot, lambda: draw_figure(heading, chart))
     finally:  # nor a full disk the results
         if format == "json":
             records.print_results_json(results, source, seed, chart.bounds, per_run)
-        elif format == "csv":
-            printer = records.print_runs_csv if per_run else records.print_summary_csv
-            printer(results, source, seed)
-        else:
+        elif format == "table":
             choose_alphabet(ascii)
             errors = " · mean ± standard error" if experiment.runs > 1 else ""
-            print_report(heading + errors, results, chart)
+            print_report(escaped(heading) + errors, results, chart)
+        elif per_run:
+            records.print_runs_csv(results, source, seed)
+        elif steps:
+            records.print_curves_csv(results, source, seed)
+        else:
+            records.print_summary_csv(results, source, seed)
+
+
+def _check_chart(
+    experiment: Experiment,
+    measure: str | None,
+    against: Sequence[str],
+    bounds: bool,
+    legend: Sequence[str],
+) -> None:
+    """Refuse before the run what couldn't be drawn after it."""
+    instance, players = experiment.deals[0].instance, experiment.players
+    if measure:
+        check_measure(measure, instance)
+    if measure and bounds:
+        check_bounded(measure)
+    if against:
+        check_sweep(len(experiment.deals), bounds)
+    check_labels(legend, len(sweeps_of(players, against) if against else players))
+    if bounds and (reason := objection(instance)):
+        note(f"No bounds: {reason}.")
 
 
 def read_horizons(texts: Sequence[str]) -> list[int]:
@@ -131,6 +170,7 @@ def _plan(
     runs: str | None,
     seed: int,
     per_run: bool,
+    steps: bool,
 ) -> Experiment:
     instance = coins.build(max(horizons, default=None))
     horizons = horizons or [instance.horizon or USUAL_HORIZON]
@@ -147,7 +187,7 @@ def _plan(
     # A file is read only once, as it may be a pipe.
     problem = coins.build if (coins.instance or "").lower() == "hard" else instance
     keep = room if per_run else min(room, KEPT_RUNS)
-    return Experiment(problem, players, horizons, count, seed, keep=keep)
+    return Experiment(problem, players, horizons, count, seed, keep=keep, steps=steps)
 
 
 def _heading(coins: Coins, experiment: Experiment) -> str:
@@ -163,8 +203,15 @@ def _heading(coins: Coins, experiment: Experiment) -> str:
 def _describe(coins: Coins, instance: Instance) -> str:
     if coins.instance:
         name = instance.words.title or escaped(Path(coins.instance).name)
-        named = is_named(coins.instance)
-        return f"{name} ({instance.arms:,} arms)" if named else f"{name}: {means_read(instance)}"
+        arms = f"{instance.arms:,} arms"
+        if instance.table:
+            rows = counted(len(instance.table.labels), "row")
+            return f"{name} ({rows}, {counted(instance.features, 'feature')}, {arms})"
+        if instance.contexts:
+            return f"{name} ({counted(len(instance.contexts), 'context')}, {arms})"
+        if is_named(coins.instance):
+            return f"{name} ({coins.instance.partition(':')[2].replace(',', ', ') or arms})"
+        return f"{name}: {means_read(instance)}"
     if instance.fresh:
         return f"{instance.arms:,} fresh coins a run"
     if instance.arms > 6:

@@ -1,56 +1,77 @@
 """Results as CSV and JSON, with all that is needed to run them again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from bandit_engine.bounds import Overlay
-from bandit_engine.core import MEASURES
+from bandit_engine.core import FINALS, MEASURES
 from bandit_engine.environments import Instance
-from bandit_engine.running import Result
+from bandit_engine.running import HINDSIGHT, Result, Results
 from bandit_tui.cli.output import print_csv, print_json
 
-FINALS = MEASURES[:3]
+Row = dict[str, Any]
 QUANTILES = {"min": 0, "p5": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95, "max": 1}
 
 
-def origin(seed: int) -> dict[str, Any]:
+def origin(seed: int) -> Row:
     return {"seed": seed, "version": version("bandit-tui")}
 
 
-def print_summary_csv(results: Sequence[Result], source: str, seed: int) -> None:
-    rows = [
+def print_rows(rows: Iterable[Row]) -> None:
+    """As CSV, under the first row's keys."""
+    first = next(rows := iter(rows))
+    print_csv(list(first), (list(row.values()) for row in chain([first], rows)))
+
+
+def print_summary_csv(results: Sequence[Result], source: Row, seed: int) -> None:
+    print_rows(
         _summary(result)
-        | {f"pseudo_regret_{key}": value for key, value in _spread(result, "pseudo_regret").items()}
+        | {
+            f"{measure}_{key}": value
+            for measure in dict.fromkeys(["pseudo_regret", result.loss_measure])
+            for key, value in (_spread(result, measure) or dict.fromkeys(QUANTILES)).items()
+        }
         | {"pulls": " ".join(f"{pulls:.10g}" for pulls in result.pulls)}
         | _settings(result, source, seed)
         for result in results
-    ]
-    print_csv(list(rows[0]), (list(row.values()) for row in rows))
+    )
 
 
-def print_runs_csv(results: Sequence[Result], source: str, seed: int) -> None:
+def print_curves_csv(results: Sequence[Result], source: Row, seed: int) -> None:
+    print_rows(
+        row | settings
+        for result in results
+        for settings in [{"runs": result.runs} | _settings(result, source, seed)]
+        for row in Results([result]).curves()
+    )
+
+
+def print_runs_csv(results: Sequence[Result], source: Row, seed: int) -> None:
     def rows() -> Iterator[list[object]]:
         for result in results:
             settings = _settings(result, source, seed).values()
-            for run, finals in enumerate(result.batch.finals, 1):
-                yield [result.algorithm, result.horizon, run, *finals.tolist(), *settings]
+            columns = (_finals(result, measure) or repeat(None) for measure in FINALS)
+            for run, finals in enumerate(zip(*columns, strict=False), 1):
+                yield [result.algorithm, result.horizon, run, *finals, *settings]
 
     header = ["algorithm", "horizon", "run", *FINALS, *_settings(results[0], source, seed)]
     print_csv(header, rows())
 
 
 def print_results_json(
-    results: Sequence[Result], source: str, seed: int, bounds: Sequence[Overlay], per_run: bool
+    results: Sequence[Result], source: Row, seed: int, bounds: Sequence[Overlay], per_run: bool
 ) -> None:
     instances = {result.horizon: result.instance for result in results}
     print_json(
         origin(seed)
+        | source
+        | _yardstick(results[0].instance)
         | {
-            "instance": source,
             "instances": [_instance(each, horizon) for horizon, each in instances.items()],
             "results": [_in_full(result, per_run) for result in results],
             "bounds": [asdict(bound) for bound in bounds],
@@ -58,51 +79,68 @@ def print_results_json(
     )
 
 
-def _summary(result: Result) -> dict[str, Any]:
-    row: dict[str, Any] = {
+def _yardstick(instance: Instance) -> Row:
+    return {"regret_against": HINDSIGHT} if instance.adversary else {}
+
+
+def _finals(result: Result, measure: str) -> list[float] | None:
+    return result.finals(measure).tolist() if measure in result.measures else None
+
+
+def _summary(result: Result) -> Row:
+    row: Row = {
         "algorithm": result.algorithm,
         "horizon": result.horizon,
         "runs": result.runs,
     }
     for measure in MEASURES:
-        curve = result.curve(measure)
-        row |= {measure: curve.mean, f"{measure}_se": curve.se}
+        curve = result.curve(measure) if measure in result.measures else None
+        row |= {measure: curve and curve.mean, f"{measure}_se": curve and curve.se}
     return row
 
 
-def _spread(result: Result, measure: str) -> dict[str, float]:
+def _spread(result: Result, measure: str) -> dict[str, float] | None:
+    if measure not in result.measures:
+        return None
     values = np.quantile(result.finals(measure), list(QUANTILES.values()))
     return dict(zip(QUANTILES, values.tolist(), strict=True))
 
 
-def _settings(result: Result, source: str, seed: int) -> dict[str, Any]:
+def _settings(result: Result, source: Row, seed: int) -> Row:
     constants = " ".join(f"{key}={value}" for key, value in result.player.settings.items())
     instance = result.instance
-    problem = {"instance": source, "delay": instance.delay, "batch": instance.batch}
+    problem = source | {"delay": instance.delay, "batch": instance.batch} | _yardstick(instance)
     return {"settings": constants} | problem | origin(seed)
 
 
-def _instance(instance: Instance, horizon: int) -> dict[str, Any]:
-    """Means are null where each run draws its own; twists that it doesn't have are left out."""
+def _instance(instance: Instance, horizon: int) -> Row:
+    """Means are null where each run draws its own, or there are none. Absent twists are omitted."""
     twists = {
         "names": instance.names,
         "values": instance.valued and instance.values,
         "shapes": any(instance.shapes) and [shape and asdict(shape) for shape in instance.shapes],
         "spans": instance.transient and [asdict(span) for span in instance.spans],
         "changes": [asdict(change) for change in instance.changes],
+        "spread": instance.spread,
+        "walk": instance.walk,
+        "features": instance.feature_names,
+        "contexts": [asdict(context) for context in instance.contexts],
+        "rows": instance.table and len(instance.table.labels),
+        "adversary": instance.adversary,
     }
     return {
         "horizon": horizon,
         "arms": instance.arms,
-        "means": None if instance.fresh else instance.means,
+        "means": None if instance.fresh or instance.adversary else instance.means,
         "delay": instance.delay,
         "batch": instance.batch,
     } | {key: twist for key, twist in twists.items() if twist}
 
 
-def _in_full(result: Result, per_run: bool) -> dict[str, Any]:
-    curves: dict[str, Any] = {"times": result.times}
-    for measure in MEASURES:
+def _in_full(result: Result, per_run: bool) -> Row:
+    curves: Row = {"times": result.times}
+    curves |= {f"{measure}{ending}": None for measure in MEASURES for ending in ("", "_se")}
+    for measure in result.measures:
         curve = result.curve(measure)
         curves[measure] = curve.means.tolist()
         curves[f"{measure}_se"] = None if curve.errors is None else curve.errors.tolist()
@@ -113,5 +151,5 @@ def _in_full(result: Result, per_run: bool) -> dict[str, Any]:
         "curves": curves,
     }
     if per_run:
-        record["per_run"] = {measure: result.finals(measure).tolist() for measure in FINALS}
+        record["per_run"] = {measure: _finals(result, measure) for measure in FINALS}
     return record

@@ -4,17 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bandit_engine.running import Result
-from bandit_tui.cli.lab.curves import Chart
+from bandit_engine.analysis import Chart
+from bandit_engine.core import FINALS
+from bandit_engine.running import HINDSIGHT, Result
+from bandit_tui.cli.lab.drawing import print_chart, print_opening
 from bandit_tui.cli.lab.text import estimates, figure, say
 from bandit_tui.cli.output import console, print_table
-from bandit_tui.cli.streams import spelled
-from bandit_tui.ui.canvas import Canvas
-from bandit_tui.ui.chart import Line, draw_chart
-from bandit_tui.ui.labels import fit_apart
-from bandit_tui.ui.palette import as_text, hue
 
-SHORTEST_CHART, TALLEST_CHART = 10, 24
 BARS = "▁▂▃▄▅▆▇"
 
 
@@ -24,13 +20,24 @@ def print_report(heading: str, results: Sequence[Result], chart: Chart) -> None:
     if results[-1].horizon > 1:
         spare = console().height - 2 * len(results) - 2 * len(chart.bounds) - 12
         print()
-        _print_chart(chart, min(max(spare, SHORTEST_CHART, len(chart.lines) + 2), TALLEST_CHART))
+        print_chart(chart, spare)
+        print_opening(chart)
     for bound in chart.bounds:
         say(f"{bound.label}{'' if chart.in_reach(bound) else ', off the chart'}. {bound.meaning}")
     print()
-    _print_means(results, chart.by_horizon)
+    by_horizon = chart.along == "horizon"
+    _print_means(results, by_horizon)
     print()
-    _print_spread(results, chart.by_horizon)
+    _print_spread(results, by_horizon)
+    if results[0].instance.adversary:
+        print()
+        say(
+            f"Each algorithm faced its own copy of the adversary. Regret is against {HINDSIGHT}: "
+            "the one that would have paid most on the rewards that were set."
+        )
+    elif results[0].instance.contextual:
+        print()
+        say("Regret and the best arm are for each pull's own context.")
 
 
 def _print_columns(
@@ -52,17 +59,24 @@ def _print_means(results: Sequence[Result], by_horizon: bool) -> None:
         measure.replace("_", "-"): estimates(
             [(curve.mean, curve.se) for curve in (result.curve(measure) for result in results)]
         )
-        for measure in ("reward", "regret", "pseudo_regret")
+        for measure in FINALS
+        if measure in results[0].measures
     }
-    columns["best arm"] = [f"{result.best_share.mean:.1%}" for result in results]
+    if "best_share" in results[0].measures:
+        columns["best arm"] = [f"{result.curve('best_share').mean:.1%}" for result in results]
     _print_columns(results, by_horizon, columns)
 
 
 def _print_spread(results: Sequence[Result], by_horizon: bool) -> None:
     columns = {}
     if results[0].runs > 1:
-        finals = [result.finals("pseudo_regret") for result in results]
-        for title, share in {"pseudo-regret: 5%": 0.05, "median": 0.5, "95%": 0.95}.items():
+        loss = results[0].loss_measure
+        finals = [result.finals(loss) for result in results]
+        for title, share in {
+            f"{loss.replace('_', '-')}: 5%": 0.05,
+            "median": 0.5,
+            "95%": 0.95,
+        }.items():
             columns[title] = [figure(float(np.quantile(each, share))) for each in finals]
     used = 42 + max(9, *(len(result.label) for result in results)) + 10 * by_horizon
     pulls = _pulls(results, room=max(20, console().width - used))
@@ -89,22 +103,3 @@ def _bars(result: Result) -> str:
 def _most_pulled(result: Result) -> str:
     arm = int(result.pulls.argmax())
     return f"{figure(result.pulls[arm])} on arm {arm + 1:,}"
-
-
-def _print_chart(chart: Chart, height: int) -> None:
-    out = console()
-    axis = "the horizon" if chart.by_horizon else "pulls"
-    say(f"{chart.title} against {axis}{' (log scale)' if chart.log_time else ''}", "bold")
-    series = [
-        Line(spelled(bound.label), bound.times, bound.values, "muted", dashed=True)
-        for bound in chart.bounds
-        if chart.in_reach(bound)
-    ]
-    labels = fit_apart([line.label for line in chart.lines], out.width // 3)
-    series += [
-        Line(labels[number], line.times, line.curve.means, hue(number))
-        for number, line in enumerate(chart.lines)
-    ]
-    canvas = Canvas(out.width, height)
-    draw_chart(canvas, series, log_x=chart.log_time)
-    out.print(as_text(canvas))

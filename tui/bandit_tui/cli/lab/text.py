@@ -22,10 +22,12 @@ def choose_alphabet(ascii: bool) -> None:
         encode_as(sys.stdout, "ascii")
 
 
-def say(text: str, style: str = "") -> None:
+def say(text: str, style: str = "", hang: int = 0) -> None:
+    """A paragraph, with its later lines indented by `hang`."""
     out = console()
+    width, indent = min(out.width, WIDEST_PROSE), " " * hang
     out.print(
-        fill(spelled(text), min(out.width, WIDEST_PROSE), break_on_hyphens=False), style=style
+        fill(spelled(text), width, subsequent_indent=indent, break_on_hyphens=False), style=style
     )
 
 

@@ -1,0 +1,200 @@
+"""What a chart of results shows, whether in the terminal, a saved figure or a notebook."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Literal, Self
+
+import numpy as np
+
+from bandit_engine.algorithms.players import Player, distinct
+from bandit_engine.bounds import Overlay, overlays
+from bandit_engine.core.errors import BanditError, unknown
+from bandit_engine.running.results import HINDSIGHT, Curve, Result
+
+MEASURE_TITLES = {
+    "pseudo_regret": "Pseudo-regret",
+    "regret": "Regret",
+    "reward": "Reward",
+    "best_share": "Share of pulls on a best arm",
+    "step_reward": "Reward of each pull",
+    "step_best": "Share of runs on a best arm",
+}
+
+
+@dataclass(frozen=True)
+class ChartLine:
+    title: str  # for a legend
+    label: str  # for a terminal, where it is named as in the tables
+    xs: Sequence[float]
+    curve: Curve
+    level: bool = False  # it lacks the swept constant, and is drawn across the chart
+
+
+@dataclass(frozen=True)
+class Chart:
+    lines: Sequence[ChartLine]
+    xlabel: str
+    ylabel: str
+    along: Literal["pulls", "horizon", "constant"] = "pulls"
+    log_x: bool = False
+    stepwise: bool = False  # it shows each pull by itself, and not a running total
+    bounds: Sequence[Overlay] = ()
+
+    def in_reach(self, bound: Overlay) -> bool:
+        return bound.in_reach(max(line.curve.means.max() for line in self.lines))
+
+    def reworded(
+        self, labels: Sequence[str] = (), xlabel: str | None = None, ylabel: str | None = None
+    ) -> Self:
+        """With the user's own words, where there are any."""
+        check_labels(labels, len(self.lines))
+        pairs = zip(self.lines, map(str, labels), strict=False)
+        return replace(
+            self,
+            lines=[replace(line, title=text, label=text) for line, text in pairs] or self.lines,
+            xlabel=self.xlabel if xlabel is None else xlabel,
+            ylabel=self.ylabel if ylabel is None else ylabel,
+        )
+
+
+def check_labels(labels: Sequence[str], lines: int) -> None:
+    if len(labels) not in (0, lines):
+        raise BanditError(f"The legend needs a label for each line: {lines}, not {len(labels)}.")
+
+
+def check_bounded(measure: str) -> None:
+    if "regret" not in measure:
+        raise BanditError(f"The bounds are on regret, not on {measure.replace('_', '-')}.")
+
+
+def chart_of(
+    results: Sequence[Result],
+    measure: str | None = None,
+    bounds: bool = False,
+    log_time: bool = False,
+    against: Sequence[str] = (),
+) -> Chart:
+    """Curves over time; or final figures, against several horizons or the constants named."""
+    first = results[0]
+    measure = (measure or first.loss_measure).replace("-", "_")
+    ylabel = _ylabel(first, measure)
+    if bounds:
+        check_bounded(measure)
+    names = [result.player.name for result in results]
+    horizons = {result.horizon for result in results}
+    if against:
+        check_sweep(len(horizons), bounds)
+        lines = _swept_lines(results, measure, against)
+        positive = all(line.xs[0] > 0 for line in lines)
+        return Chart(lines, ", ".join(against), ylabel, "constant", log_x=positive)
+    if len(horizons) == 1:
+        lines = [
+            ChartLine(each.player.title, each.label, each.times, each.curve(measure))
+            for each in results
+        ]
+        found = overlays(first.instance, first.horizon, names, first.times) if bounds else []
+        return Chart(lines, "Pulls", ylabel, "pulls", log_time, measure.startswith("step"), found)
+    rows: dict[str, list[Result]] = {}
+    for result in results:
+        rows.setdefault(result.algorithm, []).append(result)
+    for row in rows.values():
+        row.sort(key=lambda result: result.horizon)
+    lines = [
+        ChartLine(row[0].player.title, row[0].label, [r.horizon for r in row], _ends(row, measure))
+        for row in rows.values()
+    ]
+    found = _bounds_at_ends(rows[first.algorithm], names) if bounds else []
+    return Chart(lines, "Horizon", ylabel, "horizon", log_x=True, bounds=found)
+
+
+def check_sweep(horizons: int, bounds: bool) -> None:
+    if horizons > 1 or bounds:
+        raise BanditError("A chart against a constant takes one horizon, and no bounds.")
+
+
+def sweeps_of(
+    players: Sequence[Player], against: Sequence[str]
+) -> dict[str, list[tuple[float | None, int]]]:
+    """By title, the players that differ only in a constant named: its value, and their place.
+
+    A player with none of those constants stands alone, with None.
+    """
+    constants = [
+        {key: float(value) for key, value in who.settings.items() if isinstance(value, Real)}
+        for who in players
+    ]
+    known = dict.fromkeys(key for each in constants for key in each)
+    for name in against:
+        if not known:
+            raise BanditError(f"No algorithm here has a number for a constant, such as {name}.")
+        if name not in known:
+            raise unknown("constant", name, known)
+    sweeps: dict[Hashable, list[tuple[float | None, int]]] = {}
+    kinds = []
+    for place, (who, numbers) in enumerate(zip(players, constants, strict=True)):
+        alike = [
+            each for other, each in zip(players, constants, strict=True) if other.name == who.name
+        ]
+        keys = [key for key in against if key in numbers]
+        # Of several that it has, the one that takes the most values is the one that is swept.
+        key = max(keys, key=lambda key: len({each.get(key) for each in alike}), default="")
+        kinds.append(kind := _without(who, key) if key else who)
+        sweeps.setdefault(kind.identity, []).append((numbers.get(key), place))
+    return {kind.title: sweeps[kind.identity] for kind in distinct(kinds)}
+
+
+def _without(who: Player, key: str) -> Player:
+    """The same for all the players of one sweep."""
+    usual = {each.name: each.default for each in who.algorithm.parameters}
+    rest = usual | {name: value for name, value in who.settings.items() if name != key}
+    kind = replace(who, settings=rest, alias="")
+    return replace(kind, text=f"{kind.title} by {key}")
+
+
+def _swept_lines(
+    results: Sequence[Result], measure: str, against: Sequence[str]
+) -> list[ChartLine]:
+    sweeps = sweeps_of([result.player for result in results], against)
+    values = [x for sweep in sweeps.values() for x, _ in sweep if x is not None]
+    lines = []
+    for title, sweep in sweeps.items():
+        level = sweep[0][0] is None
+        points = sorted(
+            (x, place)
+            for value, place in sweep
+            for x in ((min(values), max(values)) if value is None else (value,))
+        )
+        curve = _ends([results[place] for _, place in points], measure)
+        lines.append(ChartLine(title, title, [x for x, _ in points], curve, level))
+    return lines
+
+
+def _ylabel(result: Result, measure: str) -> str:
+    result.curve(measure)  # refuses a measure that it doesn't have
+    if measure == "regret" and result.instance.adversary:
+        return f"Regret against {HINDSIGHT}"
+    if measure.startswith("step") and len(result.times) < result.horizon:
+        return f"{MEASURE_TITLES[measure]}, averaged in {len(result.times):,} stretches"
+    return MEASURE_TITLES[measure]
+
+
+def _ends(row: Sequence[Result], measure: str) -> Curve:
+    curves = [result.curve(measure) for result in row]
+    known = all(result.runs > 1 for result in row)
+    errors = np.array([curve.se for curve in curves]) if known else None
+    return Curve(np.array([curve.mean for curve in curves]), errors)
+
+
+def _bounds_at_ends(row: Sequence[Result], names: Sequence[str]) -> list[Overlay]:
+    joined: dict[str, Overlay] = {}
+    for result in row:
+        for end in overlays(result.instance, result.horizon, names, [result.horizon]):
+            before = joined.get(end.label, replace(end, times=(), values=()))
+            joined[end.label] = Overlay(
+                end.label,
+                f"At T = {result.horizon:,}: {end.meaning}",
+                (*before.times, *end.times),
+                (*before.values, *end.values),
+            )
+    return list(joined.values())
