@@ -5,6 +5,7 @@ from .errors import at as at
 from .errors import check_whole as check_whole
 from .errors import checked as checked
 from .errors import unknown as unknown
+from .needs import Trait as Trait
 from .rule import Offer as Offer
 from .rule import Problem as Problem
 from .rule import Step as Step

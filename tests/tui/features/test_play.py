@@ -107,7 +107,7 @@ async def test_set_up_starts_the_game_that_was_typed_and_explains_a_mistake():
     async with running() as app:
         await app.press("s")
         await app.fill("12")
-        assert "Coins must be a whole number from 2 to 9, not 12." in app.text
+        assert "Coins must be a whole number from 2 to 10, not 12." in app.text
         await app.fill(None, "5", "0.2, 0.4, 0.9, 1", "11")
         assert "Four coins, 5 tosses" in app.text
         await app.press(*"12341")
@@ -132,7 +132,7 @@ async def test_an_arm_that_has_not_arrived_cannot_be_tossed():
         assert app.page.game.choices == [0, 1]
 
 
-@pytest.mark.parametrize("row", range(4))
+@pytest.mark.parametrize("row", range(5))
 async def test_a_scenario_from_the_menu_speaks_its_own_words(row):
     async with running() as app:
         await app.press("m", "c", *["down"] * row, "enter", "1")

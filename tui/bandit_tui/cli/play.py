@@ -22,14 +22,15 @@ def play(
 ) -> None:
     # Every command loads this module, and most have no use for the history.
     from bandit_tui.cli.launch import launch
-    from bandit_tui.features.common.saved_game import SavedGame
+    from bandit_tui.features.common.saved_game import SavedGame, source_of
     from bandit_tui.store.history import History
 
     instance, players = coins.build(horizon), players_in(algorithm)
     mode = "practice" if practice else "game"
 
     def sit(history: History) -> SavedGame:
-        return SavedGame.new(history, instance, horizon, seed, mode, coins.instance or "")
+        source = source_of(coins.instance or "", coins.label)
+        return SavedGame.new(history, instance, horizon, seed, mode, source)
 
     def opening(app: "BanditApp") -> "Page":
         from bandit_tui.features.play.page import PlayPage

@@ -131,9 +131,10 @@ def instance_from_json(
         return outline
     if find_table is None:
         raise BanditError("A labelled table can't be kept here.")
+    table = find_table(digest)
     with reading("A stored instance is damaged."):
         names = json.loads(text)["feature_names"]
-        return replace(outline, table=find_table(digest), feature_names=names)
+        return replace(outline, table=table, feature_names=names)
 
 
 @lru_cache(maxsize=64)  # most games share a few instances

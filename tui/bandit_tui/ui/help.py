@@ -11,7 +11,7 @@ class HelpPage(Page):
     KEYS = keymap(key("enter,space,down", "read_on", "read on"))
 
     def __init__(self, page: Page) -> None:
-        self.about = page.ABOUT
+        self.about, self.own_glossary = page.ABOUT, page.GLOSSARY
         self.listed = [(each.shown, each.help) for each in page.live_keys() if each.help]
         self.listed.append(("ctrl+p", "Search every command"))
         self.top = 0  # the first row in view
@@ -37,7 +37,8 @@ class HelpPage(Page):
         y = canvas.paragraph(y, self.about) + 1
         if not self.touch:
             y = self._draw_keys(canvas, y) + 1
-        for word, meaning in self.app.glossary.items():
+        glossary = self.app.glossary if self.own_glossary is None else self.own_glossary
+        for word, meaning in glossary.items():
             canvas.write(0, y, (word, "bold"))
             y = canvas.part(2 if self.narrow else 15, 0).paragraph(
                 y + self.narrow, meaning, "muted"

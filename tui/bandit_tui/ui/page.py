@@ -1,6 +1,6 @@
 """What every page shares: its frame, its keys, notices, and work in the background."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from bandit_engine.core import BanditError
@@ -23,6 +23,7 @@ class Page:
     """Subclasses `draw`, which changes nothing. An action changes state or raises BanditError."""
 
     ABOUT = ""  # for the help
+    GLOSSARY: Mapping[str, str] | None = None  # in place of the app's
     ARROWS = "Enter lists every command, to choose with the arrows."  # ends a hint on layouts
     KEYS = keymap(BACK, MENU, HELP, QUIT, key("down", "app.commands"))
     LEAST_SIZE = 40, 14

@@ -6,18 +6,39 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 
 from bandit_engine.core import BanditError
-from bandit_engine.environments import Instance
+from bandit_engine.environments import Instance, is_named, named_instance
 from bandit_engine.running import Deal, Game
 from bandit_tui.store.history import GameRecord, History
 
-MAX_COINS = 9  # a key each
+MAX_COINS = 10  # a key each
 MAX_TOSSES = 1_000
 TOSSES = 20
+PULLS = 50  # for a person, where the problem was made for a computer
 HINTS, CHOSEN_SEED, CHOSEN_COINS = "hints", "chosen seed", "chosen coins"
 
 
 def fresh_seed() -> int:
     return secrets.randbelow(10**9)
+
+
+def usual_length(instance: Instance, source: str) -> int:
+    if instance.table or source.lower().partition(":")[0] == "testbed":
+        return PULLS
+    return instance.horizon or TOSSES
+
+
+def ungradable(instance: Instance, horizon: int) -> str | None:
+    """Why a game can't be graded, as a phrase; None if it can."""
+    from bandit_engine.algorithms import unsolvable
+
+    if instance.adversary or instance.contextual or not instance.bounded:
+        return f"it needs plain coins, not {instance.twist}"
+    return unsolvable(instance, horizon)
+
+
+def source_of(name_or_file: str, label: str | None) -> str:
+    """How a game's instance is noted. A labelled table's is the words that follow --instance."""
+    return name_or_file if label is None else shlex.join([name_or_file, f"--label={label}"])
 
 
 class SavedGame:
@@ -34,6 +55,7 @@ class SavedGame:
         self.game = Game(deal, choices)
         self.key: int | None = None  # in the history, once it is saved
         self._deal = deal
+        self.walk = deal.instance.walk  # which the player is told
 
     @classmethod
     def new(
@@ -47,7 +69,7 @@ class SavedGame:
     ) -> "SavedGame":
         """Three uniform coins and a secret seed, unless told otherwise."""
         instance = instance or Instance.uniform(3)
-        horizon = (instance.horizon or TOSSES) if horizon is None else horizon
+        horizon = usual_length(instance, source) if horizon is None else horizon
         if instance.arms > MAX_COINS:
             raise BanditError(
                 f"A game has 2 to {MAX_COINS} coins, not {instance.arms:,}. "
@@ -97,9 +119,7 @@ class SavedGame:
 
     def ungradable(self) -> str | None:
         """Why the game can't be graded, or None if it can."""
-        from bandit_engine.algorithms import unsolvable
-
-        return unsolvable(self._deal.instance, self._deal.horizon)
+        return ungradable(self._deal.instance, self._deal.horizon)
 
     def save(self) -> None:
         game = self.game
@@ -118,23 +138,25 @@ class SavedGame:
     @property
     def command(self) -> str:
         """What a friend types to play the same game, once it is over. Empty if no command can."""
-        from bandit_engine.environments import NAMES, named_instance
-
         deal = self.game.reveal().deal
         instance = deal.instance
         if self.mode == "class" or deal.run:
             return ""
         words = ["bandit-tui", "--seed", str(deal.seed)]
         if self.source:
-            words += ["--instance", self.source]
+            words += [
+                "--instance",
+                *(shlex.split(self.source) if instance.table else [self.source]),
+            ]
         elif not instance.fresh:
             words += ["--means", ",".join(map(str, instance.means))]
-        elif instance.arms != 3:
+        own_file = bool(self.source) and not is_named(self.source)  # it may have changed since
+        named = bool(self.source) and not own_file
+        usual = named_instance(self.source.lower()) if named else Instance.uniform(3)
+        if instance.arms != usual.arms and (named or (instance.fresh and not own_file)):
             words += ["--coins", str(instance.arms)]
-        if deal.horizon != (instance.horizon or TOSSES) or self.source == "hard":
+        if deal.horizon != usual_length(instance, self.source) or self.source.lower() == "hard":
             words += ["--tosses", str(deal.horizon)]
-        own_file = bool(self.source) and self.source not in NAMES  # it may have changed since
-        usual = named_instance(self.source) if self.source in NAMES else Instance.uniform(2)
         if own_file or instance.delay != usual.delay:
             words += ["--delay", str(instance.delay)]
         if own_file or instance.batch != usual.batch:

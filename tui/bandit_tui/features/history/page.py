@@ -21,7 +21,7 @@ from bandit_tui.features.history.summary import (
     with_grades,
 )
 from bandit_tui.store.history import GameRecord
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas, fit, rows_for, width_of
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
@@ -29,6 +29,7 @@ from bandit_tui.ui.wording import counted
 
 YARDSTICKS = ("random", "ucb", "thompson", "greedy")
 LAYOUT = (">6", "<16", "<8", ">6", ">6", ">5", "<40")
+NARROW_LAYOUT = (">4", "", "<13", "", ">6", ">5", "")  # the rest go on a second row
 CHART_POINTS = 100
 
 
@@ -40,9 +41,9 @@ class HistoryPage(ListPage):
         "chosen, are left out of the statistics. To export, run: bandit-tui history --format csv"
     )
     KEYS = keymap(
-        key("enter", "open", "open", "Open or resume this game"),
-        key("w", "replay", "replay", "Watch its replay"),
-        key("r", "review", "review", "Grade its tosses"),
+        key("enter", "open", "open", "Open or resume this game", button=""),
+        key("w", "replay", "replay", "Watch its replay", button=""),
+        key("r", "review", "review", "Grade its tosses", button=""),
     )
 
     def __init__(self, games: Sequence[GameRecord]) -> None:
@@ -86,21 +87,27 @@ class HistoryPage(ListPage):
 
     def draw(self, canvas: Canvas) -> None:
         canvas = canvas.middle(130, 48)
-        mean = f"mean loss {self.losses.mean():.2f} a game" if self.charted else ""
+        mean = f"mean loss {self.losses.mean():.2f}" if self.charted else ""
+        mean += " a game" if mean and not self.narrow else ""
         draw_title(canvas, "History", counted(self.count, "game"), (mean, "accent"))
         if not self.games:
-            canvas.centre(
-                canvas.height // 2, ("No games yet. Press m, then p, to play one.", "muted")
-            )
+            how = "" if self.touch or self.narrow else " Press m, then p, to play one."
+            canvas.centre(canvas.height // 2, (f"No games yet.{how}", "muted"))
             return
-        canvas.paragraph(1, self.likeness)
-        height = min(canvas.height // 2 - 1, 22) if len(self.charted) > 1 else 0
-        if height:
-            self._draw_chart(canvas.part(0, 3, None, height))
-        self._draw_cells(canvas.part(2, height + 3), COLUMNS, "muted")
-        self.draw_items(
-            canvas.part(0, height + 4, None, min(self.count, canvas.height - height - 4))
-        )
+        top = 4 if self.narrow else 3  # so that the list stays put when the sentence comes
+        canvas.part(0, 1, None, top - 1).paragraph(0, self._likeness(top - 1, canvas.width))
+        if len(self.charted) > 1 and canvas.height >= 20:
+            height = min(canvas.height // (3 if self.touch else 2) + (1 if self.touch else -1), 22)
+            self._draw_chart(canvas.part(0, top, None, height))
+            top += height
+        self._draw_cells(canvas.part(2, top), COLUMNS, "muted")
+        pitch = 2 if self.touch or self.narrow else 1
+        self.draw_items(canvas.part(0, top + 1, None, pitch * self.count))
+
+    def _likeness(self, rows: int, width: int) -> str:
+        """Without the rule's formula, if that doesn't fit."""
+        fits = rows_for(self.likeness, width) <= rows
+        return self.likeness if fits else self.likeness.partition(": ")[0] + "."
 
     def _draw_chart(self, canvas: Canvas) -> None:
         games, first = len(self.losses), self.charted[0]
@@ -119,6 +126,9 @@ class HistoryPage(ListPage):
         ]
         series.append(Line("You", ends, means, "accent bold"))
         title = f"Expected heads lost in each {first.arms}×{first.horizon} game"
+        if self.narrow:
+            draw_chart(canvas.box(f"Lost in each {first.arms}×{first.horizon} game"), series)
+            return
         inside = canvas.box(
             title + f", {group} to a point" * (group > 1), ("lower is better", "muted")
         )
@@ -126,7 +136,9 @@ class HistoryPage(ListPage):
 
     def _draw_cells(self, canvas: Canvas, cells: Sequence[str], ink: str) -> None:
         line = ""
-        for cell, form in zip(cells, LAYOUT, strict=True):
+        for cell, form in zip(cells, NARROW_LAYOUT if self.narrow else LAYOUT, strict=True):
+            if not form:
+                continue
             width = int(form[1:])
             text = fit(cell, width)
             padding = " " * (width - width_of(text))
@@ -135,15 +147,18 @@ class HistoryPage(ListPage):
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
         game = self.games[item]
+        cells = summary_row(game)
         self._draw_cells(
-            canvas,
-            summary_row(game),
-            "bold" if item == self.cursor else "" if game.counts else "muted",
+            canvas, cells, "bold" if item == self.cursor else "" if game.counts else "muted"
         )
+        if self.narrow:
+            rest = [cell for cell, form in zip(cells, NARROW_LAYOUT, strict=True) if not form]
+            line = " ".join(rest).partition("-")[2]  # without the year
+            canvas.write(2, 1, (fit(line, canvas.width - 2), "muted"))
 
     def _finished(self) -> SavedGame:
         if not self.games[self.cursor].finished:
-            raise BanditError("Its coins stay secret until it is finished. Press Enter to play on.")
+            raise BanditError("Its coins stay secret until it is finished. Open it to play on.")
         return SavedGame.reopen(self.app.history, self.games[self.cursor])
 
     def action_open(self) -> None:

@@ -60,7 +60,7 @@ def summary_row(game: GameRecord) -> list[str]:
     return [
         str(game.id),
         f"{started:%Y-%m-%d %H:%M}",
-        game.source.rpartition("/")[2] or game.mode,
+        game.source.partition(" --label=")[0].rpartition("/")[2] or game.mode,
         f"{game.arms}×{game.horizon}",
         amount(game.score) if game.finished else f"at {len(game.choices)}",
         "" if game.loss is None else f"{game.loss:.2f}",

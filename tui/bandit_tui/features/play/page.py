@@ -5,18 +5,31 @@ from collections.abc import Sequence
 from contextlib import suppress
 from math import ceil
 
-from bandit_engine.core import BanditError
-from bandit_engine.running import seen_of
+from bandit_engine.core import BanditError, Trait
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_thread
-from bandit_tui.features.common.coin import Card, arm_name, draw_card, draw_ribbon, scored, symbol
+from bandit_tui.features.common.coin import arm_name, draw_ribbon, plural, result_mark, scored
 from bandit_tui.features.common.saved_game import HINTS, SavedGame
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.features.play.about import about, glossary
+from bandit_tui.features.play.arrival import Arrival
+from bandit_tui.features.play.beliefs import Belief, ChanceBelief, bell_beliefs
+from bandit_tui.features.play.cards import (
+    LEAST_HEIGHT,
+    Card,
+    cards_across,
+    draw_card,
+    least_height,
+    places_for,
+)
+from bandit_tui.features.play.tallies import Tally, result_in_words, tallies_of
+from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.key_bar import button_rows
 from bandit_tui.ui.keys import Key, digit_keys, key, keymap
 from bandit_tui.ui.page import Page
+from bandit_tui.ui.palette import hue
 from bandit_tui.ui.wording import counted, sentence
 
-NUMBERS = "Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
+NUMBERS = "Two Three Four Five Six Seven Eight Nine Ten".split()  # noqa: SIM905
 FLIP_SECONDS = 0.09
 EDGE_ON = 0.3
 
@@ -31,36 +44,59 @@ class PlayPage(Page):
     ARROWS = "Or choose with ← and →, and press Enter. ↓ lists every other command."
     KEYS = keymap(
         *digit_keys("toss"),
+        key("0", "toss(9)"),
         key("right", "aim(1)", "", "Pick a card, then Enter", "←→"),
         key("left", "aim(-1)"),
         key("enter", "toss_aimed"),
         key("h", "hint", "hint", "Show what each toss is worth"),
         key("b", "beliefs", "beliefs", "Show or hide beliefs"),
-        key("n", "new_game", "new game", "Start a new game"),
+        key("f", "more_features", "", "Show more of the row's features"),
+        key("n", "new_game", "new game", "Start a new game", button="new"),
         key("s", "set_up", "set up", "Set up another game"),
     )
 
     def __init__(self, saved_game: SavedGame) -> None:
         self.saved_game, self.game = saved_game, saved_game.game
+        self.ABOUT = about(self.game) or self.ABOUT
+        self.GLOSSARY = glossary(self.game)
         self.beliefs = False
+        self.feature_turn = 0
         self.aimed: int | None = None  # there is no cursor until someone reaches for one
         self.flipping: asyncio.TimerHandle | None = None
         self.hints: Sequence[Span] = ()
 
     def allows(self, action: str) -> bool:
-        return action != "hint" or self.saved_game.mode == "practice"
+        game = self.game
+        table = bool(game.feature_names and not game.kinds)
+        if action == "beliefs":
+            one_family = len(game.sds) in (0, game.arms)
+            return one_family and not table and Trait.SHARED_LUCK in game.traits
+        needs = {"hint": self.saved_game.mode == "practice", "more_features": table}
+        return needs.get(action, True)
 
     def live_keys(self) -> list[Key]:
         verb = "toss" if self.game.words.pull == "toss" else "choose"
-        toss = key("", "", verb, f"{verb.title()}, or click a card", f"1-{self.game.arms}")
-        return [toss, *(each for each in super().live_keys() if each.action != "back")]
+        digits = f"1-{self.game.arms}" if self.game.arms < 10 else "1-9,0"
+        toss = key("", "", verb, f"{verb.title()}, or click a card", digits, button="")
+        crowded = self.touch and self.narrow and self.allows("hint")  # set-up is in the menu too
+        left_out = ("back", "set_up") if crowded else ("back",)
+        return [toss, *(each for each in super().live_keys() if each.action not in left_out)]
+
+    @property
+    def body_size(self) -> tuple[int, int]:
+        """A game's buttons never change, so the coins get the room of those that it lacks."""
+        width, height = super().body_size
+        if self.touch:
+            rows = self.app.size[1]
+            height = rows - button_rows(tuple(self.live_keys()), width, rows)
+        return width, height
 
     def heading(self) -> str:
         game, words = self.game, self.game.words
         length = counted(game.horizon, words.pull, words.pulls)
         if words.title:
             return f"{words.title}: {length}"
-        arms = f"{NUMBERS[game.arms - 2]} {words.arm}s"
+        arms = f"{NUMBERS[game.arms - 2]} {plural(words.arm)}"
         return f"{arms}, {length}. Get as many {words.score} as you can."
 
     def story(self) -> str:
@@ -72,78 +108,125 @@ class PlayPage(Page):
         if game.batch > 1:
             waits.append(f"Results come in batches of {game.batch}.")
         sentences = [words.story, *waits]
-        if game.binary and not any(sentences):
+        if not game.bounded and not any(sentences):
+            sentences = [f"Each {words.arm} pays a number that scatters about a hidden mean."]
+        elif game.kinds and not any(sentences):
+            sentences = [f"The best {words.arm} may depend on the {words.context}."]
+        elif game.binary and not any(sentences):
             sentences = [f"Each {words.arm} has its own hidden chance of {words.success}."]
         if self.saved_game.mode == "practice":
-            sentences.append("Practice: press h for a hint.")
+            sentences.append(f"Practice: {'ask' if self.touch else 'press h'} for a hint.")
         return " ".join(filter(None, sentences))
 
     def draw(self, canvas: Canvas) -> None:
-        game, words = self.game, self.game.words
-        canvas = canvas.middle(max(44 * game.arms, 100), 34)
-        now = f"{sentence(words.pull)} {min(len(game.choices) + 1, game.horizon)} of {game.horizon}"
-        score = scored(game.score, words)
-        room = canvas.right(0, (f"{now} · ", "muted"), (score, "accent bold"))
-        heading = self.heading()
-        canvas.write(
-            0,
-            0,
-            (
-                fit(heading if width_of(heading) < room else heading.partition(". ")[0], room - 1),
-                "bold",
-            ),
-        )
-        top = canvas.paragraph(1, self.story(), "muted")
-        top += canvas.height - top > 19
-
-        table = canvas.part(0, top, None, canvas.height - top - 4)
-        rows = 1 if table.width >= 15 * game.arms else 2
-        across, height = ceil(game.arms / rows), table.height // rows
-        outcomes = game.outcomes
-        gap = 1 if across > 3 else 3
-        evenly = table.middle(table.width - (table.width + gap) % across)
-        places = evenly.grid(across, rows, height, gap)
-        for arm, place in enumerate(places[: game.arms]):
-            place.stamp(draw_card, self._card(arm, outcomes), words, game.binary, self.beliefs)
-            place.link(f"toss({arm})", f"{sentence(words.pull)} {self._described(arm)}")
-        symbols = "".join(symbol(words, outcome, game.binary) for outcome in outcomes)
-        ribbon = canvas.part(0, canvas.height - 3, None, 2)
-        ribbon.stamp(draw_ribbon, bytes(game.choices), symbols, game.horizon, words)
-
-    def _described(self, arm: int) -> str:
+        """Short of room the ribbon goes, and the story is there only until the first toss."""
         game = self.game
-        seen = seen_of(arm, game.choices, game.outcomes)
-        record = f"{scored(sum(seen), game.words)} in {len(seen)}" if seen else "nothing seen yet"
-        return f"{arm_name(game.words, game.names, arm)}: {record}"
+        canvas = canvas.middle(max(44 * game.arms, 100), 44 if self.narrow else 34)
+        canvas, goal = self._draw_heading(canvas)
+        least = least_height(game.arms, canvas.width) if self.narrow else 6
+        ample = max(least, min(5 * game.arms, 18 if game.arms < 5 else 20) if self.narrow else 9)
+        arrival = Arrival(game) if game.context else None
+        banner = 0
+        if arrival:
+            room = canvas.height - least if arrival.features else canvas.height - ample - 6
+            banner = arrival.height(canvas.width, min(room, canvas.height // 3))
+        story = f"{goal} {self.story()}".strip()
+        rows, spare = rows_for(story, canvas.width), canvas.height - banner - ample
+        foot = 0 if spare < 2 else 2 if self.narrow or spare < 5 else 3 if spare < 8 else 4
+        fits = rows <= spare - foot
+        height = canvas.height - banner - foot - (rows if fits else 0)
+        across = cards_across(game.arms, canvas.width, height, self.narrow)
+        if fits:
+            rows += spare - foot - rows > 6 and not self.narrow
+        elif game.choices:
+            rows = 0
+        else:
+            needed = LEAST_HEIGHT * ceil(game.arms / across)
+            foot, rows = 0, max(min(rows, canvas.height - banner - needed), 0)
+        canvas.part(0, 0, None, rows).paragraph(0, story, "muted")
+        if arrival:
+            arrival.draw(canvas.part(0, rows, None, banner), self.feature_turn)
+        top = rows + banner
+        self._draw_cards(canvas.part(0, top, None, canvas.height - top - foot), across)
+        if foot:
+            marks = tuple(result_mark(game, outcome) for outcome in game.outcomes)
+            ribbon = canvas.part(0, canvas.height - max(foot - 1, 2), None, 2)
+            ribbon.stamp(draw_ribbon, bytes(game.choices), marks, game.horizon, game.words)
+
+    def _draw_heading(self, canvas: Canvas) -> tuple[Canvas, str]:
+        """Returns the room below, and whatever of the heading has to go there."""
+        game, words, heading = self.game, self.game.words, self.heading()
+        now = f"{sentence(words.pull)} {min(len(game.choices) + 1, game.horizon)} of {game.horizon}"
+        score = scored(game.score, words), "accent bold"
+        title, _, goal = heading.partition(". ")
+        if not self.narrow:
+            room = canvas.right(0, (f"{now} · ", "muted"), score)
+            canvas.write(
+                0, 0, (fit(heading if width_of(heading) < room else title, room - 1), "bold")
+            )
+            return canvas.part(0, 1), ""
+        canvas.write(0, 0, (fit(title, canvas.width), "bold"))
+        left, right = canvas.write(0, 1, now) + 1, canvas.right(1, score) - 1
+        done = round((right - left) * len(game.choices) / game.horizon)
+        canvas.write(left, 1, ("━" * done, "accent"), ("─" * (right - left - done), "faint"))
+        return canvas.part(0, 2), goal
+
+    def _draw_cards(self, canvas: Canvas, across: int) -> None:
+        game, tallies = self.game, tallies_of(self.game)
+        places = places_for(canvas, game.arms, across, self.narrow)
+        for place, tally, belief in zip(places, tallies, self._beliefs(tallies), strict=True):
+            place.stamp(draw_card, self._card(tally, belief))
+            verb = "Toss" if game.words.pull == "toss" else "Choose"
+            name = arm_name(game.words, game.names, tally.arm)
+            place.link(f"toss({tally.arm})", f"{verb} {name}: {tally.described()}")
+
+    def _beliefs(self, tallies: Sequence[Tally]) -> Sequence[Belief | None]:
+        game = self.game
+        if not (self.beliefs and PlayPage.allows(self, "beliefs")):
+            return [None] * game.arms
+        if game.bounded:
+            return [ChanceBelief(*tally.counts) for tally in tallies]
+        return bell_beliefs(game.sds, self.saved_game.walk, game.choices, game.outcomes)
+
+    def _card(self, tally: Tally, belief: Belief | None) -> Card:
+        game, arm = self.game, tally.arm
+        latest, there = game.choices[-1:] == [arm], game.is_open(arm)
+        name = arm_name(game.words, game.names, arm)
+        foot = " not here " if not there else "" if self.touch else f" press {(arm + 1) % 10} "
+        ink = f"{hue(arm) if there else 'faint'} bold"
+        if arm == self.aimed:
+            foot, ink = " ▶ enter " if there else foot, f"{ink} reverse"
+        notes: list[Span] = []
+        if set(game.values) != {1}:
+            notes.append((f"pays {game.values[arm]:g}", "accent"))
+        if self.saved_game.mode == "practice":
+            notes.append(self.hints[arm] if self.hints else "")
+        return Card(
+            number=arm,
+            name=f"{arm + 1} {name}" if game.names and (self.touch or self.narrow) else name,
+            foot=(foot, ink),
+            open=there,
+            latest=latest,
+            face=tally.face(EDGE_ON if latest and self.flipping else 1),
+            tallies=tally.rows(),
+            current=tally.kind,
+            marks=tally.marks(),
+            secret=tally.secret(),
+            notes=tuple(notes),
+            belief=belief,
+        )
 
     def announcement(self) -> str:
         game, words = self.game, self.game.words
+        coming = f" {Arrival(game).in_words()}" if game.context else ""
         if not game.choices:
-            return self.heading()
+            return f"{self.heading().removesuffix('.')}.{coming}"
         outcomes, result = game.outcomes, "result to come"
         if len(outcomes) == len(game.choices):
-            word = words.success if outcomes[-1] else words.failure
-            result = word if game.binary else f"{outcomes[-1]:.2f}"
+            result = result_in_words(game, outcomes[-1])
         name = arm_name(words, game.names, game.choices[-1])
         made = f"{len(game.choices)} of {counted(game.horizon, words.pull, words.pulls)}"
-        return f"{name}: {result}. {scored(game.score, words)} after {made}."
-
-    def _card(self, arm: int, outcomes: Sequence[float]) -> Card:
-        game = self.game
-        seen = seen_of(arm, game.choices, outcomes)
-        latest = game.choices[-1:] == [arm]
-        return Card(
-            number=arm,
-            name=arm_name(game.words, game.names, arm),
-            outcomes=tuple(seen),
-            waiting=game.choices.count(arm) - len(seen),
-            value=game.values[arm] if set(game.values) != {1} else None,
-            open=game.is_open(arm),
-            latest=latest,
-            turned=EDGE_ON if latest and self.flipping else 1,
-            hint=self.hints[arm] if self.hints else " " * (self.saved_game.mode == "practice"),
-            aimed=arm == self.aimed,
-        )
+        return f"{name}: {result}. {scored(game.score, words)} after {made}.{coming}"
 
     def action_toss(self, arm: int) -> None:
         game = self.game
@@ -189,6 +272,9 @@ class PlayPage(Page):
     def action_beliefs(self) -> None:
         self.beliefs = not self.beliefs
 
+    def action_more_features(self) -> None:
+        self.feature_turn += 1
+
     def action_hint(self) -> None:
         from bandit_engine.analysis import Review, review
 
@@ -225,7 +311,8 @@ def resume_or_deal(app: GameApp, mode: str | None = None) -> Page:
             return app.page_at("resume match")
         with suppress(BanditError):  # another copy has just taken it
             page = PlayPage(SavedGame.reopen(app.history, saved))
-            page.notice = "Welcome back: this is your unfinished game. Press n for a new one."
+            page.notice = "Welcome back: this is your unfinished game."
+            page.notice += "" if app.touch else " Press n for a new one."
             return page
     return PlayPage(SavedGame.new(app.history, mode=mode or "game"))
 

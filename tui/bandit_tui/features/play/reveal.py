@@ -1,30 +1,45 @@
 """After the last toss: the true coins, and where the player stands among the algorithms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from time import monotonic
 
 import numpy as np
 
 from bandit_engine.analysis import Review, review
-from bandit_engine.running import Halt, Trace, seen_of
+from bandit_engine.running import Halt, Trace
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.background import in_thread
-from bandit_tui.features.common.coin import arm_name, reworded, scored
+from bandit_tui.features.common.coin import reworded, scored
 from bandit_tui.features.common.grades import printed_luck
 from bandit_tui.features.common.lineup import Seat, lineup_for, surviving
 from bandit_tui.features.common.saved_game import SavedGame
+from bandit_tui.features.play.about import about, glossary
+from bandit_tui.features.play.hindsight import truth_of
 from bandit_tui.features.play.page import PlayPage
-from bandit_tui.ui.bars import bar
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas, Span, rows_for, width_of
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.page import Page
-from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import window
-from bandit_tui.ui.wording import amount, counted, short
+from bandit_tui.ui.wording import amount, counted
 
 DEAF_SECONDS = 0.5  # a click meant for a coin must not land on this page
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of the narrow page, with the fewest rows that it needs and the most that it uses."""
+
+    draw: Callable[[Canvas], object]
+    least: int
+    most: int
+
+    @classmethod
+    def of_text(cls, text: str, ink: str, width: int) -> "Section":
+        rows = rows_for(text, width)
+        return cls(lambda canvas: canvas.paragraph(0, text, ink), rows, rows)
 
 
 class RevealPage(Page):
@@ -37,8 +52,10 @@ class RevealPage(Page):
     KEYS = keymap(
         key("enter", "replay", "replay", "Watch the algorithms replay it"),
         key("r", "review", "review", "Grade every toss"),
-        key("l", "luck", "was it luck?", "See 1,000 more games of luck"),
-        key("n", "new_game", "new game", "Start a new game"),
+        key("l", "luck", "was it luck?", "See 1,000 more games of luck", button="luck?"),
+        key("n", "new_game", "new game", "Start a new game", button="new"),
+        key("right,space,pagedown", "turn(1)", "", "Show the rest of this page", "→"),
+        key("left,pageup", "turn(-1)"),
     )
 
     def __init__(self, saved_game: SavedGame) -> None:
@@ -47,6 +64,9 @@ class RevealPage(Page):
         self.traces: Sequence[Trace] = []  # the person's first
         self.graded: Review | None = None
         self.left_out: list[str] = []
+        self.truth, self.turn = truth_of(self.reveal), 0
+        self.ABOUT = about(saved_game.game) or self.ABOUT
+        self.GLOSSARY = glossary(saved_game.game)
         self._opened = monotonic()
 
     def on_open(self) -> None:
@@ -73,6 +93,9 @@ class RevealPage(Page):
         if self.saved_game.key is not None:
             self.saved_game.history.grade(self.saved_game.key, graded.total_loss)
 
+    def allows(self, action: str) -> bool:
+        return {"luck": not self.coins.adversary, "turn": self.narrow}.get(action, True)
+
     @property
     def takes_clicks(self) -> bool:
         return monotonic() - self._opened >= DEAF_SECONDS
@@ -80,44 +103,88 @@ class RevealPage(Page):
     def announcement(self) -> str:
         words = self.coins.words
         length = counted(self.deal.horizon, words.pull, words.pulls)
-        return f"You got {scored(self.reveal.reward, words)} in {length}."
+        return (
+            f"You got {scored(self.reveal.reward, words)} in {length}. {self.truth.moral()}".strip()
+        )
 
     def draw(self, canvas: Canvas) -> None:
-        reveal, words = self.reveal, self.coins.words
+        words = self.coins.words
         canvas = canvas.middle(140, 50)
+        score = scored(self.reveal.reward, words), "accent bold"
         length = counted(self.deal.horizon, words.pull, words.pulls)
-        canvas.write(
-            0,
-            0,
-            ("You got ", "bold"),
-            (scored(reveal.reward, words), "accent bold"),
-            (f" in {length}.", "bold"),
-        )
-        canvas.right(
-            0,
-            *(("regret ", "muted"), short(reveal.regret, 1)),
-            *((" · pseudo-regret ", "muted"), short(reveal.pseudo_regret, 1)),
-        )
-        canvas.write(0, 1, (fit(self.summary(), canvas.width), "muted"))
+        end = canvas.write(0, 0, ("You got ", "bold"), score, (f" in {length}.", "bold"))
+        regret = self.truth.regret()
+        apart = self.narrow or end + width_of(*regret) >= canvas.width
+        if apart:
+            canvas.write(0, 1, *regret)
+        else:
+            canvas.right(0, *regret)
+        (self._draw_narrow if self.narrow else self._draw_wide)(canvas.part(0, 1 + apart))
 
+    def _notes(self, width: int) -> list[tuple[str, str]]:
         footnote = self.footnote()
-        long = rows_for(footnote, canvas.width) > 1
-        notes = [*self.left_out, *(footnote.split("  ", 1) if long else [footnote])]
-        foot = sum(rows_for(note, canvas.width) for note in notes)
-        body = canvas.part(0, 3, None, canvas.height - 4 - foot)
+        lines = footnote.split("  ", 1) if rows_for(footnote, width) > 1 else [footnote]
+        return [*((note, "muted") for note in self.left_out), *((line, "") for line in lines)]
+
+    def _draw_wide(self, canvas: Canvas) -> None:
+        gap = canvas.height >= 20
+        summary = self.summary()
+        top = max(canvas.paragraph(0, summary, "" if self.truth.moral() else "muted"), 1)
+        top += gap and top < 2
+        notes = self._notes(canvas.width)
+        foot = sum(rows_for(note, canvas.width) for note, _ in notes) + gap
+        body = canvas.part(0, top, None, canvas.height - top - foot)
         if body.height >= 30:
             self._draw_chart(body.part(0, 17))
             body = body.part(0, 0, None, 17)
         left, right = body.columns(2)
-        self._draw_coins(left.box(f"The {words.arm}s" + " at the end" * bool(self.coins.changes)))
+        self._draw_truth(left)
         self.draw_standings(right)
-        y = canvas.height - 1 - foot
-        for note in notes:
-            y = canvas.paragraph(y, note, "muted" if note in self.left_out else "")
+        y = canvas.height - foot
+        for note, ink in notes:
+            y = canvas.paragraph(y, note, ink)
+
+    def _screens(self, width: int, height: int) -> list[list[Section]]:
+        """The narrow page's sections, on as few screens as hold them under the heading."""
+        least, most = self.truth.heights()
+        summary = self.summary()
+        sections = [
+            Section.of_text(summary, "" if self.truth.moral() else "muted", width),
+            Section(self._draw_truth, least + 2, most + 2),
+            Section(self.draw_standings, 7, max(len(self.traces) + 2, 7)),
+            *(Section.of_text(note, ink, width) for note, ink in self._notes(width)),
+        ]
+        if sum(section.least for section in sections) <= height - 2:
+            return [sections]
+        screens: list[list[Section]] = [[]]
+        for section in sections:
+            used = sum(each.least for each in screens[-1])
+            if used and used + section.least > height - 3:
+                screens.append([])
+            screens[-1].append(section)
+        return screens
+
+    def _draw_narrow(self, canvas: Canvas) -> None:
+        screens = self._screens(canvas.width, canvas.height + 2)
+        number = self.turn % len(screens)
+        if len(screens) > 1:
+            more = "▼ more" if number + 1 < len(screens) else "▲ back to the top"
+            line = canvas.part(0, canvas.height - 1)
+            line.centre(0, (more, "accent bold"), (f"  {number + 1} of {len(screens)}", "muted"))
+            line.link("turn(1)", more[2:])
+            canvas = canvas.part(0, 0, None, canvas.height - 1)
+        heights = [section.least for section in screens[number]]
+        for _ in range(canvas.height):  # the spare rows are dealt out one at a time
+            for place, section in enumerate(screens[number]):
+                heights[place] += heights[place] < section.most and sum(heights) < canvas.height
+        y = 0
+        for section, height in zip(screens[number], heights, strict=True):
+            section.draw(canvas.part(0, y, None, height))
+            y += height
 
     def summary(self) -> str:
         if self.graded is None:
-            return ""
+            return self.truth.moral()
         loss, luck = self.graded.total_loss, printed_luck(self.graded)
         choices = f"Your choices cost {loss:.2f} heads" if loss else "You played perfectly"
         verb = "gave" if luck >= 0 else "took"
@@ -126,47 +193,16 @@ class RevealPage(Page):
 
     def footnote(self) -> str:
         command = self.saved_game.command
+        if command and self.touch:
+            return f"For a friend:  {command}"
         return f"A friend plays this very game with:  {command}" if command else ""
 
-    def _draw_coins(self, canvas: Canvas) -> None:
-        coins, reveal = self.coins, self.reveal
-        end = self.deal.horizon
-        means, best = coins.means_at(end), coins.best_at(end)
-        pitch = min((canvas.height + 1) // coins.arms, 5)
-        canvas = canvas.middle(canvas.width, pitch * coins.arms - (pitch > 3) * (pitch - 3))
-        for arm, mean in enumerate(means):
-            seen = seen_of(arm, reveal.choices, reveal.outcomes)
-            rate, ink, y = sum(seen) / max(len(seen), 1), hue(arm), arm * pitch
-            name = arm_name(coins.words, coins.names, arm)
-            truth = "gone" if mean is None else short(mean)
-            tally = f"{amount(sum(seen))} of {len(seen)}" if seen else "never tried"
-            star = (" ★ best" if pitch >= 3 else "★") * (arm in best)
-            pays = f" pays {coins.values[arm]:g}" * coins.valued
-            if pitch < 3:
-                canvas.write(0, y, (fit(name, canvas.width - 24), f"{ink} bold"), (star, "accent"))
-                canvas.right(y, ("true ", "muted"), (truth, "bold"), (f"{tally:>13}", "muted"))
-                if pitch == 2:
-                    canvas.write(0, y + 1, (bar(mean or 0, canvas.width), ink))
-                continue
-            canvas.write(
-                0,
-                y,
-                (fit(name, canvas.width - 19 - len(pays)), f"{ink} bold"),
-                (pays, "muted"),
-                (star, "accent"),
-            )
-            canvas.right(y, (tally, "muted"))
-            room = canvas.width - 10
-            canvas.write(
-                0, y + 1, ("true ", "muted"), (truth, "bold"), " ", (bar(mean or 0, room), ink)
-            )
-            observed = short(rate) if seen else "   −"
-            canvas.write(
-                0, y + 2, ("seen ", "muted"), observed, " ", ("▒" * round(rate * room), ink)
-            )
+    def _draw_truth(self, canvas: Canvas) -> None:
+        self.truth.draw(canvas.box(self.truth.title()))
 
     def draw_standings(self, canvas: Canvas) -> None:
-        inside = canvas.box("On the same luck", (self.coins.words.score, "muted"))
+        heading = "Each against its own copy" if self.coins.adversary else "On the same luck"
+        inside = canvas.box(heading, (self.coins.words.score, "muted"))
         if not self.traces:
             inside.centre(inside.height // 2, ("The algorithms are playing…", "muted"))
             return
@@ -176,19 +212,21 @@ class RevealPage(Page):
         inside = inside.middle(inside.width, len(shown))
         names = min(max(width_of(trace.title) for trace in self.traces) + 1, inside.width - 14)
         titles = fit_apart([trace.title for trace in self.traces], names)
+        floor = min(*scores, 0)
         digits = max(len(amount(score)) for score in scores)
         for y, entry in enumerate(order[shown.start : shown.stop]):
             place = 1 + sum(score > scores[entry] for score in scores)
             ink = "" if entry else "accent bold"
             title: Span = (titles[entry], ink)
             inside.write(0, y, (f"{place:>2}{' ' if entry else '▶'}", ink or "muted"), title)
-            share = scores[entry] / (max(scores) or 1)
+            share = (scores[entry] - floor) / (max(scores) - floor or 1)
             line = "━" * round(share * (inside.width - names - digits - 4))
             inside.write(names + 3, y, (line, ink or "faint"))
             inside.right(y, (amount(scores[entry]), ink))
 
     def _draw_chart(self, canvas: Canvas) -> None:
-        inside = canvas.box("Regret as the game went on")
+        against = f", against the best {self.coins.words.arm} in hindsight," * self.coins.adversary
+        inside = canvas.box(f"Regret{against} as the game went on")
         times = np.arange(self.deal.horizon + 1)
         titles = fit_apart([trace.title for trace in self.traces], inside.width // 3)
         series = [
@@ -201,6 +239,14 @@ class RevealPage(Page):
             for entry, trace in enumerate(self.traces)
         ]
         draw_chart(inside, series[::-1])
+
+    def action_turn(self, by: int) -> None:
+        self.turn += by
+
+    def on_scroll(self, by: int) -> None:
+        screens = len(self._screens(*self.body_size))
+        if self.narrow and 0 <= self.turn % screens + by < screens:
+            self.app.run_action(f"turn({by})")
 
     def action_replay(self) -> None:
         self.app.open("replay", self.deal, self.app.players, Seat(self.reveal.choices), self.traces)

@@ -3,14 +3,17 @@
 from bandit_engine.core import check_whole
 from bandit_engine.environments import SCENARIOS, Instance, named_instance
 from bandit_tui.features.common.app import GameApp
+from bandit_tui.features.common.coin import plural
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
-from bandit_tui.features.common.saved_game import MAX_COINS, TOSSES, SavedGame
+from bandit_tui.features.common.saved_game import MAX_COINS, TOSSES, SavedGame, usual_length
 from bandit_tui.features.play.page import PlayPage
-from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.canvas import Canvas, fit
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
+
+ABSTRACT = "adversary", "testbed"
 
 
 def set_up(app: GameApp) -> Page:
@@ -43,28 +46,39 @@ class ScenarioPage(ListPage):
     KEYS = keymap(key("enter", "open", "play", "Play this scenario", button=""))
 
     def __init__(self) -> None:
-        self.scenarios = [(name, named_instance(name)) for name in SCENARIOS]
+        self.scenarios = [(name, named_instance(name)) for name in (*SCENARIOS, *ABSTRACT)]
 
     @property
     def count(self) -> int:
         return len(self.scenarios)
 
     def draw(self, canvas: Canvas) -> None:
-        canvas = canvas.middle(92, 23)
+        """A tap starts a game at once, so a touch screen leaves the story to the game."""
+        canvas = canvas.middle(92, 2 * self.count + (2 if self.touch else 11))
         draw_title(canvas, "Scenarios", "bandits in the wild")
-        self.draw_items(canvas.part(0, 2, None, 2 * self.count))
-        instance = self.scenarios[self.cursor][1]
-        inside = canvas.part(0, 2 * self.count + 3, None, 8).box(instance.words.title)
-        end = inside.paragraph(1, instance.words.story)
-        inside.paragraph(end + 1, " · ".join(instance.names), "muted")
+        story = 0 if self.touch or canvas.height < self.count + 9 else 9 if self.narrow else 7
+        rows = min(2 * self.count, canvas.height - 2 - story)
+        self.draw_items(canvas.part(0, 2, None, rows))
+        if story:
+            instance = self.scenarios[self.cursor][1]
+            inside = canvas.part(0, rows + 2, None, story).box(instance.words.title)
+            end = inside.paragraph(0, instance.words.story)
+            inside.paragraph(end + 1, " · ".join(instance.names), "muted")
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
-        instance = self.scenarios[item][1]
+        name, instance = self.scenarios[item]
         words = instance.words
-        canvas.write(0, 0, (words.title, "bold" * (item == self.cursor)))
-        size = f"{instance.arms} {words.arm}s, {instance.horizon} {words.pulls}"
-        canvas.write(22, 0, (size + (f", {instance.twist}" if instance.twist else ""), "muted"))
+        canvas.write(0, 0, (words.title, "bold" * (item == self.cursor or self.touch)))
+        size = f"{instance.arms} {plural(words.arm)}, {usual_length(instance, name)} {words.pulls}"
+        if self.narrow:
+            canvas.write(0, 1, (size, "muted"))
+        else:
+            size += f", {instance.twist}" if instance.twist else ""
+            canvas.write(23, 0, (fit(size, canvas.width - 23), "muted"))
 
     def action_open(self) -> None:
-        name, instance = self.scenarios[self.cursor]
-        self.app.go(PlayPage(SavedGame.new(self.app.history, instance, source=name)))
+        self.app.go(scenario(self.app, self.scenarios[self.cursor][0]))
+
+
+def scenario(app: GameApp, name: str) -> Page:
+    return PlayPage(SavedGame.new(app.history, named_instance(name), source=name))

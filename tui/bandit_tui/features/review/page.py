@@ -2,15 +2,15 @@
 
 from itertools import accumulate
 
-from bandit_engine.algorithms import unsolvable
 from bandit_engine.analysis import MARKS, Review, review
 from bandit_engine.core import BanditError
 from bandit_engine.running import Reveal
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.coin import reworded, symbol
 from bandit_tui.features.common.grades import ASSUMPTION, SIGNS, headline
+from bandit_tui.features.common.saved_game import ungradable
 from bandit_tui.ui.bars import bar
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.keys import Key, digit_keys, key, keymap
 from bandit_tui.ui.page import Page, draw_title
@@ -32,21 +32,25 @@ class ReviewPage(Page):
         + "."
     )
     KEYS = keymap(
-        key("left", "step(-1)", button="◀ step"),
-        key("right", "step(1)", "step", "Step through the tosses", "←→", "step ▶"),
-        key("down,tab", "mistake(1)", "mistakes", "Next or previous mistake", "↑↓", "next mistake"),
+        key("left", "step(-1)", button="◀"),
+        key("right", "step(1)", "step", "Step through the tosses", "←→", "▶"),
+        key("down,tab", "mistake(1)", "mistakes", "Next or previous mistake", "↑↓", "mistake"),
         key("up,shift+tab", "mistake(-1)"),
         key("enter", "retry_or_attempt"),
-        key("t", "retry", "try again", "Try this position again"),
-        key("l", "luck", "was it luck?", "See 1,000 more games of luck"),
+        key("t", "retry", "try again", "Try this position again", button="retry"),
+        key("l", "luck", "was it luck?", "See 1,000 more games of luck", button="luck?"),
         key("home", "step(-1000000)", "", "First toss"),
         key("end", "step(1000000)", "", "Last toss"),
         *digit_keys("attempt"),
+        key("0", "attempt(9)"),
     )
 
     def __init__(self, reveal: Reveal) -> None:
         self.reveal, self.deal = reveal, reveal.deal
-        self.objection = unsolvable(self.deal.instance, self.deal.horizon)
+        self.objection = ungradable(self.deal.instance, self.deal.horizon)
+        if self.objection:
+            self.ABOUT = "A review sets each toss against perfect play, which needs plain coins."
+            self.GLOSSARY = {}
         self.graded: Review | None = None
         self.cursor = 0
         self.retrying = False  # the values are hidden until a coin is tried
@@ -64,6 +68,8 @@ class ReviewPage(Page):
         self.cursor = losses.index(max(losses))
 
     def allows(self, action: str) -> bool:
+        if action == "luck":
+            return not self.deal.instance.adversary
         needs_grades = action in ("step", "mistake", "retry", "attempt", "retry_or_attempt")
         return self.graded is not None or not needs_grades
 
@@ -71,7 +77,7 @@ class ReviewPage(Page):
         keys = super().live_keys()
         if not self.retrying:
             return keys
-        choose = key("", "", "choose a coin", "", f"1-{self.deal.instance.arms} ↑↓")
+        choose = key("", "", "choose a coin", "", f"1-{self.deal.instance.arms} ↑↓", "")
         return [choose, *(each for each in keys if each.action != "mistake(1)")]
 
     def draw(self, canvas: Canvas) -> None:
@@ -80,7 +86,7 @@ class ReviewPage(Page):
         if graded is None:
             draw_title(canvas, "Review")
             text = f"This game can't be graded: {self.objection}." if self.objection else "Solving…"
-            canvas.middle(64, 4).paragraph(0, text)
+            canvas.middle(64, 5).paragraph(0, text)
             return
         marks = [move.mark for move in graded.moves]
         counts = [
@@ -91,22 +97,37 @@ class ReviewPage(Page):
             for mark in MARKS
             if mark in marks
         ]
+        if width_of(*counts) > canvas.width - 8:
+            counts = [
+                (f"  {SIGNS[mark]} {marks.count(mark)}", INKS[mark].removesuffix(" reverse"))
+                for mark in MARKS
+                if mark in marks
+            ]
         draw_title(canvas, "Review", "", *counts)
-        top = canvas.paragraph(1, self._worded(headline(graded)), "accent")
-        if not self.deal.instance.fresh:
-            top = canvas.paragraph(top, self._worded(ASSUMPTION), "muted")
-        roomy = canvas.height - top >= self.deal.instance.arms + 17
-        self._draw_tosses(canvas.part(0, top + roomy, None, 3), graded)
-        top += 3 + roomy * (1 + (canvas.height > 30))
-        height = self.deal.instance.arms + 5
-        self._draw_position(canvas.part(0, top, None, height), graded)
-        self._draw_chart(canvas.part(0, top + height), graded)
+        arms = self.deal.instance.arms
+        pitch = 2 if self.touch and self.retrying and canvas.height >= 2 * arms + 14 else 1
+        height = pitch * arms + (7 if self.narrow else 5)
+        texts = [
+            (headline(graded), "accent"),
+            (ASSUMPTION * (not self.deal.instance.fresh), "muted"),
+        ]
+        top = 1
+        for text, ink in texts:  # short of room, the position comes first
+            if top + rows_for(self._worded(text), canvas.width) + 3 + height <= canvas.height:
+                top = canvas.paragraph(top, self._worded(text), ink)
+        roomy = canvas.height - top >= arms + 17
+        if top + 3 + height <= canvas.height + 1:
+            self._draw_tosses(canvas.part(0, top + roomy, None, 3), graded)
+            top += 3 + roomy * (1 + (canvas.height > 30))
+        self._draw_position(canvas.part(0, top, None, height), graded, pitch)
+        if canvas.height - top - height >= 5:
+            self._draw_chart(canvas.part(0, top + height), graded)
 
     def _worded(self, text: str) -> str:
         return reworded(text, self.deal.instance.words)
 
     def _draw_tosses(self, canvas: Canvas, graded: Review) -> None:
-        step = 5 if 5 * len(graded.moves) + 8 <= canvas.width else 3
+        step = 5 if self.touch or 5 * len(graded.moves) + 8 <= canvas.width else 3
         for y, label in enumerate(("coin", "result", "mark")):
             canvas.write(0, y, (fit(self._worded(label), 7), "muted"))
         for place, t in enumerate(
@@ -124,7 +145,7 @@ class ReviewPage(Page):
             )
             column.write(1, 2, (SIGNS[move.mark], INKS[move.mark]))
 
-    def _draw_position(self, canvas: Canvas, graded: Review) -> None:
+    def _draw_position(self, canvas: Canvas, graded: Review, pitch: int) -> None:
         move = graded.moves[self.cursor]
         position = move.position
         coin = move.choice if self.attempt is None else self.attempt
@@ -137,9 +158,12 @@ class ReviewPage(Page):
                 INKS[mark].removesuffix(" reverse"),
             )
         )
-        inside = canvas.box(self._worded(f"Toss {self.cursor + 1} of {len(graded.moves)}"), verdict)
+        title = f"Toss {self.cursor + 1}" + ("" if self.narrow else f" of {len(graded.moves)}")
+        inside = canvas.box(self._worded(title), verdict)
         worst = max(*map(position.loss, range(len(position.values))), MARKS["mistake"])
         rows: list[list[Span]] = []
+        pointer = "" if self.touch else "◀ enter"
+        marker = "◀" if self.narrow else "◀ you" if self.attempt is None else "◀ retry"
         for each, value in enumerate(position.values):
             seen = (
                 f"{position.heads[each]} of {position.pulls[each]}"
@@ -152,21 +176,23 @@ class ReviewPage(Page):
                 f"{position.chance(each):.0%}",
             ]
             if self.retrying:
-                row += ["?", "?", "", ("◀ enter" if each == self.aimed else "", "accent bold")]
+                row += ["?", "?", "", (pointer if each == self.aimed else "", "accent bold")]
             else:
                 cost = position.loss(each)
                 row += [f"{value:.3f}", f"{cost:.3f}" if cost else ("★ best", "good")]
                 row.append((bar(cost / worst, max(inside.width - 68, 6)), "bad"))
                 row.append(
                     (
-                        "◀ " + ("you" if self.attempt is None else "retry") if each == coin else "",
+                        marker if each == coin else "",
                         "accent bold",
                     )
                 )
             rows.append(row)
-            inside.part(0, each + 1, None, 1).link(
-                f"attempt({each})", self._worded(f"Try coin {each + 1}")
-            )
+            if pitch == 2:
+                rows.append([""] * len(row))
+            if self.retrying or self.attempt is not None:
+                line = inside.part(0, pitch * each + 1, None, pitch)
+                line.link(f"attempt({each})", self._worded(f"Try coin {each + 1}"))
         end = draw_table(
             inside,
             ["", "record", "chance", "value", "cost", "", ""],
@@ -184,11 +210,15 @@ class ReviewPage(Page):
 
     def _draw_chart(self, canvas: Canvas, graded: Review) -> None:
         if canvas.height >= 10:
-            canvas = canvas.box(self._worded("Heads gained and lost, as the game went on"))
+            title = "Heads gained and lost" + ("" if self.narrow else ", as the game went on")
+            canvas = canvas.box(self._worded(title))
         times = range(len(graded.moves) + 1)
         luck = list(accumulate((move.luck for move in graded.moves), initial=0))
         cost = list(accumulate((-move.loss for move in graded.moves), initial=0))
-        series = [Line("luck", times, luck, "good"), Line("your choices", times, cost, "bad")]
+        series = [
+            Line("luck", times, luck, "good"),
+            Line("choices" if self.narrow else "your choices", times, cost, "bad"),
+        ]
         draw_chart(canvas, series, cursor=self.cursor + 1)
 
     def action_step(self, by: int) -> None:

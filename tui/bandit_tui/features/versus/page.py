@@ -11,25 +11,26 @@ from bandit_tui.features.picker.page import draw_about
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.features.play.reveal import RevealPage
 from bandit_tui.features.versus.match import MAX_GAMES, Match, Side
-from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.canvas import Canvas, Span, fit
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
 from bandit_tui.ui.tables import draw_table
 from bandit_tui.ui.wording import counted
 
+INVITATION = "choose an opponent; the weakest come first"
 # Weakest first, by expected heads in the usual game.
 LADDER = {
     "random": "learns nothing",
     "ucb": "explores a great deal",
     "eg1": "tosses at random, then commits",
-    "eg3": "follows the leader, but now and then explores",
+    "eg3": "explores now and then, at random",
     "ucb-horizon": "explores less than UCB",
-    "wsls": "stays after heads, and moves after tails",
-    "eg2": "tosses at random, then follows the leader",
+    "wsls": "stays on heads, and moves on tails",
+    "eg2": "explores, then follows the leader",
     "thompson": "bets on its beliefs",
-    "softmax": "leans ever harder towards the leader",
-    "kl-ucb": "explores no more than the evidence allows",
-    "greedy": "tries each coin once, then follows the leader",
+    "softmax": "leans ever harder to the leader",
+    "kl-ucb": "explores as the evidence allows",
+    "greedy": "tries each, then follows the lead",
     "optimal": "never makes a mistake",
 }
 
@@ -72,7 +73,8 @@ class MatchRevealPage(RevealPage):
     def footnote(self) -> str:
         match = self.match
         left = counted(match.games - len(match.yours), "game")
-        return match.verdict() if match.over else f"{left} to go. Press n for the next."
+        invitation = "" if self.touch else " Press n for the next."
+        return match.verdict() if match.over else f"{left} to go.{invitation}"
 
     def draw_standings(self, canvas: Canvas) -> None:
         match = self.match
@@ -110,7 +112,7 @@ class OpponentPage(ListPage):
         "margin counts as real if a paired t-test passes at the 5% level."
     )
     KEYS = keymap(
-        key("enter", "open", "start", "Start the match"),
+        key("enter", "open", "start", "Start the match", button=""),
         key("left,minus", "lengthen(-1)", button="− games"),
         key("right,plus", "lengthen(1)", "games", "Fewer or more games", "←→", "+ games"),
     )
@@ -125,20 +127,22 @@ class OpponentPage(ListPage):
         return len(self.opponents)
 
     def draw(self, canvas: Canvas) -> None:
-        canvas = canvas.middle(110, self.count + 10)
-        draw_title(
-            canvas,
-            "Versus",
-            "choose an opponent; the weakest come first",
-            (f"{self.games} games", "accent bold"),
+        """A tap starts a match at once, so a touch screen has no use for the box of details."""
+        details = 0 if self.touch or canvas.height < 18 else 8 if self.narrow else 6
+        canvas = canvas.middle(
+            110, (2 if self.touch or self.narrow else 1) * self.count + 4 + details
         )
-        self.draw_items(canvas.part(0, 2, None, canvas.height - 8))
-        draw_about(canvas.part(0, canvas.height - 6), self.opponents[self.cursor])
+        games = f"{self.games} games", "accent bold"
+        draw_title(canvas, "Versus", "weakest first" if self.narrow else INVITATION, games)
+        self.draw_items(canvas.part(0, 2, None, canvas.height - 2 - details))
+        if details:
+            draw_about(canvas.part(0, canvas.height - details), self.opponents[self.cursor])
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
         who = self.opponents[item]
-        canvas.write(0, 0, (who.title, "bold" * (item == self.cursor)))
-        canvas.write(19, 0, (LADDER[who.name], "muted"))
+        canvas.write(0, 0, (who.title, "bold" * (item == self.cursor or self.touch)))
+        place = canvas.part(0, 1) if self.narrow else canvas.part(19, 0)
+        place.write(0, 0, (fit(LADDER[who.name], place.width), "muted"))
 
     def action_lengthen(self, by: int) -> None:
         self.games = min(max(self.games + by, FEWEST_PAIRS), MAX_GAMES)

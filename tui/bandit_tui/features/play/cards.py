@@ -1,0 +1,161 @@
+"""An arm's card in the game: upright with its coin on top, or lying with its coin at the left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from bandit_tui.features.common.coin import disc
+from bandit_tui.features.play.beliefs import Belief
+from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.palette import hue
+from bandit_tui.ui.tables import window
+
+LETTERS = {"heads": "H", "tails": "T", "?": "?"}
+LEAST_HEIGHT, LEAST_WIDTH = 3, 9
+TEXT_WIDTH = 8  # the least beside a coin
+
+Line = Sequence[Span]
+
+
+@dataclass(frozen=True)
+class Face:
+    words: Sequence[str]  # the latest result, in ever shorter forms
+    solid: bool
+    turned: float = 1  # how much of it shows in mid-flip
+    numeric: bool = False  # without a coin round it, it would be taken for the tally
+
+
+@dataclass(frozen=True)
+class Card:
+    number: int  # from 0
+    name: str
+    foot: Span  # how to toss it
+    open: bool
+    latest: bool
+    face: Face
+    tallies: Sequence[Sequence[Line]]  # a row each, in ever shorter forms
+    current: int = 0  # the tally to keep in view
+    marks: Sequence[Span] = ()  # its results, the oldest first
+    secret: str = ""  # what there is to find out
+    notes: Sequence[Span] = ()
+    belief: Belief | None = None
+
+    @property
+    def ink(self) -> str:
+        return hue(self.number) if self.open else "faint"
+
+
+def least_height(arms: int, width: int) -> int:
+    return LEAST_HEIGHT * ceil(arms / max(width // LEAST_WIDTH, 1))
+
+
+def cards_across(arms: int, width: int, height: int, narrow: bool) -> int:
+    """A row or two of cards. On a narrow screen, the fewest columns that leave them tall enough."""
+    if not narrow:
+        return arms if width >= 15 * arms else ceil(arms / 2)
+    wanted = {1: 5, 2: 4, 3: LEAST_HEIGHT}
+    fitting = (across for across in wanted if height // ceil(arms / across) >= wanted[across])
+    return min(next(fitting, width // LEAST_WIDTH), arms)
+
+
+def places_for(canvas: Canvas, arms: int, across: int, narrow: bool) -> list[Canvas]:
+    gap = 0 if narrow else 1 if across > 3 else 3
+    down = ceil(arms / across)
+    height = canvas.height - (canvas.height % down if narrow else 0)
+    evenly = canvas.middle(canvas.width - (canvas.width + gap) % across, height)
+    return evenly.grid(across, down, canvas.height // down, gap)[:arms]
+
+
+def draw_card(canvas: Canvas, card: Card) -> None:
+    inside = canvas.box(
+        (_title(card, canvas.width - 4), f"{card.ink} bold"), "", card.ink, card.latest
+    )
+    if width_of(card.foot) <= canvas.width - 2:
+        canvas.centre(canvas.height - 1, card.foot)
+    if inside.width < TEXT_WIDTH:
+        inside = canvas.part(1, 1, canvas.width - 2, inside.height)
+    if canvas.width >= 3 * canvas.height and inside.width >= 2 * TEXT_WIDTH - 3:
+        _draw_lying(inside, card)
+    else:
+        _draw_upright(inside, card)
+
+
+def _title(card: Card, width: int) -> str:
+    """Its number outlasts the rest."""
+    number = str(card.number + 1)
+    cut_off = width_of(card.name) > width and card.name.endswith(f" {number}")
+    return number if cut_off else card.name
+
+
+def _draw_upright(canvas: Canvas, card: Card) -> None:
+    kept = 0 if canvas.height < 3 else 2 if card.belief else 1
+    lines = _lines(card, canvas.width, canvas.height - kept, canvas.height)
+    room = canvas.height - len(lines)
+    for y, line in enumerate(lines, room):
+        canvas.centre(y, *line)
+    if card.belief and room >= 2:
+        face = room // 2 if room >= 7 else 0
+        card.belief.draw(canvas.part(0, face, None, room - face), card.ink)
+        room = face
+    if room:
+        face_room = canvas.part(0, 0, None, room).middle(canvas.width, room - 2 * (room >= 9))
+        _draw_face(face_room, card.face, card.ink)
+
+
+def _draw_lying(canvas: Canvas, card: Card) -> None:
+    needed = max(width_of(*forms[0]) for forms in card.tallies) if card.tallies[1:] else TEXT_WIDTH
+    width = max(min(2 * canvas.height + 1, canvas.width - needed - 1, canvas.width // 2), 7)
+    if card.belief:
+        width = max(width, min(canvas.width // 2, canvas.width - needed - 1))
+        card.belief.draw(canvas.part(0, 0, width), card.ink)
+    elif (card.face.numeric and canvas.height < 3) or (card.tallies[1:] and canvas.width < 24):
+        width = -1  # the words need all the room
+    else:
+        _draw_face(canvas.part(0, 0, width), card.face, card.ink)
+    text = canvas.part(width + 1, 0)
+    lines = _lines(card, text.width, text.height, 2 * text.height)
+    for y, line in enumerate(lines, (text.height - len(lines)) // 2):
+        text.centre(y, *line)
+
+
+def _lines(card: Card, width: int, rows: int, roominess: int) -> list[Line]:
+    """At most `rows`. The secret goes first, then the marks, and the tallies last."""
+    notes: list[Line] = [[note] for note in card.notes[: max(rows - 1, 0)]]
+    shown = window(card.current, len(card.tallies), rows - len(notes))
+    lines: list[Line] = [
+        next((form for form in forms if width_of(*form) <= width), forms[-1])
+        for forms in card.tallies[shown.start : shown.stop]
+    ]
+    if len(card.tallies) == 1:
+        across = max((width + 1) // (max(map(width_of, card.marks), default=1) + 1), 1)
+        down = min(2 if roominess >= 12 else 1, rows - len(lines) - len(notes))
+        marks = card.marks[-across * down :]
+        for row in range(down):
+            along = marks[row * across : (row + 1) * across]
+            lines.append([span for mark in along for span in (mark, " ")][:-1])
+    if card.secret and roominess >= 9 and len(lines) + len(notes) < rows:
+        lines.insert(0, [(card.secret if width_of(card.secret) <= width else "", "muted")])
+    return lines + notes
+
+
+def _draw_face(canvas: Canvas, face: Face, ink: str) -> None:
+    def word(width: int) -> str:
+        return next((each for each in face.words if width_of(each) <= width), face.words[-1])
+
+    letter = LETTERS.get(face.words[0], "")
+    rows = min(canvas.height, (canvas.width - 1) // 2, 13)
+    if rows < 3:
+        text = word(canvas.width - 2)
+        text = f"( {text} )" if width_of(text) + 4 <= canvas.width else f"({text})"
+        text = fit(text, canvas.width) if face.turned == 1 else "|"
+        canvas.centre((canvas.height - 1) // 2, (text, f"{ink} bold"))
+        return
+    rows -= rows % 2 == 0 and (rows < 6 or not letter)
+    solid = face.turned < 1 or face.solid
+    carved = letter if rows >= 6 and face.turned == 1 else ""
+    top = (canvas.height - rows) // 2
+    for y, line in enumerate(disc(rows, face.turned, solid, carved), top):
+        canvas.centre(y, (line, ink))
+    if face.turned == 1 and not carved:
+        text = letter or word(2 * rows - 1 - 2 * (rows > 3))
+        canvas.centre(top + rows // 2, (text, f"{ink} bold{' reverse' * solid}"))
