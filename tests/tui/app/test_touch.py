@@ -101,3 +101,13 @@ async def test_snapshot_of_the_narrow_frame(name, key, touch):
     async with running(playing(), PHONE if touch else (40, 24), touch=touch) as app:
         await app.press(key)
         app.check_snapshot(f"{name}-touch" if touch else name)
+
+
+async def test_a_notice_hides_the_links_under_it_until_it_is_tapped_away():
+    async with running(size=PHONE, touch=True) as app:
+        before = labels(app)
+        app.app.page.say("A long notice. " * 50)
+        assert set(labels(app)) - set(before) == {"Dismiss"}
+        assert set(before) - set(labels(app))
+        await app.tap("Dismiss")
+        assert labels(app) == before

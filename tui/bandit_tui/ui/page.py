@@ -113,6 +113,9 @@ class Page:
             frame = body.part(0, body.height - rows - 2)
             frame.clear()
             frame.box(ink="accent").paragraph(0, self.notice)
+            covered = frame.area[1]
+            canvas.links[:] = [link for link in canvas.links if link.rows.start not in covered]
+            frame.link("app.repaint", "Dismiss")
 
     def redraw(self) -> None:
         if self.is_active:
