@@ -55,6 +55,7 @@ async def test_negative_rewards_are_numbers_and_the_least_negative_mean_is_best(
         await app.press("2")
         assert "regret 2.5 · pseudo-regret 2.5" in app.text  # twice 1.25 below the best
         assert re.search(r"Coin 2 ★ +━+│ +-0.25 +-0.25 +×1", app.text)
+        assert "--means" not in app.text  # which would deal a friend coins
         await app.press("r")
         assert "it needs plain coins" in app.prose
 

@@ -4,6 +4,7 @@ import secrets
 import shlex
 from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 
 from bandit_engine.core import BanditError
 from bandit_engine.environments import Instance, is_named, named_instance
@@ -140,7 +141,8 @@ class SavedGame:
         """What a friend types to play the same game, once it is over. Empty if no command can."""
         deal = self.game.reveal().deal
         instance = deal.instance
-        if self.mode == "class" or deal.run:
+        needs_a_name = replace(instance, delay=0, batch=1).twist if not self.source else None
+        if self.mode == "class" or deal.run or needs_a_name:
             return ""
         words = ["bandit-tui", "--seed", str(deal.seed)]
         if self.source:

@@ -15,7 +15,7 @@ class Arrival:
     def __init__(self, game: Game) -> None:
         context = game.context
         assert context is not None
-        self.title = f"{sentence(game.words.context)} {len(game.choices) + 1}"
+        self.title = f"{sentence(game.words.pull)} {len(game.choices) + 1}"
         self.name, self.kinds = context.name, game.kinds
         # A table's first feature is the constant, and a text column has a 0 or 1 for each value.
         pairs = [] if self.name else [*zip(game.feature_names, context.unscaled, strict=True)][1:]

@@ -50,7 +50,7 @@ class PlayPage(Page):
         key("enter", "toss_aimed"),
         key("h", "hint", "hint", "Show what each toss is worth"),
         key("b", "beliefs", "beliefs", "Show or hide beliefs"),
-        key("f", "more_features", "", "Show more of the row's features"),
+        key("f", "more_features", "more features", "Show more features", button=""),
         key("n", "new_game", "new game", "Start a new game", button="new"),
         key("s", "set_up", "set up", "Set up another game"),
     )
@@ -71,7 +71,8 @@ class PlayPage(Page):
         if action == "beliefs":
             one_family = len(game.sds) in (0, game.arms)
             return one_family and not table and Trait.SHARED_LUCK in game.traits
-        needs = {"hint": self.saved_game.mode == "practice", "more_features": table}
+        many = table and len(game.feature_names) > 2
+        needs = {"hint": self.saved_game.mode == "practice", "more_features": many}
         return needs.get(action, True)
 
     def live_keys(self) -> list[Key]:

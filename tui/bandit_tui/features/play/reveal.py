@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from time import monotonic
+from typing import TypeVar
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.tables import window
 from bandit_tui.ui.wording import amount, counted
+
+Result = TypeVar("Result")
 
 DEAF_SECONDS = 0.5  # a click meant for a coin must not land on this page
 
@@ -67,6 +70,7 @@ class RevealPage(Page):
         self.truth, self.turn = truth_of(self.reveal), 0
         self.ABOUT = about(saved_game.game) or self.ABOUT
         self.GLOSSARY = glossary(saved_game.game)
+        self.command = saved_game.command
         self._opened = monotonic()
 
     def on_open(self) -> None:
@@ -81,8 +85,13 @@ class RevealPage(Page):
             return [Trace.of_person(deal, reveal.choices).extend(), *traces], faults
 
         if not self.saved_game.ungradable():
-            self.later(lambda: in_thread(grade), self._keep_grade, group="grade")
-        self.later(lambda: in_thread(rank), self._keep_ranking)
+            self.later(lambda: self._in_turn(grade), self._keep_grade, group="grade")
+        self.later(lambda: self._in_turn(rank), self._keep_ranking)
+
+    async def _in_turn(self, work: Callable[[Halt], Result]) -> Result:
+        """A whole class may finish together, and its keys come first."""
+        await self.app.frame_turn()
+        return await in_thread(work)
 
     def _keep_ranking(self, ranking: tuple[list[Trace], list[str]]) -> None:
         self.traces, faults = ranking
@@ -192,7 +201,7 @@ class RevealPage(Page):
         return reworded(text, self.coins.words)
 
     def footnote(self) -> str:
-        command = self.saved_game.command
+        command = self.command
         if command and self.touch:
             return f"For a friend:  {command}"
         return f"A friend plays this very game with:  {command}" if command else ""

@@ -7,13 +7,21 @@ from bandit_tui.features.common.coin import plural
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
 from bandit_tui.features.common.saved_game import MAX_COINS, TOSSES, SavedGame, usual_length
 from bandit_tui.features.play.page import PlayPage
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
 
 ABSTRACT = "adversary", "testbed"
+TWISTS = {
+    "keywords": "unequal pay",
+    "news": "tastes differ",
+    "routes": "rewards from 0 to 1",
+    "trial": "late results",
+    "adversary": "it learns your habits",
+    "testbed": "rewards of any size",
+}
 
 
 def set_up(app: GameApp) -> Page:
@@ -70,11 +78,10 @@ class ScenarioPage(ListPage):
         words = instance.words
         canvas.write(0, 0, (words.title, "bold" * (item == self.cursor or self.touch)))
         size = f"{instance.arms} {plural(words.arm)}, {usual_length(instance, name)} {words.pulls}"
-        if self.narrow:
-            canvas.write(0, 1, (size, "muted"))
-        else:
-            size += f", {instance.twist}" if instance.twist else ""
-            canvas.write(23, 0, (fit(size, canvas.width - 23), "muted"))
+        place = canvas.part(0, 1) if self.narrow else canvas.part(23, 0)
+        twist = TWISTS.get(name)
+        fits = twist and len(f"{size}, {twist}") <= place.width
+        place.write(0, 0, (f"{size}, {twist}" if fits else size, "muted"))
 
     def action_open(self) -> None:
         self.app.go(scenario(self.app, self.scenarios[self.cursor][0]))
