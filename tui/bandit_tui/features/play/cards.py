@@ -52,7 +52,8 @@ def least_height(arms: int, width: int) -> int:
 def cards_across(arms: int, width: int, height: int, narrow: bool) -> int:
     """A row or two of cards. On a narrow screen, the fewest columns that leave them tall enough."""
     if not narrow:
-        return arms if width >= 15 * arms else ceil(arms / 2)
+        spindly = arms > 6 and height >= 24
+        return arms if width >= 15 * arms and not spindly else ceil(arms / 2)
     wanted = {1: 5, 2: 4, 3: LEAST_HEIGHT}
     fitting = (across for across in wanted if height // ceil(arms / across) >= wanted[across])
     return min(next(fitting, width // LEAST_WIDTH), arms)

@@ -32,8 +32,8 @@ class ReviewPage(Page):
         + "."
     )
     KEYS = keymap(
-        key("left", "step(-1)", button="◀"),
-        key("right", "step(1)", "step", "Step through the tosses", "←→", "▶"),
+        key("left", "step(-1)", button="◀ step"),
+        key("right", "step(1)", "step", "Step through the tosses", "←→", "step ▶"),
         key("down,tab", "mistake(1)", "mistakes", "Next or previous mistake", "↑↓", "mistake"),
         key("up,shift+tab", "mistake(-1)"),
         key("enter", "retry_or_attempt"),
