@@ -103,8 +103,8 @@ def _regrets(results: Sequence[Result], theory: Callable[[int, int], float]) -> 
     return [
         Reading(
             result.horizon,
-            result.pseudo_regret.mean,
-            result.pseudo_regret.se,
+            result.curve("pseudo_regret").mean,
+            result.curve("pseudo_regret").se,
             theory(result.instance.arms, result.horizon),
         )
         for result in results

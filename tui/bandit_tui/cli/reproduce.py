@@ -121,8 +121,8 @@ def _print_i1(comparisons: Sequence[Comparison], format: str, made: dict[str, An
             "published_se": each.row.se,
             "regret": each.result.regret.mean,
             "regret_se": each.result.regret.se,
-            "pseudo_regret": each.result.pseudo_regret.mean,
-            "pseudo_regret_se": each.result.pseudo_regret.se,
+            "pseudo_regret": each.result.curve("pseudo_regret").mean,
+            "pseudo_regret_se": each.result.curve("pseudo_regret").se,
             "distance": each.distance,
             "verdict": each.verdict,
         }

@@ -50,7 +50,8 @@ def print_opening(chart: Chart, pulls: int = OPENING) -> None:
             for line in chart.lines
         ]
         print()
-        print_chart(replace(chart, lines=lines, xlabel=f"the first {pulls} pulls"), SHORTEST_CHART)
+        opening = replace(chart, lines=lines, xlabel=f"the first {pulls} pulls")
+        print_chart(opening, console().height // 3)
 
 
 def _averaged(line: ChartLine, columns: int, log_x: bool) -> ChartLine:
