@@ -3,58 +3,26 @@
 import asyncio
 from pathlib import Path
 
-import matplotlib
-from PIL import Image, ImageDraw, ImageFont
-
+from bandit_engine import Deal, Instance
+from bandit_engine.running import Trace
 from bandit_tui.app.app import BanditApp
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.play.page import PlayPage
+from bandit_tui.features.replay.film import canvases_of, frame_seconds, pulls_shown
 from bandit_tui.store.history import History
 from bandit_tui.terminal.options import TerminalOptions
-from bandit_tui.ui.bars import BLOCKS
+from bandit_tui.ui.palette import DARK
+from bandit_tui.ui.picture import gif_of, png_of
 
 HERE = Path(__file__).parent
-FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
-WIDTH, HEIGHT, MARGIN = 12, 24, 12
-# Left, top, right and bottom as shares of a cell. A font would leave gaps between these.
-RECTANGLES = {block: (0, 1 - eighths / 8, 1, 1) for eighths, block in enumerate(BLOCKS) if eighths}
-RECTANGLES |= {"▀": (0, 0, 1, 0.5), "▌": (0, 0, 0.5, 1)}
-DOTS = (1, 8, 2, 16, 4, 32, 64, 128)  # the bits of a braille cell, in reading order
-
 GAME = "12311233332233313333"
+RIVALS = "ucb thompson greedy optimal eg3 kl-ucb softmax:alpha=10"
 PICTURES = {
-    "replay": ((108, 28), [*GAME, "enter", *["right"] * 13]),
     "play": ((80, 24), GAME[:9]),
     "review": ((80, 24), [*GAME, "r"]),
     "zoom": ((80, 24), [*GAME, "enter", "tab", "enter", *["right"] * 13]),
     "lab": ((80, 24), "mx"),
 }
-
-
-def image_of(canvas, palette):
-    size = canvas.width * WIDTH + 2 * MARGIN, canvas.height * HEIGHT + 2 * MARGIN
-    image = Image.new("RGB", size, palette.background)
-    pen = ImageDraw.Draw(image)
-    fonts = [ImageFont.truetype(FONTS / f"DejaVuSansMono{bold}.ttf", 20) for bold in ("", "-Bold")]
-    for row, (characters, inks) in enumerate(canvas.rows):
-        for column, (character, ink) in enumerate(zip(characters, inks, strict=True)):
-            x, y = MARGIN + column * WIDTH, MARGIN + row * HEIGHT
-            style = palette.style(ink)
-            colour = style.color.triplet
-            if style.reverse:
-                pen.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), colour)
-                colour = palette.background
-            if character in RECTANGLES:
-                left, top, right, bottom = RECTANGLES[character]
-                corner = x + right * WIDTH - 1, y + bottom * HEIGHT - 1
-                pen.rectangle((x + left * WIDTH, y + top * HEIGHT, *corner), colour)
-            elif "\u2800" < character <= "\u28ff":
-                for dot, bit in enumerate(DOTS):
-                    if ord(character) & bit:
-                        pen.circle((x + 3 + dot % 2 * 6, y + 3 + dot // 2 * 6), 2, colour)
-            else:
-                pen.text((x, y), character, colour, fonts[bool(style.bold)])
-    return image
 
 
 class PicturePainter:
@@ -76,10 +44,18 @@ async def picture(size, keys):
         for key in keys:
             app.press(key)
             await app.settled()
-    return image_of(painter.frame.canvas, painter.frame.palette)
+    return png_of(painter.frame.canvas, painter.frame.palette)
+
+
+def moving_picture():
+    deal = Deal(Instance.uniform(3), len(GAME), seed=7)
+    person = Trace.of_person(deal, [int(coin) - 1 for coin in GAME])
+    traces = [person, *(Trace.of(deal, rival) for rival in RIVALS.split())]
+    canvases = canvases_of(traces, pulls_shown(deal.horizon), pinned=True)
+    return gif_of(canvases, DARK, frame_seconds(len(canvases)))
 
 
 if __name__ == "__main__":
+    (HERE / "replay.gif").write_bytes(moving_picture())
     for name, (size, keys) in PICTURES.items():
-        image = asyncio.run(picture(size, keys))
-        image.quantize(128, Image.Quantize.FASTOCTREE).save(HERE / f"{name}.png", optimize=True)
+        (HERE / f"{name}.png").write_bytes(asyncio.run(picture(size, keys)))

@@ -9,6 +9,7 @@ from .formulas.parsing import LONGEST_FORMULA as LONGEST_FORMULA
 from .formulas.parsing import FormulaError as FormulaError
 from .formulas.program import INDEX_FUNCTIONS as INDEX_FUNCTIONS
 from .formulas.program import INDEX_NAMES as INDEX_NAMES
+from .formulas.rule import EXAMPLE as EXAMPLE
 from .formulas.templates import check_template as check_template
 from .formulas.templates import fill as fill
 from .formulas.templates import replace_blanks as replace_blanks

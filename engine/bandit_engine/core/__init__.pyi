@@ -11,6 +11,7 @@ from .rule import Problem as Problem
 from .rule import Step as Step
 from .series import FINALS as FINALS
 from .series import MEASURES as MEASURES
+from .series import STEP_MEASURES as STEP_MEASURES
 from .text import UNSAFE as UNSAFE
 from .text import check_text as check_text
 from .text import escaped as escaped

@@ -8,7 +8,8 @@ import pytest
 from bandit_engine import Deal, Instance, i1, load_instance
 from bandit_engine.algorithms.players import player
 from bandit_tui.features.history.page import open_history
-from bandit_tui.features.lab.page import LabPage, LabSetup
+from bandit_tui.features.lab.page import LabPage
+from bandit_tui.features.lab.setup import LabSetup
 from bandit_tui.features.replay.page import ReplayPage
 from bandit_tui.features.versus.match import Match
 from bandit_tui.features.versus.page import MatchRevealPage

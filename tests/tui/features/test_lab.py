@@ -1,11 +1,13 @@
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bandit_engine import Instance, simulate
 from bandit_engine.algorithms.players import player
-from bandit_tui.features.lab.page import LabPage, LabSetup
+from bandit_tui.features.lab.page import LabPage
+from bandit_tui.features.lab.setup import LabSetup
 from bandit_tui.ui.labels import fit_apart
 from driving import running
 
@@ -95,3 +97,59 @@ async def test_a_run_opened_in_the_replay_is_the_run_that_the_lab_played():
         shown = re.findall(r"(\d+) heads", app.lines[1])
     results = simulate(COINS, ["ucb", "thompson"], 500, 5)
     assert shown == [f"{result.finals('reward')[3]:.0f}" for result in results]
+
+
+def row_of(app, title):
+    return re.search(rf"^ +{re.escape(title)}  +(\d.*)$", app.text, re.MULTILINE)[1].split()
+
+
+async def test_each_edit_of_a_formula_is_run_and_the_other_curves_are_left_alone():
+    async with running(lab(players=["ucb"])) as app:
+        (ucb,) = app.page.trials
+        await app.press("f")
+        app.app.set_field(0, "mean + sqrt(2 * ln(t) / pulls)")
+        await app.settle()
+        app.app.set_field(0, "-pulls")
+        await app.settle()
+        # In turn: six pulls of each coin, and two more. The gaps are 0.5, 0.2 and 0.
+        assert 6 * 0.7 + 0.2 <= float(row_of(app, "-pulls")[0]) <= 7 * 0.7
+        assert "sqrt(2" not in app.text
+        await app.press("+")
+        assert "^" in app.text and row_of(app, "-pulls")
+        await app.press("backspace", "enter")
+        assert app.page.trials[0] is ucb and len(app.page.trials) == 2
+        await app.press("f", "ctrl+u", "t", "escape")
+        assert [who.text for who in app.page.plan.players] == ["ucb", "index:-pulls"]
+
+
+async def test_a_nan_ends_only_its_own_curve():
+    async with running(lab(players=["ucb", "index:sqrt(6 - t)"])) as app:
+        assert "(NaN) at pull 7, for arm 1" in app.prose
+        assert row_of(app, "UCB")[-1] == "50" and "done in" in app.text
+
+
+async def test_curves_of_each_pull_are_charted_at_every_pull():
+    async with running(lab(players=["ucb"])) as app:
+        await app.press("p", "p", "p")
+        assert "Mean reward of each pull" in app.text
+        await app.press("p")
+        assert "Share of runs that pull the best arm" in app.text
+        (result,) = app.page.trials[0].results
+        assert result.times == tuple(range(1, 21))
+        assert result.step_best.means[:3].sum() == pytest.approx(1)  # each arm once
+
+
+async def test_a_new_problem_brings_its_own_line_up_and_measures():
+    async with running(lab(players=["eg3", "ucb", "kl-ucb", "thompson"])) as app:
+        await app.press("s")
+        await app.fill("testbed", "30", "5")
+        assert "Lab · testbed" in app.text and row_of(app, "Normal Thompson")
+        await app.press("s")
+        await app.fill("news", "31")
+        assert row_of(app, "LinUCB")
+        await app.press("s")
+        await app.fill("adversary", "32")
+        assert "Mean regret against the best single arm in hindsight" in app.text
+        assert row_of(app, "Exp3 (auto)") and "pseudo" not in app.text
+        await app.press("p", "p")
+        assert "in hindsight" in app.text

@@ -5,33 +5,21 @@ from math import log, sqrt
 import pytest
 
 from bandit_engine import Beta, Deal, Instance, Span, i1, trace
-from bandit_engine.algorithms.classes import load_players
 from bandit_engine.algorithms.players import player
 from bandit_engine.algorithms.registry import ALGORITHMS
-from bandit_tui.features.replay.page import ReplayPage, Seat
-from bandit_tui.features.replay.playback import Playback
-from bandit_tui.features.replay.view import ReplayView
+from bandit_engine.environments import load_instance
+from bandit_engine.environments.instance import adversary, testbed
+from bandit_tui.features.replay.page import Seat
 from bandit_tui.terminal.options import TerminalOptions
-from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import ASCII
 from driving import running
 from games import revealed
+from replaying import SURE, drawn, panes, replaying, text_of
 
-SURE = Deal(Instance([0, 1, 0]), 20, 7)
 TITLES = [
     *("You", "UCB", "Thompson", "Greedy", "Optimal", "ε-greedy 3", "KL-UCB", "Softmax (10)"),
     *("ε-greedy 1 (0.3)", "ε-greedy 2 (0.3)", "UCB horizon", "Explore-commit", "Random"),
 ]
-
-
-def replaying(deal=SURE, *texts, seat=None):
-    players = [who for text in texts for who in load_players(text)]
-    return lambda app: ReplayPage(deal, players, seat)
-
-
-def panes(app):
-    titles = re.findall(r"[╭╔] (.+?) [─═]* ?\d+(?: heads?)? [╮╗]", app.text)
-    return [title.strip() for title in titles]
 
 
 async def test_six_panes_fit_at_80_by_24_with_the_person_pinned_and_the_rest_a_key_away():
@@ -74,25 +62,6 @@ async def test_the_reason_uses_the_real_numbers():
         assert reason in app.prose
 
 
-def drawn(played, t, asking=False, zoomed=False, size=(78, 23)):
-    """One trace's replay at toss `t`. Drawing it must change nothing."""
-    playback = Playback(played.deal.horizon, playing=False)
-    playback.show([played])
-    playback.seek(t, asking)
-    replay_view, canvas = (
-        ReplayView(played.deal.coins, playback, pinned=False, zoomed=zoomed),
-        Canvas(*size),
-    )
-    before = dict(vars(replay_view)), dict(vars(playback))
-    replay_view.draw(canvas)
-    assert (vars(replay_view), vars(playback)) == before
-    return canvas
-
-
-def text_of(canvas):
-    return "\n".join("".join(characters) for characters, _ in canvas.rows)
-
-
 COINS = Instance([0.3, 0.5, 0.7])
 KINDS = {
     "plain": COINS,
@@ -101,6 +70,10 @@ KINDS = {
     "shaped": replace(COINS, shapes=[Beta(2, 5), Beta(3, 3), None]),
     "passing": replace(COINS, spans=[Span(5), Span(), Span(1, 12)]),
     "many": Instance.uniform(20),
+    "normal": testbed(offset=-3, arms=3),
+    "walking": testbed(walk=0.1),
+    "news": load_instance("news"),
+    "adversary": adversary(),
 }
 
 
@@ -127,13 +100,21 @@ def test_faded_counts_are_shown_as_the_rule_has_them():
     assert "faded by 0.5" in text_of(drawn(played, 4))
 
 
+LOOKS = [
+    (1, False, True, (78, 23), False),
+    (13, True, True, (38, 30), False),
+    (13, False, False, (78, 23), False),
+    (13, False, False, (78, 23), True),
+]
+
+
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_every_rule_is_drawn_on_every_kind_of_instance(name):
     for instance in KINDS.values():
         if not player(name).objection(instance, 14):
             played = trace(Deal(instance, 14, 1), name)
-            for t, asking, zoomed in (1, False, True), (13, True, True), (13, False, False):
-                screen = text_of(drawn(played, t, asking, zoomed))
+            for t, asking, zoomed, size, large in LOOKS:
+                screen = text_of(drawn(played, t, asking, zoomed, size, large))
                 assert not re.search(r"\b(nan|inf)\b", screen)
                 assert screen.translate(ASCII).isascii()
 
@@ -212,12 +193,12 @@ async def test_zoom_shows_the_formula_and_escape_leaves_only_the_zoom():
 
 async def test_the_picker_removes_adds_and_edits_algorithms():
     async with running(replaying(SURE, "ucb", "greedy")) as app:
-        await app.press("right", "a", "down", "space", "up", "e")
+        await app.press("right", "a", "up", "space", "down", "e")
         await app.fill("-1")
         assert "c must be a number from 0" in app.text
         await app.fill("0.5/1")
-        await app.press("end", "space", "enter")
-        assert panes(app) == ["UCB (0.5)", "UCB (1)", "IMED"]
+        await app.press("end", "up", "space", "enter")
+        assert panes(app) == ["UCB (0.5)", "UCB (1)", "Win-stay"]
         assert "toss  2 of 20" in app.text
 
 

@@ -1,13 +1,16 @@
 """`bandit-tui replay`."""
 
 from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 from cyclopts import Parameter
 
 from bandit_engine.core import BanditError, check_whole
-from bandit_engine.running import MAX_RUNS, Deal, Trace, trace
+from bandit_engine.running import MAX_RUNS, Deal, Trace
+from bandit_tui.cli.destinations import check_writable, write_whole
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, Format, HorizonFlag, players_in
 from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
@@ -17,6 +20,8 @@ from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
 from bandit_tui.ui.wording import short
 
 LONGEST_DEFAULT = 10_000
+ADVERSARY_PULLS = 1_000  # a person's game is too short for it to learn UCB's habits
+HINDSIGHT = "the best single arm in hindsight"
 
 
 def replay(
@@ -27,55 +32,125 @@ def replay(
     choices: Annotated[str | None, Parameter(help="A person's tosses, like 1,2,2.")] = None,
     run: Annotated[int, Parameter(help="Which of the seed's runs, as in simulate.")] = 1,
     format: Annotated[Format | None, Parameter(help="Print the trace; show no panes.")] = None,
+    save: Annotated[
+        Path | None, Parameter(help="Save the panes: a .gif of up to 100 frames, or a .png.")
+    ] = None,
+    at: Annotated[int | None, Parameter(help="The pull at which --save stops (the last).")] = None,
+    large: Annotated[
+        bool, Parameter(help="Two or three large panes, for a projector.", show_default=False)
+    ] = False,
     coins: Coins = Coins(),
     display: Display = Display(),
 ) -> None:
-    """Watch algorithms play the same coins with the same luck.
+    """Watch algorithms play the same problem, side by side.
 
     bandit-tui replay --seed 7
     bandit-tui replay --instance i1 --horizon 10000 -a ucb -a kl-ucb -a thompson
     bandit-tui replay --seed 7 -a ucb --choices 1,2,2,3 --format csv
+    bandit-tui replay --seed 7 -a ucb -a thompson --large --save race.gif
     """
     instance = coins.build(horizon)
-    if horizon is None:
+    if horizon is None and instance.adversary and choices is None:
+        horizon = ADVERSARY_PULLS
+    elif horizon is None:
         horizon = min(instance.horizon or TOSSES, LONGEST_DEFAULT)
     check_whole("The run", run, 1, MAX_RUNS)
     deal = Deal(instance, horizon, fresh_seed() if seed is None else seed, run - 1)
+    if save:
+        _check_picture(save, display)
+        check_whole("--at", at := horizon if at is None else at, 1, horizon)
+    elif at is not None:
+        raise BanditError("--at is the pull that a picture shows. Add --save FILE.png.")
     players, left_out = lineup_for(deal, players_in(algorithm))
     if not players:
         raise BanditError(" ".join(left_out))
     check_room(deal, len(players))
     tossed = None if choices is None else read_choices(choices, instance.arms)
     people = [Trace.of_person(deal, tossed)] if tossed else []
-    if format is None:
+    if not (format or save):
         from bandit_tui.features.replay.page import ReplayPage
 
         seat = Seat(tossed) if tossed else None
         launch(
-            lambda app: ReplayPage(deal, app.players, seat), display.terminal, players_in(algorithm)
+            lambda app: ReplayPage(deal, app.players, seat, presenting=large),
+            display.terminal,
+            players_in(algorithm),
         )
         return
 
     for sentence in left_out:
         note(sentence)
-    traces = [person.extend() for person in people] + [trace(deal, who) for who in players]
-    header = ["algorithm", "t", "choice", "reward", "regret", "pseudo_regret"]
-    header += [f"index_{arm + 1}" for arm in range(instance.arms)]
-    if format == "json":
-        runs = [_as_json(each) for each in traces]
-        print_json({"means": deal.coins.means, "horizon": horizon, "seed": deal.seed, "runs": runs})
-    elif format == "csv":
-        print_csv(header, _rows(traces))
+    traces = people + [Trace.of(deal, who) for who in players]
+    if save and at:
+        _save(save, traces, at, bool(people), large, display)
+    if format:
+        _print([each.extend() for each in traces], format)
+
+
+def _check_picture(path: Path, display: Display) -> None:
+    if path.suffix.lower() not in (".gif", ".png"):
+        raise BanditError(f"--save needs a name that ends in .gif or .png, not {path.name!r}.")
+    if display.theme == "terminal":
+        raise BanditError("A picture has no terminal's colours. Use --theme dark or light.")
+    if not find_spec("matplotlib"):
+        raise BanditError("--save needs Matplotlib: pip install matplotlib.")
+    check_writable(path)
+
+
+def _save(
+    path: Path, traces: Sequence[Trace], last: int, pinned: bool, large: bool, display: Display
+) -> None:
+    from bandit_tui.features.replay.film import canvases_of, frame_seconds, pulls_shown
+    from bandit_tui.ui.palette import PALETTES
+    from bandit_tui.ui.picture import gif_of, png_of
+
+    palette, moving = PALETTES[display.theme or "dark"], path.suffix.lower() == ".gif"
+    pulls = pulls_shown(last) if moving else [last]
+    canvases = canvases_of(traces, pulls, pinned, large)
+    if moving:
+        write_whole(path, gif_of(canvases, palette, frame_seconds(len(pulls))))
     else:
-        names = instance.names or [""] * instance.arms
-        means = (
-            f"{n} {mean:.4g}".lstrip() for n, mean in zip(names, deal.coins.means, strict=True)
-        )
-        print(f"Seed {deal.seed}. Means: {', '.join(means)}")
-        cells = [
-            [short(c) if isinstance(c, float) else str(c) for c in row] for row in _rows(traces)
-        ]
-        print_long_table(header, cells)
+        write_whole(path, png_of(canvases[0], palette))
+    for each in traces:
+        if each.fault and each.played < last:
+            note(each.fault)
+    what = f"{len(pulls)} frames, to pull {last:,}" if moving else f"pull {last:,}"
+    note(f"Saved {path}: {what}, of seed {traces[0].deal.seed}.")
+
+
+def _print(traces: Sequence[Trace], format: Format) -> None:
+    deal = traces[0].deal
+    coins = deal.coins
+    contexts = [coins.context_at(t) for t in range(1, deal.horizon + 1)] if coins.contextual else []
+    names = [context.name for context in contexts if context and context.name]
+    if format == "json":
+        means = None if coins.adversary else coins.means
+        whole: dict[str, Any] = {"means": means, "horizon": deal.horizon, "seed": deal.seed}
+        if coins.adversary:
+            whole["regret_against"] = HINDSIGHT
+        if contexts:
+            whole["contexts"] = [{"name": c.name, "features": c.features} for c in contexts if c]
+        print_json({**whole, "runs": [_as_json(each) for each in traces]})
+        return
+    header = ["algorithm", "t", "choice", "reward", "regret"]
+    header += ["guess" if coins.adversary else "pseudo_regret"]
+    header += [f"index_{arm + 1}" for arm in range(coins.arms)] + (["context"] if names else [])
+    rows = _rows(traces, names)
+    if format == "csv":
+        print_csv(header, rows)
+        return
+    print(f"Seed {deal.seed}. {_truth(deal)}")
+    cells = [[short(c) if isinstance(c, float) else str(c) for c in row] for row in rows]
+    print_long_table(header, cells)
+
+
+def _truth(deal: Deal) -> str:
+    coins = deal.coins
+    if coins.adversary:
+        return f"Each plays its own adversary, and regret is against {HINDSIGHT}."
+    named = zip(coins.names or [""] * coins.arms, coins.means, strict=True)
+    which = " over all contexts" if coins.contextual else " at first" if coins.walk else ""
+    return f"Means{which}: " + ", ".join(f"{name} {mean:.4g}".lstrip() for name, mean in named)
 
 
 def _rewards(played: Trace) -> list[float]:
@@ -83,23 +158,26 @@ def _rewards(played: Trace) -> list[float]:
 
 
 def _as_json(played: Trace) -> dict[str, Any]:
+    guesses, pseudo_regret = played.guesses, played.pseudo_regret
     return {
         "algorithm": played.text,
         "choices": (played.choices + 1).tolist(),
         "rewards": _rewards(played),
         "indices": np.where(np.isfinite(played.indices), played.indices, None).tolist(),  # type: ignore[call-overload]
         "regret": played.regret[-1],
-        "pseudo_regret": played.pseudo_regret[-1],
+        "pseudo_regret": None if pseudo_regret is None else pseudo_regret[-1],
+        **({} if guesses is None else {"guesses": (guesses + 1).tolist()}),
     }
 
 
-def _rows(traces: Sequence[Trace]) -> Iterator[list[object]]:
+def _rows(traces: Sequence[Trace], contexts: Sequence[str]) -> Iterator[list[object]]:
     for played in traces:
+        guesses = played.guesses
         columns = (
             (played.choices + 1).tolist(),
             _rewards(played),
             played.regret.tolist(),
-            played.pseudo_regret.tolist(),
+            np.asarray(played.pseudo_regret if guesses is None else guesses + 1).tolist(),
         )
         for t, (indices, *cells) in enumerate(zip(played.indices, *columns, strict=True), 1):
-            yield [played.text, t, *cells, *indices.tolist()]
+            yield [played.text, t, *cells, *indices.tolist(), *contexts[t - 1 : t]]

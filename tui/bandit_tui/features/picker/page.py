@@ -1,116 +1,176 @@
-"""Choosing algorithms, and editing their constants."""
+"""Choosing algorithms, editing their constants, and typing a formula."""
 
 from collections.abc import Callable, Sequence
 
-from bandit_engine.algorithms import ALGORITHMS, Player, player, sweep, written
+from bandit_engine.algorithms import EXAMPLE, Family, Player, player, sweep, written
 from bandit_engine.core import BanditError
 from bandit_engine.running import Deal
-from bandit_tui.features.common.lineup import MAX_PANES
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.features.common.formula import FormulaPage, is_formula
+from bandit_tui.features.picker.choices import Choice, Choices
+from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.page import ListPage, draw_title
+from bandit_tui.ui.tables import window
 from bandit_tui.ui.wording import sentence
 
-
-def is_repeat(who: Player, others: Sequence[Player]) -> bool:
-    """Whether a built-in algorithm is among the others, with the same constants."""
-    return not who.foreign and any(
-        (other.name, other.settings) == (who.name, who.settings) for other in others
-    )
+NEW_FORMULA = "Type a formula…"
 
 
-def unrepeated(players: Sequence[Player]) -> list[Player]:
-    return [who for place, who in enumerate(players) if not is_repeat(who, players[:place])]
-
-
-def draw_about(canvas: Canvas, who: Player) -> None:
+def draw_about(canvas: Canvas, who: Player, objection: str | None = None) -> None:
     algorithm = who.algorithm
-    inside = canvas.box(algorithm.title, (fit(algorithm.source, canvas.width - 26), "muted"))
-    inside.paragraph(inside.paragraph(0, sentence(algorithm.formula), "bold"), algorithm.summary)
+    room = canvas.width - width_of(algorithm.title) - 9
+    inside = canvas.box(algorithm.title, (fit(algorithm.source, room), "muted"))
+    y = inside.paragraph(0, f"It can't play here: {objection}.", "bad") if objection else 0
+    y = inside.paragraph(y, sentence(algorithm.formula_for(who.settings)), "bold")
+    inside.paragraph(y, algorithm.summary)
 
 
 class PickerPage(ListPage):
     ABOUT = (
         "Tick the algorithms that you want. To compare constants, edit one and give several "
-        "values, like 0.05/0.1/0.3: each gets an entry of its own."
+        "values, like 0.05/0.1/0.3: each gets an entry of its own. A formula is an algorithm of "
+        "your own, in one line."
     )
     KEYS = keymap(
-        key("space", "open", "add/remove", "Add or remove this one"),
-        key("e", "edit", "edit constants", "Edit its constants"),
-        key("o", "only", "only this", "Remove all the others"),
+        key("space", "open", "add/remove", "Add or remove this one", button=""),
         key("enter,escape", "done", "done", "Use this choice"),
+        key("pageup", "turn(-1)", button="↑ earlier"),
+        key("pagedown", "turn(1)", button="↓ later"),
+        key("e", "edit", "edit", "Edit its constants, or its formula"),
+        key("f", "formula", "formula", "Type a formula of your own"),
+        key("o", "only", "only this", "Remove all the others"),
     )
 
     def __init__(
         self, deal: Deal, chosen: Sequence[Player], done: Callable[[Sequence[Player]], None]
     ) -> None:
-        self.deal, self.done, self.before = deal, done, list(chosen)
-        names = {who.name for who in chosen if not who.foreign}
-        chosen = unrepeated(chosen)
-        self.players = [*chosen, *(player(name) for name in ALGORITHMS if name not in names)]
-        self.ticked = [item < len(chosen) for item in range(len(self.players))]
+        self.done, self.before, self.choices = done, list(chosen), Choices(deal, chosen)
+        self.cursor = self.choices.first
+        self.middle = self.cursor  # the list is centred here, so that a tap doesn't move it
 
     @property
     def count(self) -> int:
-        return len(self.players)
+        return len(self.choices.listed) + 1
+
+    @property
+    def choice(self) -> Choice | None:
+        """None on the last item, which is for a new formula."""
+        return [*self.choices.listed, None][self.cursor]
 
     def allows(self, action: str) -> bool:
-        return action != "back"
+        return action != "back" and (action != "only" or self.choice is not None)
+
+    def _lines(self) -> list[Family | int]:
+        """Each family's heading, and then its items."""
+        families = [*(choice.who.algorithm.family for choice in self.choices.listed), Family.OWN]
+        lines: dict[Family | int, None] = {}
+        for item, family in enumerate(families):
+            lines |= {family: None, item: None}
+        return list(lines)
+
+    def _layout(self) -> tuple[int, int, int]:
+        """The rows that a line takes, the lines in view, and the rows for the box under them."""
+        height, pitch = self.body_size[1], 1 + self.touch
+        about = 0 if height < 20 + 4 * self.touch else 7 if self.narrow else 5 + (height > 30)
+        return pitch, (height - 1 - about) // pitch, about
 
     def draw(self, canvas: Canvas) -> None:
-        canvas = canvas.middle(110, self.count + 9)
-        draw_title(canvas, "Algorithms", f"{sum(self.ticked)} chosen")
-        self.draw_items(canvas.part(0, 2, None, canvas.height - 8))
-        draw_about(canvas.part(0, canvas.height - 6), self.players[self.cursor])
+        lines, (pitch, room, about) = self._lines(), self._layout()
+        canvas = canvas.middle(110, len(lines) * pitch + about + 3)
+        draw_title(canvas, "Algorithms", f"{len(self.choices.chosen)} chosen")
+        shown = window(lines.index(self.middle), len(lines), room)
+        top = 1 + (len(lines) * pitch + about + 2 <= canvas.height)
+        for row, line in enumerate(lines[shown.start : shown.stop]):
+            place = canvas.part(0, top + row * pitch, None, pitch)
+            if isinstance(line, Family):
+                end = place.write(0, pitch - 1, (line.value, "bold"))
+                place.write(end + 1, pitch - 1, ("─" * (place.width - end - 3), "faint"))
+                continue
+            if line == self.cursor:
+                place.write(0, 0, ("▶", "accent bold"))
+            self.draw_item(inside := place.part(2, 0, place.width - 4), line)
+            place.link(f"pick({line})", inside.words())
+        canvas.right(top, ("↑" * bool(shown.start), "muted"))
+        canvas.right(top + pitch * len(shown) - 1, ("↓" * (shown.stop < len(lines)), "muted"))
+        if about:
+            box, choice = canvas.part(0, canvas.height - about), self.choice
+            draw_about(box, *(choice.who, choice.objection) if choice else (player("index"), None))
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
-        who, ticked = self.players[item], self.ticked[item]
-        ink = "bold" if item == self.cursor else "" if ticked else "muted"
-        canvas.write(0, 0, ("[x] " if ticked else "[ ] ", "accent" if ticked else "muted"))
-        if who.foreign:
-            classes = [each for each in self.players if each.foreign]
-            titles = fit_apart([each.title for each in classes], 38)
-            canvas.write(4, 0, (titles[classes.index(who)], ink))
-        else:
-            canvas.write(4, 0, (fit(who.algorithm.title, 17), ink))
-            canvas.write(22, 0, (fit(who.name, 20), "muted"))
-        detail = ", ".join(f"{name} = {written(value)}" for name, value in who.settings.items())
-        if who.objection(self.deal.instance, self.deal.horizon):
-            detail = "can't play here"
-        canvas.write(43, 0, detail)
+        if item == len(self.choices.listed):
+            canvas.write(1, 0, (f"+  {NEW_FORMULA}", "accent bold"))
+            return
+        choice = self.choices.listed[item]
+        who, ticked, barred = choice.who, choice.ticked, bool(choice.objection)
+        ink = "faint" if barred else "bold" if item == self.cursor else "" if ticked else "muted"
+        mark = ("[x] ", "accent") if ticked else (" −  ", "faint") if barred else ("[ ] ", "muted")
+        canvas.write(0, 0, mark)
+        if who.foreign or is_formula(who):
+            own = [each.who for each in self.choices.listed if each.place == choice.place]
+            titles = [
+                str(each.settings["formula"]) if is_formula(each) else each.title for each in own
+            ]
+            canvas.write(4, 0, (fit_apart(titles, canvas.width - 4)[own.index(who)], ink))
+            return
+        canvas.write(4, 0, (who.algorithm.title, ink))
+        settings = who.algorithm.notable(who.settings).items()
+        detail = ", ".join(f"{name} = {written(value)}" for name, value in settings)
+        x, y = (4, 1) if self.narrow and self.touch else (21, 0)
+        if not self.narrow:
+            x = canvas.write(x, 0, (who.name.ljust(21), "faint" if barred else "muted"))
+        if choice.objection:  # the box below has all of it
+            detail = choice.objection.removeprefix("it ").partition(", not ")[0]
+        canvas.write(x, y, (fit(detail, canvas.width - x), "muted" if barred or y else ""))
+
+    def action_move(self, by: int) -> None:
+        super().action_move(by)
+        self.middle = self.cursor
+
+    def action_turn(self, by: int) -> None:
+        """To the item that is in the middle of the next screenful."""
+        lines, room = self._lines(), self._layout()[1]
+        middle = window(lines.index(self.middle), len(lines), room).start + room // 2
+        wanted = max(min(middle + by * (room - 2), len(lines) - 1), 0)
+        item = next(line for line in lines[wanted:] if isinstance(line, int))
+        self.action_move(item - self.cursor)
 
     def action_open(self) -> None:
-        self.players[self.cursor].check(self.deal.instance, self.deal.horizon)
-        self.ticked[self.cursor] = not self.ticked[self.cursor]
+        if self.choice:
+            self.choices.toggle(self.choice)
+        else:
+            self.action_formula()
 
     def action_only(self) -> None:
-        self.players[self.cursor].check(self.deal.instance, self.deal.horizon)
-        self.ticked = [item == self.cursor for item in range(self.count)]
+        if self.choice:
+            self.choices.keep_only(self.choice)
+
+    def _put(self, players: Sequence[Player], old: Choice | None = None) -> None:
+        self.cursor = self.middle = self.choices.put(players, old)
+        self.app.pop()
+
+    def action_formula(self) -> None:
+        self.app.push(FormulaPage(EXAMPLE, lambda who: self._put([who])))
 
     def action_edit(self) -> None:
-        who, item = self.players[self.cursor], self.cursor
-        parameters = who.algorithm.parameters
-        if not parameters:
+        if not (choice := self.choice):
+            self.action_formula()
+        elif is_formula(choice.who):
+            text = str(choice.who.settings["formula"])
+            self.app.push(FormulaPage(text, lambda who: self._put([who], choice)))
+        else:
+            self._edit_constants(choice)
+
+    def _edit_constants(self, choice: Choice) -> None:
+        who, algorithm = choice.who, choice.who.algorithm
+        if not (parameters := algorithm.parameters):
             raise BanditError(f"{who.title} has no constants to set.")
 
         def accept(*values: str) -> None:
             pairs = (f"{each.name}={value}" for each, value in zip(parameters, values, strict=True))
-            edited = unrepeated(sweep(f"{who.name}:{','.join(pairs)}"))
-            rows = list(zip(self.players, self.ticked, strict=True))
-            above, below = (
-                [row for row in part if not is_repeat(row[0], edited)]
-                for part in (rows[:item], rows[item + 1 :])
-            )
-            rows = [*above, *((each, True) for each in edited), *below]
-            if sum(ticked for _, ticked in rows) > MAX_PANES:
-                raise BanditError(f"That would make more than {MAX_PANES} algorithms.")
-            self.players = [each for each, _ in rows]
-            self.ticked = [ticked for _, ticked in rows]
-            self.cursor = len(above)
-            self.app.pop()
+            self._put(sweep(f"{who.name}:{','.join(pairs)}"), choice)
 
         fields = [
             Field(
@@ -120,14 +180,12 @@ class PickerPage(ListPage):
             )
             for each in parameters
         ]
-        about = (
-            f"{sentence(who.algorithm.formula)}. Several values, like 1/2/3, give one entry each."
-        )
-        self.app.push(FormPage(who.algorithm.title, fields, accept, about))
+        formula = sentence(algorithm.general or algorithm.formula)
+        about = f"{formula}. Several values, like 1/2/3, give one entry each."
+        self.app.push(FormPage(algorithm.title, fields, accept, about))
 
     def action_done(self) -> None:
-        chosen = [who for who, ticked in zip(self.players, self.ticked, strict=True) if ticked]
-        if chosen != self.before:
+        if (chosen := self.choices.chosen) != self.before:
             if not chosen:
                 raise BanditError("Choose at least one algorithm.")
             self.done(chosen)

@@ -14,7 +14,7 @@ from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.lineup import Seat, caveats, check_room, lineup_for, surviving
 from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
 from bandit_tui.features.replay.pane_grid import PaneGrid
-from bandit_tui.features.replay.playback import Playback
+from bandit_tui.features.replay.playback import FRAME_SECONDS, Playback
 from bandit_tui.features.replay.shared import trace_of
 from bandit_tui.features.replay.toss_view import TossView
 from bandit_tui.features.replay.view import ReplayView
@@ -28,6 +28,7 @@ HOW_TO_READ = (
     "mean and the thin line is the bonus."
 )
 AGAINST_AN_ADVERSARY = "Everyone faces their own copy of the adversary, and × marks its guess. "
+LONG = 1_000  # End takes longer than a frame or two beyond this many pulls
 # For thumbs, in order. The other keys are behind the last button.
 BUTTONS = ("toggle_play", "step(-1)", "step(1)", "zoom", "turn(1)", "focus_by(1)", "pick", "ask")
 
@@ -105,7 +106,15 @@ class ReplayPage(Page):
         self.view.waiting = " ".join([*faults, "Press a to choose other algorithms."])
         self.view.focus_on(max(min(self.view.focus, len(traces) - 1), 0))
         self.playback.show(traces)
+        if self.deal.horizon > LONG:
+            self.work.start(self._play_ahead, "ahead")
         self._keep_moving()
+
+    async def _play_ahead(self) -> None:
+        await asyncio.sleep(FRAME_SECONDS)  # the first frame comes first
+        while self.playback.play_ahead():
+            await asyncio.sleep(0.0002)
+            await self.app.frame_turn()
 
     def _keep_moving(self) -> None:
         if self.playback.moving:

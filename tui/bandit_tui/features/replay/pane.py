@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil, inf, isfinite
 
 from bandit_engine.algorithms import Moment
@@ -55,10 +56,10 @@ def _gauge(shows: str, moment: Moment, arm: int, width: int, axis: Axis, ink: st
     return [("━" * end + "●", ink), rest]
 
 
-def pane_titles(views: Sequence[TossView], width: int) -> list[str]:
-    """Each to fit beside its score, in a pane of this width."""
-    score = max(len(view.score.partition(" ")[0]) for view in views)
-    return fit_apart([view.trace.title for view in views], width - score - 5)
+@lru_cache(maxsize=1024)
+def pane_titles(titles: tuple[str, ...], width: int, digits: int) -> list[str]:
+    """Each to fit beside a score of so many characters, in a pane of this width."""
+    return fit_apart(titles, width - digits - 5)
 
 
 def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> None:
@@ -94,8 +95,10 @@ def draw_regret_shape(canvas: Canvas, pane: Pane, regrets: Sequence[float], axis
     if coins.bounded and not coins.adversary:
         x = max(len(pane.view.regret(pane.pseudo)), 5) + 10
         room = min(canvas.width - x - 2, len(regrets))
-        shown = [regrets[ceil((i + 1) * len(regrets) / room) - 1] for i in range(room)]
-        blocks = [BLOCKS[1 + axis.place(regret, 8)] for regret in shown]
+        if room < len(regrets):
+            regrets = [regrets[ceil((i + 1) * len(regrets) / room) - 1] for i in range(room)]
+        low, scale = axis.low, 7 / (axis.high - axis.low)
+        blocks = [BLOCKS[1 + round((regret - low) * scale)] for regret in regrets]
         canvas.paint(x, canvas.height - 2, blocks, ["faint"] * len(blocks))
 
 

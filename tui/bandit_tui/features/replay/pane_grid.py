@@ -35,6 +35,8 @@ class PaneGrid:
         ):
             each = min(max(room // needed, COLUMNS_PANE_HEIGHT), 9)
         down = min(needed, max(room // each, min(height // each, 2), 1))
+        if across == 1 and each * needed <= height:  # on a phone, the panes before the chart
+            down = needed
         if down == needed:
             across = max(ceil(panes / down), min(across, 2))
         return cls(panes, pinned and across * down > 1, across, down, each)

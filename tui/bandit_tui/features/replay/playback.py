@@ -7,6 +7,8 @@ from bandit_engine.running import Trace
 
 SPEEDS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)  # pulls a second
 FRAME_SECONDS = 0.05
+STRIDE = 10  # pulls played beyond the one in view, since each start costs as much as several
+AHEAD_PULLS, AHEAD_SECONDS = 10_000, 0.005
 
 
 class Playback:
@@ -44,15 +46,23 @@ class Playback:
     def change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
 
+    def play_ahead(self) -> bool:
+        """For a moment, so that a long replay's End finds its pulls made. False once they are."""
+        goal = min(self.horizon, AHEAD_PULLS)
+        return self._play(goal, goal, AHEAD_SECONDS) < goal
+
     def _catch_up(self) -> None:
         """Play the traces towards the goal for a frame's time at most, so keys are still heard."""
-        if not self.traces:
-            return
-        goal, deadline = int(self.goal), perf_counter() + FRAME_SECONDS
+        if self.traces:
+            goal = int(self.goal)
+            self.t = self._play(goal, goal + STRIDE if goal > 1 else goal, FRAME_SECONDS)
+
+    def _play(self, goal: int, limit: int, seconds: float) -> int:
+        """Returns the pull, up to `goal`, that they have all reached. None passes `limit`."""
+        deadline = perf_counter() + seconds
         while unready := [each for each in self.traces if each.lacks(goal)]:
             last = min(unready, key=lambda each: each.played)
             if last.played and perf_counter() > deadline:
-                self.t = last.played
-                return
-            last.play_on(goal)
-        self.t = goal
+                return last.played
+            last.play_on(limit)
+        return goal

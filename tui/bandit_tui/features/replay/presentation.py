@@ -8,7 +8,7 @@ from bandit_tui.features.common.coin import arm_name
 from bandit_tui.features.replay.gauges import arm_ink, index_axis, reach
 from bandit_tui.features.replay.pane import Pane, draw_arms, draw_footing
 from bandit_tui.features.replay.toss_view import index_heading, index_text
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.lettering import draw_large, large_width
 from bandit_tui.ui.wording import short
 
@@ -37,20 +37,22 @@ def wanted_height(arms: int, height: int) -> int:
 def draw_large_pane(canvas: Canvas, pane: Pane, focused: bool, scale: int) -> None:
     view, moment = pane.view, pane.view.moment
     ink = "accent" if focused else ""
-    canvas.box((view.trace.title, f"{ink} bold"), ink=ink or "faint", bold=focused)
+    name, title = headline(view.trace.title), view.trace.title
+    if large_width(name, 1) > canvas.width - 2:
+        name = " ".join(word[:4] for word in name.replace("-", " ").split())
+    heading = "" if name == title.upper() else title
+    canvas.box((heading, f"{ink} bold"), ink=ink or "faint", bold=focused)
     regret = f"{'pseudo-' * pane.pseudo}regret {view.regret(pane.pseudo)}"
-    draw_footing(canvas, [view.aside, view.working], regret, ink="bold")
-    inside = canvas.part(1, 1, canvas.width - 2, canvas.height - 2)
-    name = headline(view.trace.title)
-    if large_width(name, 1) > inside.width:
-        name = "".join(word[:5] + " " for word in name.replace("-", " ").split()).strip()
+    draw_footing(canvas, [view.working], " · ".join(filter(None, [view.aside, regret])), "bold")
+    padding = 1 + (canvas.height >= 26)
+    inside = canvas.part(1, padding, canvas.width - 2, canvas.height - 1 - padding)
     draw_large(inside, 0, name, scale, ink)
-    number, _, noun = view.score.partition(" ")
+    number, _, noun = view.score.replace(",", "").partition(" ")
     size = scale + (inside.height >= 30 and scale == 1)
     top = LETTER_ROWS * (scale + size)
-    draw_large(inside, LETTER_ROWS * scale, number := number.replace(",", ""), size, "good")
+    draw_large(inside, LETTER_ROWS * scale, number, size, ink)
     beside = (inside.width + min(large_width(number, size), inside.width)) // 2 + 2
-    inside.write(int(beside), top - 2, (noun, "good bold"))
+    inside.write(int(beside), top - 2, (noun, f"{ink} bold"))
     body = inside.part(1, top, inside.width - 2)
     if view.fault:
         body.paragraph(1, view.fault, "bad bold")
@@ -82,11 +84,10 @@ def _draw_bars(canvas: Canvas, pane: Pane, moment: Moment) -> None:
         line = ("█" * min(solid, end) + "░" * (end - solid) or "▌" * (index > -inf), ink)
         for y in range(thickness):
             canvas.write(0, top + y, line)
-        after = f" {view.record(arm)}{' ×' * (arm == view.guess)} {view.outcome * chosen}".rstrip()
+        after = f": {view.record(arm)}{' ×' * (arm == view.guess)} {view.outcome * chosen}".rstrip()
         name = fit(arm_name(coins.words, coins.names, arm), width - width_of(after) - 2)
-        label: Span = f"{'▶' if chosen else ' '} {name}{after}", f"{ink} bold"
-        if chosen:
-            label = label[0] + " " * (width - width_of(label)), f"{ink} bold reverse"
-        canvas.write(0, top + thickness, label)
+        label = f"{'▶' if chosen else ' '} {name}{after}"
+        label += " " * (width - width_of(label))
+        canvas.write(0, top + thickness, (label, "bold reverse" if chosen else f"{ink} bold"))
         number = canvas.part(width + 2, top + max(thickness + 1 - LETTER_ROWS * scale, 0) // 2)
         draw_large(number, 0, numbers[arm], scale, "" if chosen else ink)

@@ -34,11 +34,11 @@ class TossView:
         """Equal for views that show the same, and keeps no trace alive."""
         return ref(self.trace), self.t, self.asking
 
-    @property
+    @cached_property
     def coins(self) -> Instance:
         return self.trace.deal.coins
 
-    @property
+    @cached_property
     def stopped(self) -> bool:
         """A person can stop short, and so can a formula."""
         return self.t > self.trace.played
@@ -53,7 +53,7 @@ class TossView:
     def decided(self) -> bool:
         return not (self.asking or self.stopped)
 
-    @property
+    @cached_property
     def made(self) -> int:
         """How many tosses are in the score."""
         return min(self.t - self.asking, self.trace.played)
@@ -219,7 +219,7 @@ class TossView:
             why = f"for {self.context}, {why.removeprefix('here ')}"
         return f"{trace.title} {words.chose} {name}: {why}"
 
-    @property
+    @cached_property
     def score(self) -> str:
         total = self.trace.total_reward[self.made - 1] if self.made else 0
         return scored(total, self.coins.words)

@@ -33,6 +33,7 @@ from bandit_tui.ui.wording import short
 
 CURVE_POINTS = 400
 NARROW = 66
+FRAMED_CHART = 10  # rows
 
 Times = NDArray[np.int64]
 
@@ -89,7 +90,6 @@ class ReplayView:
             return
         views = [TossView(trace, t, asking) for trace in traces]
         times = np.append(np.arange(0, t - asking, ceil(t / CURVE_POINTS)), t - asking)
-        curves = [self._curve(trace, times) for trace in traces]
         body = canvas.part(0, top, None, canvas.height - top - noted - foot)
         canvas.part(0, top + body.height, None, noted).paragraph(0, self.note, "muted")
         if self.zoomed:
@@ -97,13 +97,14 @@ class ReplayView:
         else:
             grid = self.grid(canvas.width, canvas.height)
             used, shown = grid.down * grid.pane_height, self.in_view(grid)
+            curves = {entry: self._curve(traces[entry], times) for entry in shown}
             self._draw_panes(body, grid, views, curves)
         if (chart := body.part(0, used)).height >= LEAST_CHART:
-            everyone = range(len(traces))
-            charted = shown if self.presenting or canvas.width < NARROW else [*shown, *everyone]
+            roomy = chart.height >= FRAMED_CHART and canvas.width >= NARROW and not self.presenting
+            charted = [*shown, *range(len(traces))] if roomy else shown
             order = tuple(dict.fromkeys([self.focus, *[0] * self.pinned, *charted]))
             key = tuple(views[entry].key for entry in order), self.pseudo, self.pinned, self.focus
-            draw_once(chart, key, partial(self._draw_chart, times, curves, order))
+            draw_once(chart, key, partial(self._draw_chart, times, order))
         self._draw_foot(canvas.part(0, canvas.height - foot), views[self.focus], len(shown), touch)
 
     def _draw_foot(self, canvas: Canvas, view: TossView, shown: int, touch: bool) -> None:
@@ -136,13 +137,14 @@ class ReplayView:
         return curve
 
     def _draw_panes(
-        self, canvas: Canvas, grid: PaneGrid, views: Sequence[TossView], curves: Sequence[Floats]
+        self, canvas: Canvas, grid: PaneGrid, views: Sequence[TossView], curves: dict[int, Floats]
     ) -> None:
-        regrets, shown = np.concatenate(curves), self.in_view(grid)
+        regrets, shown = np.concatenate([*curves.values()]), list(curves)
         axis = Axis.around([float(regrets.min()), float(regrets.max())])
         places = canvas.grid(grid.across, grid.down, grid.pane_height, gap=0)
         width = min(place.width for place in places)
-        titles = pane_titles(views, width)
+        digits = max(len(views[entry].score.partition(" ")[0]) for entry in shown)
+        titles = pane_titles(tuple(view.trace.title for view in views), width, digits)
         for place, entry in zip(places, shown, strict=False):
             pane, focused = Pane(titles[entry], views[entry], self.pseudo), entry == self.focus
             if self.presenting:
@@ -168,11 +170,11 @@ class ReplayView:
         draw_once(frame, ("zoom", view.key), partial(draw_zoom, view=view))
         return height
 
-    def _draw_chart(
-        self, times: Times, curves: Sequence[Floats], order: Sequence[int], canvas: Canvas
-    ) -> None:
+    def _draw_chart(self, times: Times, order: Sequence[int], canvas: Canvas) -> None:
         """The first in `order` lies on top."""
-        names = [self.position.traces[entry].title for entry in order]
+        traces = self.position.traces
+        names = [traces[entry].title for entry in order]
+        curves = {entry: self._curve(traces[entry], times) for entry in order}
         totals = [f"{short(curves[entry][-1], 1):>4} " for entry in order]
         most = canvas.width * 2 // 5 if canvas.width < NARROW else max(canvas.width // 4, 20)
         label_width = min(max(map(width_of, names)) + 7, most)
@@ -183,8 +185,8 @@ class ReplayView:
                 "accent bold" if entry == self.focus else "bold" if entry < self.pinned else "faint"
             )
             series.append(Line(total + title, times[: len(curves[entry])], curves[entry], ink))
-        if framed := canvas.height >= 10:
-            whose = "Everyone's" if len(order) == len(curves) else "Their"
+        if framed := canvas.height >= FRAMED_CHART:
+            whose = "Everyone's" if len(order) == len(traces) else "Their"
             hindsight = f" against the best single {self.coins.words.arm} in hindsight"
             canvas = canvas.box(f"{whose} {self.measure}{hindsight * self.coins.adversary}")
         horizon = self.position.horizon

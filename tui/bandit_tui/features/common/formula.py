@@ -1,0 +1,101 @@
+"""Typing an index formula, with a caret under a mistake."""
+
+from collections.abc import Callable
+
+from bandit_engine.algorithms import (
+    INDEX_FUNCTIONS,
+    INDEX_NAMES,
+    LONGEST_FORMULA,
+    FormulaError,
+    Player,
+    formula_player,
+)
+from bandit_tui.ui.canvas import Canvas, rows_for, width_of
+from bandit_tui.ui.field import Field
+from bandit_tui.ui.keys import HELP, MENU, QUIT, Key, key, keymap
+from bandit_tui.ui.page import Page
+
+RULE = "Every arm is pulled once, and then always the one with the highest score."
+WORDS = f"Names: {', '.join(INDEX_NAMES)}. Functions: {', '.join(INDEX_FUNCTIONS)}."
+EXAMPLES = {
+    "mean": "greedy",
+    "mean + sqrt(2 * ln(t) / pulls)": "UCB",
+    "beta(successes + 1, failures + 1)": "Thompson",
+}
+
+
+def is_formula(who: Player) -> bool:
+    return not who.foreign and "formula" in who.settings
+
+
+class FormulaPage(Page):
+    """`accept` gets the formula's player, and closes the page or raises BanditError."""
+
+    ABOUT = f"A formula gives each arm a score. {RULE} {WORDS}"
+    KEYS = keymap(key("enter", "accept", "use it", "Use this formula"))
+
+    def __init__(self, text: str, accept: Callable[[Player], object]) -> None:
+        self.accept = accept
+        self.fields = [Field("Formula", limit=LONGEST_FORMULA)]
+        self.fields[0].set(text)
+        self.player: Player | None = None  # while there is no mistake
+        self.mistake: FormulaError | None = None
+        self._read()
+
+    def _read(self) -> None:
+        try:
+            self.player, self.mistake = formula_player(self.fields[0].value), None
+        except FormulaError as error:
+            self.player, self.mistake = None, error
+
+    def on_edit(self) -> None:
+        self.notice = ""
+        self._read()
+
+    def live_keys(self) -> list[Key]:
+        """Letters go into the field here."""
+        usable = [each for each in super().live_keys() if each not in (MENU, HELP, QUIT)]
+        return [*usable, key("f1", "app.help", "help", "Show the help")]
+
+    def announcement(self) -> str:
+        return self.mistake.reason if self.mistake else ""
+
+    def draw(self, canvas: Canvas) -> None:
+        """The field is near the top, clear of a phone's keyboard."""
+        width, typing = min(canvas.width, 92), 4 + self.narrow
+        height = typing + rows_for(RULE, width - 4) + rows_for(WORDS, width - 4) + len(EXAMPLES) + 6
+        canvas = canvas.middle(width, None if self.touch else height).part(0, 0, None, height)
+        inside = canvas.box("Your formula", ink="accent")
+        self.draw_typing(inside.part(0, 1, None, typing))
+        y = inside.paragraph(typing + 1, RULE) + 1
+        y = inside.paragraph(y, WORDS, "muted") + 1
+        for row, (example, name) in enumerate(EXAMPLES.items(), y):
+            end = inside.write(0, row, example)
+            if not self.narrow:
+                inside.write(max(end, 36), row, (f"is {name}", "muted"))
+            if not self.touch:
+                inside.part(0, row, end, 1).link(f"take({example!r})", f"Start from {name}")
+
+    def draw_typing(self, canvas: Canvas) -> None:
+        """The field and, under it, any mistake."""
+        field, room = self.fields[0], canvas.width - 2
+        canvas.write(0, 0, ("[", "accent"))
+        canvas.right(0, ("]", "accent"))
+        field.draw(canvas.part(1, 0, room, 1), 0, focused=True)
+        if not self.mistake:
+            return
+        before, y = field.value[: self.mistake.column - 1], 1
+        if width_of(field.value) >= room:  # the field scrolls, so the place is shown by itself
+            start = max(len(before) - room // 2, 0)
+            canvas.write(1, y, ("…" * bool(start) + field.value[start:], "muted"))
+            before, y = "…" * bool(start) + before[start:], 2
+        canvas.write(1 + width_of(before), y, ("^", "bad bold"))
+        canvas.part(1, 0).paragraph(y + 1, self.mistake.reason, "bad")
+
+    def action_take(self, example: str) -> None:
+        self.fields[0].set(example)
+        self.on_edit()
+
+    def action_accept(self) -> None:
+        if self.player:
+            self.accept(self.player)
