@@ -75,7 +75,7 @@ async def whole_class(count: int) -> None:
         with timed("A toss a second each", host):
             print(" ", spread(await each_second(students, TOSSES, toss)))
         with timed("The reveal reaches every screen", host):
-            wait = await teacher.press("r", until="on average")
+            wait = await teacher.press("r", until="The true chances")
             print(f"  The console has it after {wait:.1f} s")
             await asyncio.gather(*(client.see("Thompson") for client in [teacher, *students]))
         with timed("Every replay opens", host):

@@ -36,3 +36,4 @@ from .textbook import BookFigure as BookFigure
 from .textbook import book_experiments as book_experiments
 from .textbook import outcomes_of as outcomes_of
 from .tosses import Played as Played
+from .tosses import Tosses as Tosses

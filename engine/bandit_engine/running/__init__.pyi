@@ -4,10 +4,12 @@ from .experiment import FIRST_PULLS as FIRST_PULLS
 from .experiment import KEPT_RUNS as KEPT_RUNS
 from .experiment import Experiment as Experiment
 from .experiment import Progress as Progress
-from .experiment import total_rewards as total_rewards
 from .game import Game as Game
 from .game import Reveal as Reveal
 from .game import seen_of as seen_of
+from .hindsight import ContextWorth as ContextWorth
+from .hindsight import Tally as Tally
+from .logs import logs_of as logs_of
 from .pace import Pace as Pace
 from .process import Halt as Halt
 from .process import WorkerProcess as WorkerProcess

@@ -207,9 +207,3 @@ def simulate(
     return Experiment(instance, algorithms, horizon, runs, seed, steps=steps).run(
         workers, scheduler
     )
-
-
-def total_rewards(who: Player, deals: Sequence[Deal]) -> list[float]:
-    """A built-in algorithm's reward on each of several deals, which may differ in any way."""
-    pace = pace_for(sum(deal.horizon for deal in deals), deals[0].instance.arms)
-    return [float(play(Job(0, who, deal, 1, pace)).finals[0, 0]) for deal in deals]

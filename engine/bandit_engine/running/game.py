@@ -59,7 +59,7 @@ def seen_of(arm: int, choices: Sequence[int], outcomes: Sequence[float]) -> list
 
 
 class Game:
-    """Shows counts and outcomes. The means and the seed come out only through `reveal`."""
+    """Shows counts and outcomes. The means and the seed come out only in a `Reveal`."""
 
     def __init__(self, deal: Deal, choices: Iterable[int] = ()) -> None:
         check_deal(deal)
@@ -131,13 +131,17 @@ class Game:
     def reveal(self) -> Reveal:
         if not self.over:
             raise BanditError("The coins stay secret until the last toss.")
+        return self.so_far()
+
+    def so_far(self) -> Reveal:
+        """Secrets and all, for a game that has been stopped short."""
         score, instance = self._run.environment, self._deal.instance
         return Reveal(
             self._deal,
             tuple(self.choices),
             tuple(self._outcomes),
             score.reward,
-            score.regret(self.horizon),
+            score.regret(len(self.choices)),
             None if instance.adversary else score.pseudo_regret,
             Guesswork.of(instance, self.choices, self._guesses),
         )

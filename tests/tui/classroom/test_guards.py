@@ -203,7 +203,7 @@ async def test_nothing_that_a_student_can_open_before_the_reveal_shows_a_secret(
     assert not re.search(rf"0\.13|0\.57|0\.91|{seed}|Replay|Review", ada.received.decode())
 
     served.room.reveal()
-    await ada.see("true 0.91")
+    await ada.see("0.91")
     await ada.press("m", "Welcome")
     await ada.press("h", "class round")
 

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,7 @@ from bandit_tui.classroom.room import room as rooms
 from bandit_tui.classroom.room import roster
 from bandit_tui.classroom.student import round as rounds
 from bandit_tui.classroom.student.app import StudentApp
+from bandit_tui.classroom.teacher import start
 from bandit_tui.classroom.teacher.app import ConsoleApp
 from bandit_tui.classroom.teacher.start import read_round
 from bandit_tui.store.history import History
@@ -62,7 +64,8 @@ def play_round(lesson, same_luck=False):
 
 
 @pytest.mark.parametrize("size", SIZES)
-async def test_the_console_before_and_during_a_round(lesson, size):
+async def test_the_console_before_and_during_a_round(lesson, size, monkeypatch):
+    monkeypatch.setattr(start, "instances_folder", lambda: Path("DATA/instances"))
     async with console(lesson.room, size) as teacher:
         lesson.join("Hypatia")
         await teacher.see("1 here")
@@ -86,23 +89,21 @@ async def test_the_console_after_the_reveal(lesson, size):
     play_round(lesson)
     async with console(lesson.room, size) as teacher:
         await teacher.press("c", "y", "r")
-        teacher.check_snapshot("classroom-results")
-        if size == SIZES[0]:
-            await teacher.press("left")
-            teacher.check_snapshot("classroom-best-coin")
-            await teacher.press("left")
-        await teacher.press("s", "h")
-        teacher.check_snapshot("classroom-leaderboard")
+        for view in ("chances", "results", "leaderboard", "best-coin"):
+            teacher.check_snapshot(f"classroom-{view}")
+            await teacher.press("space")
+        await teacher.press("left", "h")
         assert not any(name in teacher.text for name in GAMES)
         await teacher.press("end", "enter")
         assert "Student 7" in teacher.text
+        assert teacher.page.view.presenting
         assert list(teacher.page.playback.traces[0].extend().choices) == [0, 1, 2, 1]
 
 
 async def test_each_algorithm_is_marked_under_its_own_score(lesson):
     play_round(lesson, same_luck=True)
     async with console(lesson.room) as teacher:
-        await teacher.press("c", "y", "r")
+        await teacher.press("c", "y", "r", "right")
         axis = teacher.lines[next(y for y, line in enumerate(teacher.lines) if "▲" in line) - 1]
         for name, title in [("ucb", "UCB"), ("thompson", "Thompson"), ("random", "Random")]:
             column = next(line.index(title) for line in teacher.lines if title in line)
@@ -134,7 +135,7 @@ async def test_a_large_class_and_an_empty_round_still_fit(lesson):
         await teacher.fill("9", "1000")
         shown = len(re.findall(r"student(?!s)", teacher.text))
         assert f"and {150 - shown} more" in teacher.text
-        await teacher.press("c", "y", "r")
+        await teacher.press("c", "y", "r", "right")
         assert "Nobody finished" in teacher.text
         for _ in range(2):
             await teacher.press("right", "enter")
@@ -148,7 +149,7 @@ async def test_earlier_rounds_stay_within_reach(lesson):
     lesson.room.reveal()
     async with console(lesson.room) as teacher:
         await teacher.press("enter", "left_square_bracket")
-        assert "Coin 2 0.70★" in teacher.text
+        assert "Coin 2 ★ best" in teacher.text
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -212,8 +213,9 @@ async def test_a_scenario_is_a_round_in_its_own_words(lesson, name):
         assert f"numbers: 1 {deal.instance.names[-1]}, 2" in student.prose  # her order is reversed
     async with console(room, SIZES[1]) as teacher:
         await teacher.press("enter")
-        assert f"on the best {words.arm}" in teacher.text
         assert not any(name in teacher.text for name in deal.instance.names)
+        await teacher.press("right", "right", "right")
+        assert f"on the best {words.arm}" in teacher.text
 
 
 def test_large_letters_are_all_different_and_give_way_to_plain_ones():
@@ -250,9 +252,9 @@ async def test_ending_a_round_asks_first_for_a_student_who_has_dropped_off(lesso
 async def test_the_form_gives_each_their_own_luck_unless_asked_for_the_same(lesson):
     async with console(lesson.room) as teacher:
         await teacher.press("n", "enter", "r", "n")
-        await teacher.fill(*[None] * 6, "mine")
+        await teacher.fill(*[None] * 8, "mine")
         assert "For Luck, give own" in teacher.prose
-        await teacher.fill(*[None] * 6, "Same")
+        await teacher.fill(*[None] * 8, "Same")
     assert [round.same_luck for round in lesson.room.rounds] == [False, True]
 
 
@@ -268,10 +270,10 @@ async def test_after_the_reveal_a_coin_has_one_number_on_every_screen(lesson):
         await student.see("by skill")
         assert re.search(r"Coin 2 ★ best +3 of 3", student.text)
         assert "Your coins 1 2 3 are the class's 3 1 2" in student.prose
-    async with console(room, SIZES[1]) as teacher:
+    async with console(room) as teacher:
         await teacher.press("enter")
-        assert "Coin 2 1.00★" in teacher.text
-        await teacher.press("enter")
+        assert "Coin 2 ★ best" in teacher.text
+        await teacher.press("right", "right", "enter")
         assert teacher.page.playback.traces[0].extend().choices.tolist() == [1, 1, 1]
 
 

@@ -193,17 +193,17 @@ def _draw_labels(margin: Canvas, lines: Sequence[Traced]) -> None:
             len(trial) <= margin.height
             and all(
                 abs(y - row) <= 1
-                for y, row in zip(_spread(wanted, margin.height), wanted, strict=True)
+                for y, row in zip(spread(wanted, margin.height), wanted, strict=True)
             )
         ):
             named = trial
-    rows = _spread([round(end) // 4 for end, _ in named], margin.height)
+    rows = spread([round(end) // 4 for end, _ in named], margin.height)
     for y, (_, each) in zip(rows, named, strict=True):
         ink = "muted" if each.ink == "faint" else each.ink
         margin.write(0, y, (fit(each.label, margin.width), ink))
 
 
-def _spread(wanted: Sequence[int], height: int) -> list[int]:
+def spread(wanted: Sequence[int], height: int) -> list[int]:
     """A row each, in order, at or under the one that is wanted where there is room."""
     rows = [-1]
     for place, row in enumerate(wanted):

@@ -26,3 +26,8 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def sentence(text: str) -> str:
     """The text with a capital first letter, and the rest left alone."""
     return text[:1].upper() + text[1:]
+
+
+def ordinal(number: int) -> str:
+    special = {1: "st", 2: "nd", 3: "rd"} if number % 100 not in (11, 12, 13) else {}
+    return f"{number}{special.get(number % 10, 'th')}"

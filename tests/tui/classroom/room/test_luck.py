@@ -81,5 +81,6 @@ def test_over_a_class_random_earns_the_mean_coin_and_optimal_clearly_more():
 def test_a_large_rounds_compiled_algorithms_score_what_single_games_do(monkeypatch):
     deals = [Deal(named_instance("keywords"), 1000, seed) for seed in range(30)]
     monkeypatch.setattr(rivals, "RIVALS", ["ucb"])
+    monkeypatch.setattr(rivals, "GAMES_A_LINE", 30)
     compile_now("ucb")
     assert rivals_on(deals)[0].score == fmean(trace(deal, "ucb").rewards.sum() for deal in deals)

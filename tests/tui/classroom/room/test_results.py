@@ -55,8 +55,8 @@ async def test_the_leaderboard_by_skill_is_not_the_one_by_heads(room):
         "Ada, Countess": (1, 2, 4),
     }
     assert results.standings[1].cost == pytest.approx(1 / 6)
-    assert results.scores == [2, 1, 0]
-    assert results.best_share().tolist() == pytest.approx([3 / 4, 1 / 3])
+    assert results.scores == (2, 1, 0)
+    assert results.best_share.tolist() == pytest.approx([3 / 4, 1 / 3])
 
 
 async def test_in_a_game_that_cannot_be_solved_skill_is_pseudo_regret(lesson):
@@ -66,7 +66,7 @@ async def test_in_a_game_that_cannot_be_solved_skill_is_pseudo_regret(lesson):
     lesson.room.reveal()
     results = await lesson.room.results(lesson.room.round)
     assert results.standings[0].cost == pytest.approx(0.9 - 0.2)
-    assert results.best_share().tolist() == [1, 1, 0, 1]
+    assert results.best_share.tolist() == [1, 1, 0, 1]
     assert "Optimal" not in [rival.title for rival in rivals_on(results.deals)]
 
 

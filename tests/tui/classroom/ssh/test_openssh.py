@@ -40,9 +40,9 @@ def test_a_student_joins_resizes_plays_reconnects_sees_the_reveal_and_quits(hall
         assert not re.search(rb"0\.13|0\.57|0\.91|13%|57%|91%|--seed", terminal.received)
 
     teacher.send("r")
-    teacher.see("Coin 3 0.91★")
+    teacher.see("Coin 3 ★ best")
     back.see("1st of 1 by heads")
-    assert all(f"true {mean}" in back.text for mean in ("0.13", "0.57", "0.91"))
+    assert all(mean in back.text for mean in ("0.13", "0.57", "0.91"))
     back.send("\r")
     back.see("Replay")
     back.send("\x1b")

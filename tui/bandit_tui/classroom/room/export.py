@@ -11,7 +11,7 @@ from bandit_engine.core import BanditError
 from bandit_tui.classroom.room.design import Place
 from bandit_tui.classroom.room.homework import steps_done
 from bandit_tui.classroom.room.racing import Mark
-from bandit_tui.classroom.room.results import Standing, standing_of
+from bandit_tui.classroom.room.results import Standing, results_of
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.rounds import Round, Student
 from bandit_tui.store.spreadsheet import write_csv
@@ -53,9 +53,9 @@ def _tosses(round: Round, standing: Standing) -> Iterator[ExportRow]:
 
 def _of_rounds(rows_of: Callable[[Round, Standing], Iterator[ExportRow]], room: Room) -> Rows:
     for round in list(room.rounds):
-        for student in round.players:
-            for row in rows_of(round, standing_of(student, round.entries[student])):
-                yield student, row
+        for standing in results_of(round, round.players).standings:
+            for row in rows_of(round, standing):
+                yield standing.student, row
 
 
 def _flag(value: bool | None) -> int | None:

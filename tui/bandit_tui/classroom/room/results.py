@@ -1,14 +1,16 @@
 """What a round adds up to: each student's score and skill."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from bandit_engine.algorithms import unsolvable
-from bandit_engine.analysis import review
-from bandit_engine.running import Deal, Floats, Trace
+from bandit_engine.analysis import Played, Tosses
+from bandit_engine.running import Deal, Floats, Game, Reveal
 from bandit_tui.classroom.room.rounds import Entry, Round, Student
 
 DIGITS = 9  # scores that agree this far are a tie
@@ -50,15 +52,19 @@ class Results:
     round: Round
     standings: Sequence[Standing]
 
-    @property
+    @cached_property
     def solved(self) -> bool:
         """Whether skill is measured against optimal play. If not, it is pseudo-regret."""
         return not unsolvable(self.round.deal.instance, self.round.deal.horizon)
 
-    @property
-    def scores(self) -> list[float]:
+    @cached_property
+    def scores(self) -> tuple[float, ...]:
         """Of those who finished."""
-        return [standing.score for standing in self.standings if standing.finished]
+        return tuple(standing.score for standing in self.standings if standing.finished)
+
+    @cached_property
+    def by_student(self) -> dict[Student, Standing]:
+        return {standing.student: standing for standing in self.standings}
 
     @property
     def deals(self) -> list[Deal]:
@@ -70,9 +76,19 @@ class Results:
 
     def place(self, standing: Standing, by_skill: bool) -> int:
         """From 1. Ties share a place."""
-        key = standing.key(by_skill)
-        return 1 + sum(other.key(by_skill) < key for other in self.standings)
+        return 1 + bisect_left(self._keys[by_skill], standing.key(by_skill))
 
+    @cached_property
+    def _keys(self) -> dict[bool, list[tuple[bool, float]]]:
+        return {by: sorted(each.key(by) for each in self.standings) for by in (False, True)}
+
+    @cached_property
+    def podium(self) -> list[list[Standing]]:
+        """The three best results by skill, each with all the finishers who share it."""
+        finishers = [each for each in self.ranked(by_skill=True) if each.finished]
+        return [list(tied) for _, tied in groupby(finishers, lambda each: each.cost)][:3]
+
+    @cached_property
     def best_share(self) -> Floats:
         """At each toss, the share on a best coin among those who got that far."""
         tosses = max((len(standing.on_best) for standing in self.standings), default=0)
@@ -83,27 +99,32 @@ class Results:
         return on_best / playing
 
 
-def _on_best(played: Trace) -> list[bool]:
-    coins, choices = played.deal.coins, played.choices.tolist()
-    starts, best, flags = set(coins.phase_starts(len(choices))), [], []
-    for t, choice in enumerate(choices, 1):
-        if t in starts:
-            best = coins.best_at(t)
-        flags.append(choice in best)
-    return flags
-
-
-def standing_of(student: Student, entry: Entry) -> Standing:
-    deal, choices = entry.deal, list(entry.game.choices)
-    played = Trace.of_person(deal, choices).extend()
-    outcomes, losses = played.outcomes.tolist(), None
-    if not unsolvable(deal.instance, deal.horizon):
-        graded = review(choices, outcomes, deal.instance.arms, deal.horizon)
-        losses = [move.loss for move in graded.moves]
-    regrets = float(played.regret[-1]), float(played.pseudo_regret[-1])
-    rewards = played.rewards.tolist()
-    return Standing(student, entry, outcomes, rewards, _on_best(played), losses, *regrets)
+def _losses(deal: Deal, games: Sequence[Reveal]) -> Sequence[list[float] | None]:
+    if not games or unsolvable(deal.instance, deal.horizon):
+        return [None] * len(games)
+    arms = deal.instance.arms
+    graded = Tosses([Played(arms, game.choices, game.outcomes, deal.horizon) for game in games])
+    ends = np.cumsum([len(game.choices) for game in games])
+    return [losses.tolist() for losses in np.split(graded.losses, ends[:-1])]
 
 
 def results_of(round: Round, students: Sequence[Student]) -> Results:
-    return Results(round, [standing_of(each, round.entries[each]) for each in students])
+    """Of students who have tossed. It may run in a thread while they go on tossing."""
+    entries = [round.entries[student] for student in students]
+    settled = round.state != "open"
+    games = [
+        (each.game if settled else Game(each.deal, each.game.choices.copy())).so_far()
+        for each in entries
+    ]
+    standings = []
+    for student, entry, game, losses in zip(
+        students, entries, games, _losses(round.deal, games), strict=True
+    ):
+        choices = np.array(game.choices)
+        rewards = (np.take(entry.game.values, choices) * game.outcomes).tolist()
+        on_best = round.truth.on_best(choices).tolist()
+        regrets = game.regret, game.pseudo_regret
+        standings.append(
+            Standing(student, entry, game.outcomes, rewards, on_best, losses, *regrets)
+        )
+    return Results(round, standings)

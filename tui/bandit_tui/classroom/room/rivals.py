@@ -4,25 +4,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from bandit_engine.algorithms import line_up
-from bandit_engine.running import Deal, total_rewards
+import numpy as np
 
-RIVALS = ("optimal", "thompson", "ucb", "greedy", "eg3", "random")
+from bandit_engine.algorithms import line_up
+from bandit_engine.running import Deal, logs_of
+from bandit_tui.classroom.room.truth import Truth
+
+# Those of them that suit the round play it, and the first few get a line beside the class's.
+RIVALS = (
+    *("optimal", "linucb", "sw-ucb", "thompson", "normal-thompson", "ucb"),
+    *("greedy", "eg3", "random"),
+)
+LINES = 3
+GAMES_A_LINE = 200  # a smaller class's are topped up with fresh luck, or a line would be noise
 
 
 @dataclass(frozen=True)
 class Rival:
     title: str
     score: float  # its mean over the deals
+    best_share: Sequence[float]  # at each toss; empty if it gets no line
 
 
 def rivals_on(deals: Sequence[Deal]) -> list[Rival]:
     """The deals are of one round. With a large class this takes seconds."""
     if not deals:
         return []
-    instance, horizon = deals[0].instance, deals[0].horizon
-    return [
-        Rival(who.algorithm.title, fmean(total_rewards(who, deals)))
-        for who in line_up(instance, horizon)[0]
-        if who.name in RIVALS
-    ]
+    first, truth = deals[0], Truth(deals[0])
+    able = {who.name: who for who in reversed(line_up(first.instance, first.horizon)[0])}
+    more = [Deal(first.coins, first.horizon, seed) for seed in range(len(deals), GAMES_A_LINE)]
+    rivals = []
+    for place, who in enumerate(able[name] for name in RIVALS if name in able):
+        lined = place < LINES
+        logs = list(logs_of(who, [*deals, *more] if lined else deals))
+        score = fmean(log.reward[-1] for log in logs[: len(deals)])
+        share = np.mean([truth.on_best(np.asarray(log.choices)) for log in logs], axis=0)
+        rivals.append(Rival(who.algorithm.title, score, share.tolist() if lined else []))
+    return rivals

@@ -102,6 +102,11 @@ class Room:
             self._results[round] = players, asyncio.create_task(work, context=Context())
         return await asyncio.shield(self._results[round][1])
 
+    def known_results(self, round: Round) -> Results | None:
+        """The same, if they are ready."""
+        players, task = self._results.get(round, ([], None))
+        return task.result() if task and task.done() and players == round.players else None
+
     def _set_state(self, round: Round, state: State) -> None:
         round.state = state
         self.records.save_round(round)

@@ -3,14 +3,18 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import cycle
 from typing import Literal
 
-from bandit_engine.environments import Beta, Change, Instance
+from bandit_engine.environments import SCENARIOS, Beta, Change, Instance
 from bandit_engine.running import Deal, Game
+from bandit_tui.classroom.room.truth import Truth
 
 State = Literal["open", "closed", "revealed"]
 
 BETA_WEIGHT = 8  # a + b, for a scenario's rewards that aren't 0 or 1
+CLOSE_BEST, CLOSE_BEHIND = (45, 70), (5, 15)  # a close race, in hundredths
 
 _chance = secrets.SystemRandom()
 
@@ -55,7 +59,19 @@ class Round:
         """The game of a student with this order and, unless luck is shared, this seed."""
         if self.same_luck:
             return self.deal
-        return Deal(dealt_to_names(self.deal.coins, order), self.deal.horizon, seed)
+        coins = self.deal.coins
+        coins = dealt_to_names(coins, order) if self.names_differ else coins
+        return Deal(coins, self.deal.horizon, seed)
+
+    @property
+    def names_differ(self) -> bool:
+        """Whether each student has other names on the coins. A teacher's file keeps its own."""
+        return self.scenario in SCENARIOS and not self.same_luck
+
+    @cached_property
+    def truth(self) -> Truth:
+        """A secret until the reveal."""
+        return Truth(self.deal)
 
     def tosses_of(self, student: Student) -> int:
         return len(self.entries[student].positions) if student in self.entries else 0
@@ -66,7 +82,8 @@ class Round:
     @property
     def players(self) -> list[Student]:
         """Those who have tossed, in the order in which they joined the class."""
-        tossed = [each for each in list(self.entries) if self.tosses_of(each) and not each.removed]
+        entries = self.entries.copy().items()
+        tossed = [each for each, entry in entries if entry.positions and not each.removed]
         return sorted(tossed, key=lambda student: student.id)
 
 
@@ -97,7 +114,15 @@ def dealt_to_names(coins: Instance, order: Sequence[int]) -> Instance:
         values=values,
         means=of_equal_worth(coins.means),
         changes=[Change(change.at, of_equal_worth(change.means)) for change in coins.changes],
+        contexts=[replace(kind, means=of_equal_worth(kind.means)) for kind in coins.contexts],
     )
+
+
+def close_race(arms: int) -> Instance:
+    """One best coin, with all the others a little behind it."""
+    best = _chance.randint(*CLOSE_BEST)
+    percents = [best, *(best - _chance.randint(*CLOSE_BEHIND) for _ in range(arms - 1))]
+    return Instance([percent / 100 for percent in _chance.sample(percents, arms)])
 
 
 def with_new_figures(scenario: Instance) -> Instance:
@@ -112,6 +137,14 @@ def with_new_figures(scenario: Instance) -> Instance:
         percents = _chance.sample(range(10, 81, 5), scenario.arms)
         return [p / 100 * least / value for p, value in zip(percents, scenario.values, strict=True)]
 
+    if scenario.contexts:  # tastes must differ, or there would be nothing to learn from them
+        favourites = secret_order(scenario.arms)
+        kinds = []
+        for kind, favourite in zip(scenario.contexts, cycle(favourites)):
+            while scenario.best_of(means := draw()) != [favourite]:
+                pass
+            kinds.append(replace(kind, means=means))
+        return replace(scenario, contexts=kinds)
     means = draw()
     shapes = [
         shape and Beta(BETA_WEIGHT * mean, BETA_WEIGHT * (1 - mean))

@@ -15,7 +15,6 @@ from bandit_tui.classroom.student.lobby import LobbyPage
 from bandit_tui.classroom.student.round import RoundPage, TallyPage, round_page
 from bandit_tui.classroom.student.round_game import RoundGame
 from bandit_tui.classroom.student.vote import VotePage
-from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.page import LessonPage
 from bandit_tui.store.history import History
@@ -112,11 +111,9 @@ class StudentApp(RemoteApp):
         for round in self.room.rounds:
             if round.number > filed and round.state == "revealed":
                 if round.finished(self.student):
-                    entry = round.entries[self.student]
-                    source, marks = round.scenario, ["class round"]
-                    SavedGame(
-                        history, entry.deal, "class", source, marks, entry.game.choices
-                    ).save()
+                    game = round.entries[self.student].game.reveal()
+                    key = history.begin("class", round.scenario, game.deal)
+                    history.update(key, game.choices, game.outcomes, game.reward, "class round")
                 history.remember("rounds filed", str(round.number))
 
     def _round_changed(self) -> None:

@@ -3,9 +3,10 @@
 from concurrent.futures import Future
 from typing import Any, cast
 
-from bandit_engine.running import Game
+from bandit_engine.running import Game, Tally
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.rounds import Entry, Round, Student
+from bandit_tui.features.common.coin import plural
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.store.history import History
 
@@ -18,6 +19,11 @@ class ShuffledGame:
         self.choices = entry.positions
         self.names = [game.names[coin] for coin in order] if game.names else []
         self.values = [game.values[coin] for coin in order]
+        self.sds = [game.sds[coin] for coin in order] if len(game.sds) == game.arms else game.sds
+
+    @property
+    def tallies(self) -> list[list[Tally]]:
+        return [[kind[coin] for coin in self._order] for kind in self._game.tallies]
 
     def is_open(self, position: int) -> bool:
         return self._game.is_open(self._order[position])
@@ -47,7 +53,7 @@ class RoundGame(SavedGame):
         if order == sorted(order) or not self.entry.positions:
             return ""
         theirs, ours = (" ".join(str(coin + 1) for coin in each) for each in (sorted(order), order))
-        return f"Your {arm}s {theirs} are the class's {ours}, as numbered here."
+        return f"Your {plural(arm)} {theirs} are the class's {ours}, as numbered here."
 
     def toss(self, arm: int) -> None:
         self.room.toss(self.round, self.student, arm)

@@ -4,67 +4,79 @@ from collections.abc import Sequence
 
 from bandit_engine.running import seen_of
 from bandit_tui.classroom.student.round_game import RoundGame
-from bandit_tui.features.common.coin import arm_name, draw_ribbon, scored, symbol
-from bandit_tui.ui.canvas import Canvas, Span
-from bandit_tui.ui.lettering import draw_large
+from bandit_tui.features.common.coin import arm_name, draw_ribbon, result_mark, scored
+from bandit_tui.ui.canvas import Canvas, Span, rows_for, width_of
+from bandit_tui.ui.lettering import draw_large, large_width
 from bandit_tui.ui.page import draw_title
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table
 from bandit_tui.ui.wording import amount, counted, short
 
 
-def draw_tally(
-    canvas: Canvas, saved_game: RoundGame, outcomes: Sequence[float], revealed: bool
-) -> None:
-    game, words, round = saved_game.game, saved_game.game.words, saved_game.round
-    scale = 2 if canvas.height >= game.arms + 26 else int(canvas.height >= game.arms + 16)
-    height = 3 * scale + game.arms + 6 + bool(scale)
-    canvas = canvas.middle(60 + 30 * max(scale, 1), height + 6)
-    state = "revealed" if revealed else "finished" if game.over else "closed"
-    code = ("your personal code ", "muted"), (saved_game.student.code, "bold")
-    draw_title(canvas, f"Round {round.number}", state, *code)
-    inside = canvas.part(0, 1, None, height).box()
-    paid = (
-        game.values[arm] * outcome for arm, outcome in zip(game.choices, outcomes, strict=False)
-    )
-    score, length = scored(sum(paid), words), counted(game.horizon, words.pull, words.pulls)
-    if scale and game.choices:
-        draw_large(inside, 1, score.upper(), scale, "accent")
-    y = 3 * scale + bool(scale)
+def draw_centred(canvas: Canvas, y: int, text: str, ink: str = "") -> int:
+    """It wraps if it must. Returns the row after it."""
+    if width_of(text) > canvas.width:
+        return canvas.paragraph(y, text, ink)
+    canvas.centre(y, (text, ink))
+    return y + 1
+
+
+def what_you_got(saved_game: RoundGame, score: float) -> str:
+    game, words = saved_game.game, saved_game.game.words
+    if not game.choices:
+        return "You didn't play this round."
+    length = counted(game.horizon, words.pull, words.pulls)
     length = length if game.over else f"{len(game.choices)} of {length}"
-    if game.choices:
-        inside.centre(y, ("You got ", "bold"), (score, "accent bold"), (f" in {length}.", "bold"))
-    else:
-        inside.centre(y, ("You didn't play this round.", "bold"))
-    _draw_coins(
-        inside.middle(40 if game.names else 32).part(0, y + 2), saved_game, outcomes, revealed
-    )
-    symbols = [symbol(words, outcome, game.binary) for outcome in outcomes]
-    draw_ribbon(canvas.part(0, canvas.height - 4), game.choices, symbols, game.horizon, words)
-    due = len(game.choices) - len(symbols)
-    waiting = f"{counted(due, 'result')} to come. " * bool(due)
-    waiting += (
-        saved_game.renumbering if revealed else "Waiting for your teacher to reveal the round."
-    )
-    canvas.centre(canvas.height - 1, (waiting, "accent"))
+    return f"You got {scored(score, words)} in {length}."
 
 
-def _draw_coins(
-    canvas: Canvas, saved_game: RoundGame, outcomes: Sequence[float], revealed: bool
-) -> None:
-    game, rows = saved_game.game, []
-    for arm in range(game.arms):
-        seen = seen_of(arm, game.choices, outcomes)
-        row: list[Span] = [
-            (arm_name(game.words, game.names, arm), f"{hue(arm)} bold"),
-            f"{amount(sum(seen))} of {len(seen)}" if seen else ("untried", "muted"),
-            short(sum(seen) / len(seen)) if seen else ("−", "muted"),
-            (_truth(saved_game, arm), "bold") if revealed else ("?", "muted"),
+def draw_score(canvas: Canvas, saved_game: RoundGame, state: str, score: float, scale: int) -> int:
+    """The title and the score, in large type unless `scale` is 0. Returns the row after them."""
+    label = "code " if canvas.width < 60 else "your personal code "
+    code = (label, "muted"), (saved_game.student.code, "bold")
+    draw_title(canvas, f"Round {saved_game.round.number}", state, *code)
+    y = 1
+    if scale and saved_game.game.choices:
+        text = scored(score, saved_game.game.words).upper()
+        text = text if large_width(text, 1) <= canvas.width else amount(score)
+        canvas.part(0, 2, None, 3 * scale).stamp(draw_large, 0, text, scale, "accent")
+        y = 2 + 3 * scale
+    return draw_centred(canvas, y, what_you_got(saved_game, score), "bold")
+
+
+def record(seen: Sequence[float], binary: bool) -> Span:
+    """Of one coin."""
+    if not seen:
+        return "untried", "muted"
+    total, count = sum(seen), len(seen)
+    return f"{amount(total)} of {count}" if binary else f"{short(total / count)} in {count}"
+
+
+def draw_tally(canvas: Canvas, saved_game: RoundGame) -> None:
+    """Before the reveal."""
+    game, words, outcomes = saved_game.game, saved_game.game.words, saved_game.game.outcomes
+    due = len(game.choices) - len(outcomes)
+    waiting = f"{counted(due, 'result')} to come. " if due else ""
+    waiting += "Waiting for your teacher to reveal the round."
+    foot = rows_for(waiting, canvas.width)
+    spare = canvas.height - game.arms - foot - 10
+    scale = 2 if spare >= 12 and canvas.width >= 70 else int(spare >= 4)
+    canvas = canvas.middle(100, game.arms + foot + 10 + 3 * scale + bool(scale))
+    y = draw_score(canvas, saved_game, "finished" if game.over else "closed", game.score, scale)
+
+    rows: list[list[Span]] = [
+        [
+            (arm_name(words, game.names, arm), f"{hue(arm)} bold"),
+            record(seen_of(arm, game.choices, outcomes), game.binary),
+            ("?", "muted"),
         ]
-        rows.append(row)
-    draw_table(canvas, ["", "", "seen", "true"], rows)
-
-
-def _truth(saved_game: RoundGame, arm: int) -> str:
-    mean = saved_game.entry.deal.coins.means_at(saved_game.game.horizon)[arm]
-    return "gone" if mean is None else short(mean)
+        for arm in range(game.arms)
+    ]
+    width = sum(max(width_of(row[column]) for row in rows) + 3 for column in (0, 1)) + 7
+    y += spare >= 0
+    table = canvas.middle(width).part(0, y, None, canvas.height - y - foot)
+    y += draw_table(table, ["", "seen", "true"], rows)
+    if spare >= 0:
+        marks = [result_mark(game, outcome) for outcome in outcomes]
+        draw_ribbon(canvas.part(0, y + 1), game.choices, marks, game.horizon, words)
+    draw_centred(canvas, canvas.height - foot, waiting, "accent")

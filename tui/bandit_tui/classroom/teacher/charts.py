@@ -1,4 +1,4 @@
-"""The pictures of a revealed round."""
+"""The histogram of a revealed round, with the algorithms marked under it."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from bandit_tui.classroom.room.results import Results
 from bandit_tui.classroom.room.rivals import Rival
+from bandit_tui.classroom.scores import draw_score_axis, score_bins, score_range
 from bandit_tui.ui.canvas import Canvas, width_of
-from bandit_tui.ui.chart import Line, draw_chart
-from bandit_tui.ui.histogram import Bins
+from bandit_tui.ui.lettering import draw_large
 from bandit_tui.ui.wording import amount, counted, sentence, short
 
 
@@ -16,14 +16,17 @@ def draw_scores(canvas: Canvas, results: Results, rivals: Sequence[Rival]) -> No
     """A histogram of the class, with the algorithms marked under it once they have played."""
     scores, words = results.scores, results.round.deal.instance.words
     short_of = len(results.standings) - len(scores)
-    corner = f"{counted(len(scores), 'student')}" + f" · {short_of} unfinished" * bool(short_of)
+    corner = counted(len(scores), "student") + (f" · {short_of} unfinished" if short_of else "")
     mean = f": {short(float(np.mean(scores)), 1)} on average" if scores else ""
     inside = canvas.box(f"{sentence(words.score)}{mean}", (corner, "muted"))
     if not scores:
         inside.centre(inside.height // 2, ("Nobody finished this round.", "muted"))
         return
-    every = [*scores, *(rival.score for rival in rivals)]
-    bins = Bins.covering(max(min(every) - 1, 0), max(every) + 1, inside.width)
+    if scale := (inside.height >= 26) + (inside.height >= 44):
+        draw_large(inside, 1, f"AVERAGE {short(float(np.mean(scores)), 1)}", scale, "good")
+        inside = inside.part(0, 3 * scale + 1)
+    low, high = score_range(results.round.deal, [*scores, *(rival.score for rival in rivals)])
+    bins = score_bins(low, high, inside.width)
     left = (inside.width - bins.width) // 2
 
     names: dict[int, list[str]] = {}
@@ -49,7 +52,7 @@ def draw_scores(canvas: Canvas, results: Results, rivals: Sequence[Rival]) -> No
     else:
         caption = "▲ an algorithm's average, playing once on each student's luck"
     inside.centre(inside.height - 1, (caption, "muted"))
-    bins.draw_axis(inside.part(left, height))
+    draw_score_axis(inside.part(left, height), bins, high)
     for column, row, _ in flags:
         for y in range(row + 1):
             inside.write(column, height + 1 + y, ("│" if y else "▲", "accent"))
@@ -67,19 +70,3 @@ def _lay_out(names: dict[int, list[str]], width: int) -> list[tuple[int, int, st
             in_way = [row for x, row, other in flags if min(x, width - width_of(other)) < end]
             flags.append((column, max(in_way, default=-1) + 1, label))
     return flags
-
-
-def draw_best_share(canvas: Canvas, results: Results) -> None:
-    deal, share = results.round.deal, 100 * results.best_share()
-    words = deal.instance.words
-    inside = canvas.box(f"Share of the class on the best {words.arm} at each {words.pull}, in %")
-    if not len(share):
-        inside.centre(inside.height // 2, ("Nobody played this round.", "muted"))
-        return
-    times = np.arange(1, deal.horizon + 1)
-    chance = [100 * len(deal.coins.best_at(1)) / deal.instance.arms] * 2
-    series = [
-        Line("by chance", (1, deal.horizon), chance, "faint", dashed=True),
-        Line(f"class {share[-1]:.0f}%", times[: len(share)], share, "accent bold"),
-    ]
-    draw_chart(inside, series, y_range=(0, 100))

@@ -13,7 +13,7 @@ from bandit_tui.classroom.teacher.joining import draw_joining, draw_way_in
 from bandit_tui.classroom.teacher.poll import QuestionsPage, VotesPage
 from bandit_tui.classroom.teacher.results import ResultsPage
 from bandit_tui.classroom.teacher.roster import RosterPage
-from bandit_tui.classroom.teacher.start import round_form
+from bandit_tui.classroom.teacher.start import RoundForm
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.ui.canvas import Canvas, Span, fit
 from bandit_tui.ui.keys import key, keymap
@@ -140,7 +140,7 @@ class OverviewPage(ConsolePage):
 
     def action_new_round(self) -> None:
         self.joining = False
-        self.app.push(round_form(self.room, self.app.back))
+        self.app.push(RoundForm(self.room, self.app.back))
 
     def action_close(self) -> None:
         self._end_play("Close", "closed", self.room.close)

@@ -1,0 +1,52 @@
+"""The teacher's own instance files, and what a round can hold."""
+
+from pathlib import Path
+
+from bandit_engine.core import BanditError, unknown
+from bandit_engine.environments import Instance, read_instance
+from bandit_tui.store import data_folder
+
+MOST_COINS = 9  # a toss is saved as one digit
+MOST_KINDS = 12  # of context; the reveal has a row for each
+NO_ADVERSARY = (
+    "A round can't have an adversary: it answers each player's habits, so the class would have "
+    "no coins in common to reveal."
+)
+
+
+def instances_folder() -> Path:
+    return data_folder() / "instances"
+
+
+def instance_files() -> dict[str, Path]:
+    """By name, with the ending."""
+    paths = sorted(instances_folder().glob("[!.]*"))
+    return {path.name: path for path in paths if path.is_file()}
+
+
+def read_file(typed: str) -> Instance:
+    """Only a file in the folder can be named. Its ending may be left off."""
+    files = instance_files()
+    if not files:
+        raise BanditError(f"There are no files in {instances_folder()} yet.")
+    alike = [path for path in files.values() if typed.lower() in map(str.lower, _names(path))]
+    if typed not in files and len(alike) != 1:
+        raise unknown("file", typed, files)
+    path = files.get(typed) or alike[0]
+    instance = read_instance(path)
+    if instance.arms > MOST_COINS:
+        raise BanditError(
+            f"{path.name} has {instance.arms:,} arms, and a round has at most {MOST_COINS}."
+        )
+    if len(instance.contexts) > MOST_KINDS:
+        raise BanditError(
+            f"{path.name} has {len(instance.contexts):,} kinds of context, and a round has at "
+            f"most {MOST_KINDS}."
+        )
+    if instance.adversary:
+        raise BanditError(NO_ADVERSARY)
+    return instance
+
+
+def _names(path: Path) -> tuple[str, str]:
+    return path.name, path.stem
