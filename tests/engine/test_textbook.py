@@ -7,6 +7,7 @@ from bandit_engine import simulate, testbed
 from bandit_engine.analysis import textbook as book
 from bandit_engine.analysis.statements import Estimate, Statement, statements_on
 from bandit_engine.analysis.textbook import BOOK_FIGURES, STUDY, Setup
+from bandit_engine.running.pace import Pace
 
 FIGURES = list(BOOK_FIGURES.values())
 EPSILONS, CS = STUDY["ε-greedy (ε)"], STUDY["UCB (c)"]
@@ -65,6 +66,11 @@ def test_no_setting_is_run_twice():
         for who, deal in experiment.rows
     ]
     assert len(rows) == len(set(rows)) == 36
+
+
+def test_no_plain_python_competes_with_the_compilers_when_nobody_watches():
+    for experiment in book.book_experiments(FIGURES):
+        assert {job.pace for job in experiment.jobs(previews=False)} == {Pace.WAIT}
 
 
 def test_the_books_ucb_constant_is_the_root_of_ours():

@@ -122,40 +122,49 @@ class Experiment:
         rules = len({who.name for who, _ in ours})
         self.pace = pace_for(pulls, self.deals[0].instance.arms, rules)
 
-    def _jobs(self, row: int) -> Iterator[Job]:
+    def _jobs(self, row: int, previews: bool) -> Iterator[Job]:
         """A batch's size depends on its row alone, so sums are always taken in the same order."""
         who, deal = self.rows[row]
         pace = Pace.PLAIN if who.foreign else self.pace
         first, pulls = 0, BATCH_PULLS if who.foreign else FIRST_PULLS
         while first < self.runs:
             size = max(1, min(pulls, BATCH_PULLS) // (deal.horizon + deal.instance.arms))
-            opening = first == 0 and row * deal.horizon < 4 * FIRST_PULLS
+            opening = previews and first == 0 and row * deal.horizon < 4 * FIRST_PULLS
             own = min(pace, Pace.RACE) if opening else pace
             runs = min(size, self.runs - first)
             yield Job(row, who, replace(deal, run=first), runs, own, self.steps)
             first, pulls = first + size, min(4 * pulls, BATCH_PULLS)
 
-    def jobs(self) -> Iterator[Job]:
+    def jobs(self, previews: bool = True) -> Iterator[Job]:
         """The rows' jobs in turn, so that all the curves sharpen together."""
-        for jobs in zip_longest(*map(self._jobs, range(len(self.rows)))):
+        for jobs in zip_longest(*(self._jobs(row, previews) for row in range(len(self.rows)))):
             yield from filter(None, jobs)
 
     def stream(
-        self, workers: int | None = None, scheduler: str | None = None, halt: Halt | None = None
+        self,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        halt: Halt | None = None,
+        previews: bool = True,
     ) -> Generator[Progress, None, None]:
-        """Results as they sharpen. Closing the generator stops the work, and so does `halt`."""
+        """Results as they sharpen. Closing the generator stops the work, and so does `halt`.
+
+        With `previews`, a long job plays its first runs in plain Python while its kernels compile.
+        """
         workers = cores() if workers is None else workers
         check_whole("The number of workers", workers, 1, MAX_WORKERS)
         halt = halt or Halt()
         try:
             if scheduler:
-                yield from self._merged(on_cluster(play, self.jobs(), scheduler))
+                yield from self._merged(on_cluster(play, self.jobs(previews), scheduler))
             else:
                 if (
                     awaited := self._order_kernels(min(workers, cores()))
                 ) and self.pace == Pace.WAIT:
                     yield Progress([], 0, awaited)
-                yield from self._merged(on_threads(partial(play, halt=halt), self.jobs(), workers))
+                yield from self._merged(
+                    on_threads(partial(play, halt=halt), self.jobs(previews), workers)
+                )
         except BaseException:
             halt.set()
             raise
@@ -187,7 +196,7 @@ class Experiment:
                 yield Progress(list(results.values()), done / total)
 
     def run(self, workers: int | None = None, scheduler: str | None = None) -> Results:
-        with closing(self.stream(workers, scheduler)) as stream:
+        with closing(self.stream(workers, scheduler, previews=False)) as stream:
             for progress in stream:
                 results = progress.results
         return Results(results)

@@ -41,7 +41,7 @@ def run_all(
     results: list[Result] = []
     with bar:
         for finished, experiment in enumerate(experiments):
-            with closing(experiment.stream(workers, scheduler)) as stream:
+            with closing(experiment.stream(workers, scheduler, previews=False)) as stream:
                 for progress in stream:
                     if progress.compiling:
                         bar.stop()
