@@ -206,6 +206,17 @@ async def test_the_hall_answers_a_question_and_then_sees_its_experiment(lesson, 
     assert marks == [(1, 0), (0, 0), (0, 0)]
 
 
+async def test_a_question_that_ends_leaves_the_lobbys_cursor_on_the_menu(lesson, own_lesson):
+    async with screen_of(lesson.room, lesson.join("Ada"), (80, 24)) as student:
+        lesson.room.poll.ask(homework_pages.lessons()[-1], 0)
+        await student.settle()
+        await student.press("escape", "end")
+        lesson.room.poll.end()
+        await student.settle()
+        await student.press("enter")
+        assert "Welcome" not in student.text
+
+
 def hand_in_all(lesson):
     design = lesson.room.designs.start("3", 20)
     for name, formula in FORMULAS.items():
@@ -251,7 +262,9 @@ async def test_a_design_round_is_done_by_thumb_and_by_keys_and_ends_in_a_replay(
         phone.check_snapshot("class-formula")
         await laptop.fill("mean + * 2")
         assert "At character 8" in laptop.text
-        await laptop.press("tab")
+        await laptop.press("down")
+        assert "mean + * 2" in laptop.text and laptop.page.formula != "mean + * 2"
+        await laptop.press("up", "up", "tab")
         assert list(room.designs.latest.submissions) == [ada]
         await laptop.fill("ln(mean - 2)")
         assert "NaN" in laptop.text
@@ -277,7 +290,8 @@ async def test_the_projector_ranks_the_formulas_and_replays_even_one_that_failed
         await teacher.press("r")
         teacher.check_snapshot("class-race")
         await teacher.press("end", "enter", "end")
-        assert "UCB" in teacher.text
+        assert [who.title for who in teacher.page.players] == ["Alan", "Optimal", "Thompson", "UCB"]
+        assert "20 of 20" in teacher.text
         await teacher.press("escape", "h")
         assert "NaN" in teacher.text and "Grace" not in teacher.text
 

@@ -7,7 +7,7 @@ from time import monotonic
 
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.limits import Limits
-from bandit_tui.classroom.room.codes import check_name, same_code
+from bandit_tui.classroom.room.codes import LONGEST_NAME, check_name, same_code
 from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.classroom.room.rounds import Student
 
@@ -38,6 +38,11 @@ class Admission:
     @property
     def _recent_guesses(self) -> int:
         return sum(monotonic() - when < RECENT_SECONDS for when in self._wrong)
+
+    @property
+    def longest_name(self) -> int:
+        """Those on a class list may be longer than a student could choose."""
+        return max([LONGEST_NAME, *(len(student.name) for student in self._roster.listed)])
 
     @property
     def delay(self) -> float:
@@ -88,6 +93,11 @@ class Admission:
         if not (own_code or same_code(code, roster.join_code)):
             raise WrongCode(
                 "Wrong code. Give the join code, or your personal code if you have one."
+            )
+        if roster.keeps_out(known):
+            raise BanditError(
+                "Only those on the class list get in. Give your name as it is there, or connect "
+                "again with your personal code."
             )
         if known is None:
             check_name(name)

@@ -30,6 +30,7 @@ from bandit_tui import features
 from bandit_tui.classroom.address import Address, WebAddress, listen, reachable_host
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.log import logging_to, outlet_to
+from bandit_tui.classroom.room.class_list import read_class_list
 from bandit_tui.classroom.room.codes import TEACHER
 from bandit_tui.classroom.room.records import Records, class_folder
 from bandit_tui.classroom.room.room import Room
@@ -67,6 +68,7 @@ class ServeOptions:
     teacher_keys: Path | None = None
     limits: Limits = field(default_factory=Limits)
     web: WebOptions | None = None
+    roster: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ def open_class(plan: ServeOptions) -> Iterator[OpenClass]:
     if plan.shown_host is not None:
         check_text("The address", plan.shown_host, 253)
     teacher_keys = credentials.teacher_keys(plan.teacher_keys) if plan.teacher_keys else None
+    listings = read_class_list(plan.roster, plan.limits.names) if plan.roster else None
     with ExitStack() as stack:
         sock = stack.enter_context(listen(plan.host, plan.port, plan.limits.logins))
         bound, port = sock.getsockname()[:2]
@@ -110,6 +113,9 @@ def open_class(plan: ServeOptions) -> Iterator[OpenClass]:
         stack.enter_context(_reserved(folder))
         key = credentials.host_key(folder.parent / "host.key")
         room = Room(stack.enter_context(closing(Records(folder))), plan.join_code)
+        if listings:
+            room.roster.take_list(listings)
+            room.records.database.flush()  # `export codes` may come next
         loopback = ip_address(bound).is_loopback and not (plan.shown_host or (web and web.url))
         address = Address(shown, port, key.get_fingerprint(), loopback, web_address)
         server = Server(room, address, plan.limits)
@@ -191,7 +197,11 @@ def _announcement(opened: OpenClass) -> str:
         f"Host key:  {address.fingerprint}",
     ]
     if web := address.web:
-        lines += [f"Browsers:  {web.link(code)}", web.warning]
+        lines += [f"Browsers:  {web.link(opened.server.room.roster.link_code)}", web.warning]
+    if listed := opened.server.room.roster.listed:
+        lines.append(
+            f"On the class list: {len(listed):,}. For their codes, see bandit-tui export codes."
+        )
     return "\n".join(filter(None, [*lines, address.advice]))
 
 

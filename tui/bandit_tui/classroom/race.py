@@ -124,10 +124,14 @@ class RacePage(ListPage):
         mark, ink = place.mark, "good" if place.student else "muted"
         ink = "accent" if place is self.own else ink
         rank = "◆" if place.student is None else str(place.rank or "×")
+        loss, _, error = figure(mark).partition(" ")
         end = canvas.right(
             0,
             ("≈ " if mark.level and place.student else "  ", "accent bold"),
-            (figure(mark).rjust(13), "bad" if mark.fault else "bold" if place.student else ink),
+            (
+                loss if self.narrow else figure(mark).rjust(13),
+                "bad" if mark.fault else "bold" if place.student else ink,
+            ),
         )
         x = canvas.write(0, 0, (f"{rank:>3} ", ink))
         room = end - x if self.narrow else min(canvas.width // 5, 26)
@@ -136,7 +140,8 @@ class RacePage(ListPage):
         canvas.write(x, 0, (fit(self.name_of(place), room), own))
         formula = str(place.who.settings.get("formula", ""))
         if self.narrow:
-            canvas.write(x, 1, (fit(formula, canvas.width - x), "muted"))
+            end = canvas.right(1, (error.replace(" ", ""), "muted"))
+            canvas.write(x, 1, (fit(formula, end - x - 1), "muted"))
             return
         x += room + 1
         length = (end - x) // 3 if canvas.width > 100 else 0
@@ -153,5 +158,5 @@ class RacePage(ListPage):
         players = {each.who.text: self._named(each) for each in reversed(chosen)}
         others = [who for who in self.design.baselines if who.text not in players]
         deal = replace(self.design.final, run=self.run)
-        self.run += 1
-        self.app.open("replay", deal, [*reversed(players.values()), *others])
+        self.run, projected = self.run + 1, self.student is None
+        self.app.open("replay", deal, [*reversed(players.values()), *others], None, (), projected)

@@ -36,6 +36,10 @@ def serve(
     teacher_keys: Annotated[
         Path | None, Parameter(help="A file of public keys that open the console as teacher@HOST.")
     ] = None,
+    roster: Annotated[
+        Path | None,
+        Parameter(help="A class list in CSV. Only those on it get in; see export codes."),
+    ] = None,
     web: Annotated[
         bool, Parameter(help="Serve browsers too, with a QR code to join by.", show_default=False)
     ] = False,
@@ -72,5 +76,7 @@ def serve(
 
     web_port = WEB_PORT if web_port is None else web_port
     browsers = hosting.WebOptions(web_port, web_url, tls_cert, tls_key) if web else None
-    plan = hosting.ServeOptions(name, host, port, address, join_code, teacher_keys, web=browsers)
+    plan = hosting.ServeOptions(
+        name, host, port, address, join_code, teacher_keys, web=browsers, roster=roster
+    )
     hosting.host(plan, None if headless else display.terminal)

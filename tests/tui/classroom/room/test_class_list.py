@@ -27,6 +27,7 @@ def read(tmp_path):
         "id,name\n007,Ada King\n12,Wei Li\n",
         "\ufeffMaths 101;;\r\n\r\nSurname;First name;Student ID\r\nKing;Ada;007\r\nLi;Wei;12\r\n",
         "First name\tLast name\tID number\tEmail address\nAda\tKing\t007\ta@x\nWei\tLi\t12\tw@x\n",
+        "Students\nStudent,ID,Section\n Points Possible,,\nAda King,007,A\nWei Li,12,A\n",
         "Student,ID,Section\nAda King,007,A\nWei Li,12,A\nAda King,7,B\n",
         "Name,Surname,ID number,id\nAda,King,,007\nWei,Li,,12\n",
     ],
@@ -38,6 +39,7 @@ def test_a_list_is_read_however_a_spreadsheet_saved_it(read, text):
 def test_a_list_needs_no_ids_or_no_names(read):
     assert read('Name\n"King, Ada"\n李伟\n', "utf-16") == [Listing("King, Ada"), Listing("李伟")]
     assert read("Name\nKing, Ada\nLi, Wei\n") == [Listing("King, Ada"), Listing("Li, Wei")]
+    assert read("Maths 101\n\nName,\nAda King,\n") == [Listing("Ada King")]
     assert read("Ada King\nWei Li\n") == [Listing("Ada King"), Listing("Wei Li")]
     assert read("email\na@x.edu\n") == [Listing("a@x.edu", "a@x.edu")]
 

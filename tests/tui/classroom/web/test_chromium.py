@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from bandit_tui.features.play.reveal import DEAF_SECONDS
+from terminal import BANDIT_TUI
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 pytestmark = pytest.mark.skipif(
@@ -100,10 +101,29 @@ def window(chromium):
     assert [error for each in opened for error in each.errors] == []
 
 
-def serve(hall, port="0"):
+def serve(hall, port="0", *flags):
     """Returns the link that the QR code holds."""
-    hall.serve("--web", "--web-port", port, "--address", "127.0.0.1")
+    hall.serve("--web", "--web-port", port, "--address", "127.0.0.1", *flags)
     return re.findall(r"Browsers: +(\S+)", hall.announced)[0]
+
+
+def test_a_phone_joins_a_class_list_by_its_personal_code_and_hands_in_a_formula(hall, window):
+    (path := hall.folder / "class.csv").write_text("name\nAda King\n")
+    ada = window(serve(hall, "0", "--roster", path), PHONE)
+    code = subprocess.check_output([BANDIT_TUI, "export", "codes"], text=True).split(",")[-1]
+    ada.page.get_by_role("textbox", name="Code").fill(code.strip().lower())
+    ada.tap("Join", "Welcome, Ada King")
+    teacher = hall.teacher()
+    teacher.send("f")
+    teacher.see("Problem")
+    teacher.send("\r")
+    ada.see("not handed in")
+    expect(ada.page.get_by_role("textbox")).not_to_be_focused()  # the keyboard would hide the list
+    ada.tap("a noisy mean", "It loses")
+    ada.page.get_by_role("textbox").fill("mean + 1 / pulls")
+    ada.tap("^hand in", "✓ handed in")
+    ada.page.reload()
+    ada.tap("Design round", "mean + 1 / pulls")
 
 
 def test_a_phone_plays_a_round_beside_openssh_through_every_interruption(hall, window):

@@ -7,11 +7,20 @@ from pathlib import Path
 from unicodedata import normalize
 
 from bandit_engine.core import BanditError, at, check_text
-from bandit_engine.environments import Row, Sheet, check_decoded, read_sheet, read_text, tidy
+from bandit_engine.environments import (
+    Row,
+    Sheet,
+    check_decoded,
+    check_unfenced,
+    read_sheet,
+    read_text,
+    tidy,
+)
 from bandit_tui.classroom.room.codes import folded
 from bandit_tui.classroom.room.rounds import Student
 
 MAX_BYTES = 2_000_000
+MOST_TITLES = 10  # lines above the header of a single column
 LONGEST = 80  # of a name or an id
 FIRST = r"(student )?(first|given|fore) ?(names?)?"
 LAST = r"(student )?(last ?(name)?|family ?name|surname)"
@@ -39,6 +48,9 @@ class Listing:
         return ("id", folded(self.id).lstrip("0")) if self.id else ("name", folded(self.name))
 
 
+NO_STUDENT = Listing("Points Possible")  # a row of Canvas's gradebook
+
+
 def read_class_list(path: Path, most: int) -> list[Listing]:
     with at(path.name):
         text = read_text(path, MAX_BYTES)
@@ -60,15 +72,21 @@ def read_class_list(path: Path, most: int) -> list[Listing]:
 
 
 def _sheet(text: str) -> Sheet:
-    """Names alone, a line each, need no header, and no quotes round a comma."""
+    """A list of names alone needs no header, and under one it needs no quotes round a comma."""
     lines = [Row(number, [tidy(line)]) for number, line in enumerate(text.splitlines(), 1)]
-    lines = [row for row in lines if row.cells[0]]
-    if lines and Sheet(lines[0].cells, []).columns(WHOLE) and '"' not in text:
-        return Sheet(lines[0].cells, lines[1:])
+    lines = [line for line in lines if line.cells[0]]
+    for line in lines:
+        check_unfenced(line.cells[0])
     sheet = read_sheet(text)
-    if len(sheet.header) == 1 and not (_name_columns(sheet) or _id_columns(sheet)):
-        return Sheet(["name"], [Row(lines[0].line, sheet.header), *sheet.rows])
-    return sheet
+    if len(sheet.header) == 1:
+        lines = [Row(lines[0].line, sheet.header), *sheet.rows]
+    elif _name_columns(sheet) or _id_columns(sheet) or '"' in text:
+        return sheet
+    for place, line in enumerate(lines[:MOST_TITLES]):
+        below = Sheet(line.cells, lines[place + 1 :])
+        if _name_columns(below) or _id_columns(below):
+            return below
+    return Sheet(["name"], lines) if len(sheet.header) == 1 else sheet
 
 
 def _id_columns(sheet: Sheet) -> list[int]:
@@ -86,7 +104,8 @@ def _listings(sheet: Sheet) -> list[tuple[int, Listing]]:
     for row in sheet.rows:
         name = " ".join(filter(None, (row.cells[each] for each in names or [id or 0])))
         listing = Listing(normalize("NFC", name), "" if id is None else row.cells[id])
-        listings.append((row.line, listing))
+        if listing != NO_STUDENT:
+            listings.append((row.line, listing))
     return listings
 
 

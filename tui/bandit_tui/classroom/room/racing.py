@@ -60,6 +60,8 @@ def _play(who: Player, deal: Deal, games: int) -> Score | str:
         experiment = Experiment(deal.instance, who, deal.horizon, games, deal.seed)
         if _is_formula(who):  # however few these games are, the class has hundreds more to play
             experiment.pace = Pace.WAIT
+        elif experiment.pace == Pace.STORED:  # a baseline's kernel is then ready for the race
+            experiment.pace = Pace.RACE
         (result,) = experiment.run()
     except BanditError as error:
         return str(error).replace(who.text, "It", 1)

@@ -52,6 +52,11 @@ class Roster:
     def students(self) -> list[Student]:
         return [student for student in self._by_name.values() if not student.removed]
 
+    @property
+    def link_code(self) -> str:
+        """What the web link carries. With none, a browser asks for a personal code."""
+        return "" if self.listed else self.join_code
+
     def named(self, name: str) -> Student | None:
         return self._by_name.get(folded(name))
 

@@ -109,7 +109,8 @@ class SshLogin(asyncssh.SSHServer):
             server.connections.seat_student(self)
         except BanditError as error:
             address = self.connection.get_extra_info("peername")[0]
-            log_refusal(username, address, error)
+            is_code = server.room.roster.holder_of(username)  # typed in the wrong place
+            log_refusal("a personal code" if is_code else username, address, error)
             self._prompt(str(error))
             return False
         self._student = name, password

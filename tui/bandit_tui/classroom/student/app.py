@@ -60,6 +60,9 @@ class StudentApp(RemoteApp):
             page = partial(StudentApp._design_page, design=design)
             routes["design"] = Route(page, "f", "Design round", about)
         self.routes = routes | OPEN_TO_STUDENTS
+        for lobby in self.pages:
+            if isinstance(lobby, LobbyPage):
+                lobby.action_move(0)  # the menu may have grown shorter under its cursor
 
     def home(self) -> Page:
         return LobbyPage(self.room, self.student)

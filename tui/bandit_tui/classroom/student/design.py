@@ -45,7 +45,7 @@ TRY = key("enter", "try", "try", "Try it on the practice luck", button="try it")
 HAND_IN = key("tab", "hand_in", "hand in", "Hand it in, in place of any before")
 MORE = key("pageup", "nudge(1)", "more", "Make its first number larger", "pgup", "more")
 LESS = key("pagedown", "nudge(-1)", "less", "Make its first number smaller", "pgdn", "less")
-OTHER = key("down", "move(1)", "others", "Take another formula from the list", "↑↓", "")
+OTHER = key("down", "other(1)", "others", "Take another formula from the list", "↑↓", "")
 HELP = key("f1", "app.help", "help", "Show the help")
 
 
@@ -66,7 +66,7 @@ class DesignPage(ListPage):
         "horizon and arms; + - * / ^; sqrt, ln, exp, abs, min and max; and the random numbers "
         "uniform(), normal() and beta(a, b)."
     )
-    KEYS = keymap(TRY, HAND_IN, LESS, MORE, OTHER, HELP)
+    KEYS = keymap(TRY, HAND_IN, LESS, MORE, OTHER, key("up", "other(-1)"), HELP)
 
     def __init__(self, room: Room, design: Design, student: Student) -> None:
         self.designs, self.records = room.designs, room.records
@@ -147,7 +147,9 @@ class DesignPage(ListPage):
         box = canvas.part(0, 1 + gap, None, 3)
         state = self._state()
         title = "Toss the highest" if self.narrow else "Toss the coin with the highest"
-        self.fields[0].draw(box.box(title, state, "accent").part(0, 0, None, 1), 0, focused=True)
+        self.fields[0].draw(
+            box.box(title, state, "accent").part(0, 0, None, 1), 0, focused=not self.touch
+        )
         (status, ink), y = self._status(), 4 + gap
         lines = canvas.part(1, 0, canvas.width - 1)
         lines.paragraph(y, status, ink)
@@ -222,10 +224,15 @@ class DesignPage(ListPage):
         self._take(nudged(self.formula, by))
         self.action_try()
 
-    def action_move(self, by: int) -> None:
-        super().action_move(by)
-        self._take(self.formulas[self.cursor])
+    def action_other(self, by: int) -> None:
+        self._swap(self.formulas[(self.cursor + by) % self.count])
 
     def action_open(self) -> None:
-        self._take(self.formulas[self.cursor])
+        self._swap(self.formulas[self.cursor])
         self.action_try()
+
+    def _swap(self, formula: str) -> None:
+        """What was being typed stays in the list."""
+        if self.formula and self.formula not in self.formulas:
+            self._keep(self.formula)
+        self._take(formula)

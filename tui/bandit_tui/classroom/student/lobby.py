@@ -22,42 +22,43 @@ class LobbyPage(MenuPage):
         self.room, self.student = room, student
         self.cursor = int(room.round is None)
 
-    def on_resume(self) -> None:
-        """A question that has ended is off the menu."""
-        self.action_move(0)
-
     def status(self) -> Span:
         round, design = self.room.round, self.room.designs.latest
         if design and design.open and (round is None or round.state == "revealed"):
             handed_in = self.student in design.submissions
             return "Your formula is in." if handed_in else "A design round is open.", "accent"
         if round is None:
-            return "No round yet. Practise until one starts.", "muted"
-        news = {
-            "open": "is open. Press r to play it."
-            if not round.finished(self.student)
-            else "is open.",
-            "closed": "is closed. The reveal comes next.",
-            "revealed": "is revealed. Press r to see it.",
-        }
-        return f"Round {round.number} {news[round.state]}", "accent"
+            news, advice = "No round yet.", "Practise until one starts."
+        else:
+            news = f"Round {round.number} is {round.state}."
+            advice = {
+                "open": "" if round.finished(self.student) else "Press r to play it.",
+                "closed": "The reveal comes next.",
+                "revealed": "Press r to see it.",
+            }[round.state]
+        brief = self.narrow or self.touch or not advice
+        return news if brief else f"{news} {advice}", "accent" if round else "muted"
 
     def draw(self, canvas: Canvas) -> None:
         if not (self.narrow or self.touch or isinstance(self.app.options, BrowserOptions)):
             canvas.centre(canvas.height - 1, (DROPPED, "muted"))
             canvas = canvas.part(0, 0, None, canvas.height - 1)
+        # A listed student has the code on paper, and neighbours needn't read it.
         large = canvas.height >= 2 * self.count + 18
-        scale = 2 if large else 1
+        scale = 0 if self.room.roster.listed else 2 if large else 1
         rows = self.item_rows(canvas.middle(64).part(1, 3 * scale + 5))
         spare = canvas.height >= 3 * scale + rows + 9
-        height = 3 * scale + 3 + spare
+        height = 3 * scale + 3 + (spare and scale > 0)
         body = canvas.middle(64, height + rows + 2 + 3 * spare)
         body.centre(0, ("Welcome, ", "muted"), (self.student.name, "bold"))
         card = body.part(0, 1 + spare, None, height).box(
             "Your personal code", (self.student.code, "accent bold")
         )
-        draw_large(card, spare, self.student.code, scale, "accent")
+        if scale:
+            draw_large(card, spare, self.student.code, scale, "accent")
         use = "it's your password" if self.narrow else "from now on it is your password"
-        card.centre(card.height - 1, (f"Write it down: {use}.", "muted"))
+        card.centre(
+            card.height - 1, (f"{'Write it down' if scale else 'Keep it safe'}: {use}.", "muted")
+        )
         body.centre(height + 1 + 2 * spare, self.status())
         self.draw_items(body.part(1, height + 2 + 3 * spare))

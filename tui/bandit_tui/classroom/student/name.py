@@ -19,7 +19,7 @@ class NamePage(QuestionPage):
     def _ask_name(self) -> None:
         self.taken = ""  # the name whose personal code is being asked for
         about = "Write it as your teacher knows it, in any script."
-        self.ask("What is your name?", about, Field("Your name", limit=LONGEST_NAME))
+        self.ask("What is your name?", about, Field("Your name", limit=self.admission.longest_name))
 
     def _ask_code(self, name: str) -> None:
         mistake = "That is not the personal code of this name." if self.taken else ""

@@ -13,7 +13,7 @@ from bandit_tui.ui.canvas import Canvas, Span, fit
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, draw_title
 
-TIME = 12  # columns for a time
+TIME, DATE, FIGURES = 12, 6, 14  # columns for a time, for its date alone, and for two tallies
 MARKS: dict[bool | None, Span] = {True: ("✓", "good"), False: ("×", "bad"), None: ("·", "muted")}
 
 
@@ -65,37 +65,38 @@ class HomeworkPage(ConsolePage, ListPage):
         self.cursor = self.students.index(chosen) if chosen in self.students else 0
 
     def _columns(self, width: int) -> tuple[int, int, int]:
-        """The name's width, each lesson's, and how many lessons there is room for."""
-        room = width - TIME - 17
-        each = 12 if room >= 24 + 12 * len(self.lessons) else 3
-        shown = min(len(self.lessons), (room - 14) // each)
-        return room - each * shown, each, shown
+        """The widths of the name, of each lesson, and of the time, which may be only a date."""
+        count = len(self.lessons)
+        time = TIME if width - FIGURES - TIME - 3 * count >= 18 else DATE
+        room = width - FIGURES - time
+        each = min((room - 26) // count, 12) if room - 26 >= 7 * count else 3
+        return max(room - each * count, 12), each, time
 
     def draw(self, canvas: Canvas) -> None:
         begun = sum(bool(self.room.homework.of(student)) for student in self.students)
         corner = f"{begun} of {self.count} have begun", "accent bold"
         draw_title(canvas, "Homework", "steps done in each lesson", corner)
         head = canvas.part(2, 2, canvas.width - 4, 1)
-        left, each, shown = self._columns(head.width)
-        for place, lesson in enumerate(self.lessons[:shown]):
+        left, each, time = self._columns(head.width)
+        for place, lesson in enumerate(self.lessons):
             title = fit(f"{place + 1} {lesson.name}", each - 1) if each > 3 else str(place + 1)
             head.write(left + each * place, 0, (title, "muted"))
-        head.right(0, (f"{'steps':>7} {'right':>7}  {'last worked':>{TIME}}", "muted"))
+        head.right(0, (f"{'steps':>6}{'right':>6}  {'latest':>{time}}", "muted"))
         self.draw_items(canvas.part(0, 3, None, canvas.height - 4))
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
         student, homework = self.students[item], self.room.homework
-        left, each, shown = self._columns(canvas.width)
+        left, each, time = self._columns(canvas.width)
         name, done = fit(self.roster.shown_name(student), left - 2), self._done(student)
         canvas.write(0, 0, (name, "bold" if item == self.cursor else ""))
-        for place, lesson in enumerate(self.lessons[:shown]):
+        for place, lesson in enumerate(self.lessons):
             canvas.write(left + each * place, 0, *_progress(done[place], len(lesson.steps), each))
         work = (step for steps in homework.of(student).values() for step in steps.values())
         marks = [step.correct for step in work if step.correct is not None]
         right = f"{sum(marks)}/{len(marks)}" if marks else ""
         when = local_time(homework.latest(student))
         steps = f"{sum(done)}/{self.steps}"
-        canvas.right(0, f"{steps:>7} {right:>7}  ", (f"{when:>{TIME}}", "muted"))
+        canvas.right(0, f"{steps:>6}{right:>6}  ", (f"{when[:time]:>{time}}", "muted"))
 
     def action_sort(self) -> None:
         self.by_progress, self.students = not self.by_progress, []

@@ -34,7 +34,7 @@ def draw_joining(canvas: Canvas, address: Address, roster: Roster, ascii: bool) 
     ]
     words = foot = canvas
     if address.web:
-        modules = address.web.qr("" if roster.listed else roster.join_code)
+        modules = address.web.qr(roster.link_code)
         width, bottom = _draw_qr(canvas, modules, ascii)
         words = canvas.part(0, 0, canvas.width - width)
         foot = canvas if bottom + sum(bool(text) for text, _ in notes) <= canvas.height else words

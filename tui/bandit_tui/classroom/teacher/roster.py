@@ -64,6 +64,8 @@ class RosterPage(ConsolePage, ListPage):
     def _status(self, student: Student) -> Span:
         if student.removed:
             return "× removed", "bad"
+        if self.roster.keeps_out(student):
+            return "× not on the list", "bad"
         if student in self.roster.present:
             return "● here", "good"
         return "○ code reset" if student.reset else "○ away", "muted"
