@@ -1,65 +1,93 @@
-"""How long the lessons' experiments take, and how a class in the heaviest lesson feels.
+"""How soon the lessons show a picture, what they cost to run and draw, and how a class feels.
 
-uv run python benchmarks/lessons.py [experiments|class] [--students N] [--lesson race|limits]
+uv run python benchmarks/lessons.py first|experiments|drawing|class [--students N] [--lesson NAME]
 """
 
 import argparse
 import asyncio
 import os
 import random
+import tempfile
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 
 from bandit_tui.features.lessons import catalogue
+from bandit_tui.features.lessons.attempt import Attempt
 from bandit_tui.features.lessons.experiments import games
-from bandit_tui.features.lessons.lesson import Lesson, read_lesson
+from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.runner import ExperimentRunner
+from bandit_tui.features.lessons.view import Phase, StepView
+from bandit_tui.ui.canvas import Canvas
 from classroom_clients import Client, serving, spread
 
 LEFT, RIGHT, ENTER = "\x1b[D", "\x1b[C", "\r"
 
 
 def course() -> list[Lesson]:
-    return [read_lesson(path) for path in sorted(catalogue.COURSE.glob("*.toml"))]
+    return [*map(catalogue.opened, catalogue.entries())]
 
 
-def compile_all() -> None:
+async def first_pictures() -> None:
+    """Each step in a new child with an empty compile cache, until there is something to draw."""
+    print("lesson        seconds to each step's first picture (and the child's CPU seconds)")
     for lesson in course():
+        times = []
         for step in lesson.steps:
-            step.experiments[step.start].run()
+            with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+                runner, experiment = ExperimentRunner(), step.experiments[step.start]
+                began, spent = perf_counter(), sum(os.times()[2:4])
+                running = asyncio.create_task(runner.findings(experiment))
+                while not (running.done() or runner.preview(experiment)):
+                    await asyncio.sleep(0.01)
+                seconds = perf_counter() - began
+                running.cancel()
+                await asyncio.wait([running])
+                runner.close()
+            times.append(f"{seconds:5.2f} ({sum(os.times()[2:4]) - spent:.2f})")
+        print(f"{lesson.name:<12}", *times, flush=True)
 
 
-async def experiments() -> None:
-    """Every knob setting with nothing remembered, and a lesson's first from a cold start."""
-    print("lesson        settings   median   slowest   all   first, with a new child")
+def experiments() -> None:
+    """Every knob setting, compiled, with nothing remembered."""
+    print("lesson        settings   median   slowest   all, in CPU seconds")
     for lesson in course():
         seconds = []
         for step in lesson.steps:
+            step.experiments[step.start].run()
             for experiment in step.experiments.values():
                 games._results.clear()
-                began = perf_counter()
+                began = process_time()
                 experiment.run()
-                seconds.append(perf_counter() - began)
-        runner, first, began = ExperimentRunner(), lesson.steps[0], perf_counter()
-        await runner.findings(first.experiments[first.start])
-        cold = perf_counter() - began
-        runner.close()
+                seconds.append(process_time() - began)
         print(
-            f"{lesson.name:<14}{len(seconds):>8}{median(seconds):>7.2f} s{max(seconds):>8.2f} s"
-            f"{sum(seconds):>6.1f} s{cold:>8.2f} s"
+            f"{lesson.name:<14}{len(seconds):>8}{median(seconds):>9.2f}{max(seconds):>10.2f}"
+            f"{sum(seconds):>6.1f}"
         )
+
+
+def drawing(students: int) -> None:
+    """A step's answer, for the first learner to reach it and for each of the rest."""
+    first, rest = [], []
+    for step in (step for lesson in course() for step in lesson.steps):
+        findings = step.experiments[step.start].run()
+        for student in range(students):
+            view, began = StepView(Attempt(step), phase=Phase.ANSWER), process_time()
+            view.attempt.take(step.start, findings)
+            view.draw(Canvas(98, 28))
+            (rest if student else first).append(1000 * (process_time() - began))
+    print(f"CPU ms for the first learner {median(first):.2f}, and each other {median(rest):.2f}")
 
 
 def keys_through(lesson: Lesson, number: int) -> list[tuple[str, str]]:
     """Keys that take a lesson and visit every setting, each with text that it brings up."""
     keys = [("l", "predict, try it"), (str(number), "step 1 of")]
     for done, step in enumerate(lesson.steps, 1):
-        (knob,) = step.knobs.values()
+        knob = next(iter(step.knobs.values()))
         last = len(knob.values) - 1
         keys.append(("1", f"[{knob.shown[knob.start]}]"))
         keys += [(LEFT, f"[{knob.shown[at]}]") for at in reversed(range(knob.start))]
         keys += [(RIGHT, f"[{knob.shown[at + 1]}]") for at in range(last)]
-        onward = f"step {done + 1} of" if done < len(lesson.steps) else "Lesson done"
+        onward = f"step {done + 1} of" if done < len(lesson.steps) else "Read more"
         keys += [
             (ENTER, ". As the knobs" if knob.start < last else ". The answer"),
             (ENTER, onward),
@@ -89,13 +117,16 @@ async def whole_class(count: int, name: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", nargs="?", choices=["experiments", "class"], default="experiments")
+    parser.add_argument("what", choices=["first", "experiments", "drawing", "class"])
     parser.add_argument("--students", type=int, default=30)
     parser.add_argument("--lesson", choices=["limits", "race"], default="race")
     options = parser.parse_args()
-    compile_all()
     if options.what == "class":
         asyncio.run(whole_class(options.students, options.lesson))
+    elif options.what == "first":
+        asyncio.run(first_pictures())
+    elif options.what == "drawing":
+        drawing(options.students)
     else:
-        asyncio.run(experiments())
+        experiments()
     print(f"Load average {os.getloadavg()[0]:.1f}")

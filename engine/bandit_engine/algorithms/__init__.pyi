@@ -15,6 +15,7 @@ from .formulas.templates import fill as fill
 from .formulas.templates import replace_blanks as replace_blanks
 from .formulas.templates import substitute as substitute
 from .formulas.templates import value_text as value_text
+from .gittins import GittinsIndices as GittinsIndices
 from .line_ups import able as able
 from .line_ups import lab_line_up as lab_line_up
 from .line_ups import line_up as line_up
@@ -23,6 +24,7 @@ from .linear import weights_of as weights_of
 from .moment import Moment as Moment
 from .moment import chance_text as chance_text
 from .moment import count_text as count_text
+from .optimal import Optimal as Optimal
 from .person import PERSON as PERSON
 from .players import Player as Player
 from .players import distinct as distinct
@@ -31,6 +33,7 @@ from .players import player as player
 from .players import sweep as sweep
 from .players import written as written
 from .registry import ALGORITHMS as ALGORITHMS
+from .solver import too_large as too_large
 from .solver import unsolvable as unsolvable
 from .thompson import Thompson as Thompson
 from .thompson import beta_belief as beta_belief

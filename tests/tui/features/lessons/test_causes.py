@@ -179,7 +179,7 @@ def test_4_2_ucb_never_gives_up_on_a_coin_but_returns_ever_more_rarely():
         assert 0.5 < pulls / (2 * log(30_000) / gap**2) < 1
 
 
-def test_4_2_ucb_with_as_small_a_bonus_does_as_well_as_the_index_policy():
+def test_4_2_ucb_with_as_small_a_bonus_does_as_well_as_ucb_horizon():
     assert loss(FIVE, "ucb:c=1", 10_000, 40) == approx(loss(FIVE, "ucb-horizon", 10_000, 40), 0.05)
 
 

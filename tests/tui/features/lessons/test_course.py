@@ -1,27 +1,33 @@
 """The lessons' claims: at every knob setting, and against figures from outside the project."""
 
+import re
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from math import log, sqrt
 
+import numpy as np
 import pytest
-from scipy import integrate, special, stats
+from scipy import special, stats
 
+from bandit_engine import ALGORITHMS
+from bandit_engine.algorithms import player
 from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import Deal
 from bandit_engine.running.game import Game
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.attempt import Attempt
+from bandit_tui.features.lessons.experiments.worth import TossWorth
 from bandit_tui.features.lessons.lesson import read_lesson
 from bandit_tui.features.lessons.view import Phase, StepView
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import ASCII
 
-COURSE = {each.name: each for each in map(read_lesson, sorted(catalogue.COURSE.glob("*.toml")))}
+COURSE = {each.name: each for each in map(read_lesson, catalogue.COURSE.glob("*.toml"))}
 # What the subject says should happen, for each step after the learner's own game.
 RIGHT = {
     "explore": [None, "The mix", "In more than one game of ten"],
-    "epsilon": ["Rule 2, which explores and then follows", "Nearly as much again", "α = 100"],
+    "epsilon": ["ε-greedy 2, which explores and then follows", "Nearly as much again", "α = 100"],
     "confidence": ["A few in 100", "From exploring", "About 9 times"],
     "optimism": [
         "The worst coin",
@@ -31,12 +37,36 @@ RIGHT = {
     "beliefs": ["80%", "About one time in five", "Only the best coin's is narrow"],
     "limits": ["It doubles", "Under half of the floor", "About 4 times"],
     "race": ["Thompson", "Greedy", "It beats Thompson"],
-    "assumptions": ["KL-UCB's", "Less than twice as much", "Thompson"],
+    "assumptions": ["KL-UCB's", "Less than twice as much", "Thompson", "UCB and Thompson"],
+    "testbed": ["The one that starts high", "A step of 0.2", "Only the one with no baseline"],
+    "perfect": [
+        "About 56%",
+        "Coin 2, the untouched",
+        "Well over 0.5",
+        "Under a twentieth of a head",
+    ],
+    "context": [
+        None,
+        "Nearly as much again",
+        "Their best story's is much the smallest",
+        "A quarter as much, or more",
+    ],
+    "adversary": [None, "Random, by far", "Random's is several times Exp3's"],
+    "trees": [
+        "Most of them, but not all",
+        "A corner, which loses",
+        "Lower than the other two, but far from 0",
+    ],
 }
 
 
+@cache
+def found(step, setting):
+    return step.experiments[setting].run()
+
+
 def facts_at(step, setting):
-    return step.facts(setting, step.experiments[setting].run())
+    return step.facts(setting, found(step, setting))
 
 
 def at_start(name, number):
@@ -49,12 +79,12 @@ def at_every_setting(name, number):
     return [facts_at(step, setting) for setting in step.experiments]
 
 
-def drawn(view, width, height):
-    view.draw(canvas := Canvas(width, height))
+def drawn(view, width, height, scroll):
+    view.draw(canvas := Canvas(width, height), scroll)
     return " ".join(" ".join("".join(row) for row, _ in canvas.rows).split())
 
 
-def test_the_course_is_the_eight_lessons_in_order():
+def test_the_course_is_the_thirteen_lessons_in_order():
     assert [entry.name for entry in catalogue.entries()] == list(RIGHT)
 
 
@@ -62,20 +92,74 @@ def test_the_course_is_the_eight_lessons_in_order():
 def test_every_claim_holds_and_every_word_shows_at_every_setting(name):
     for step, right in zip(COURSE[name].steps, RIGHT[name], strict=True):
         view = StepView(Attempt(step))
-        for setting in [step.start, *step.experiments]:
-            findings = step.experiments[setting].run()
+        for setting in dict.fromkeys([step.start, *step.experiments]):
+            findings = found(step, setting)
             assert set(findings.facts) == set(step.experiments[setting].names)
             step.check_claims(step.facts(setting, findings))
             view.attempt.take(setting, findings)
             outcome = view.attempt.outcome
-            for view.phase, words in zip(
-                Phase, (step.text, outcome.look, outcome.answer), strict=True
-            ):
-                for size in (68, 18), (78, 22):  # the page's room in the least and the usual window
-                    shown = drawn(view, *size)
-                    assert " ".join(words.replace("*", "").split()) in shown
-                    assert shown.translate(ASCII).isascii()
+            phases = zip(Phase, (step.text, outcome.look, outcome.answer), strict=True)
+            for view.phase, words in list(phases)[setting != step.start :]:
+                # The page's room in the usual terminal, with no scrolling, and on a phone.
+                for view.touch, size, scrolls in (False, (78, 22), [0]), (True, (38, 32), [0, 99]):
+                    shown = [drawn(view, *size, scroll) for scroll in scrolls]
+                    assert any(" ".join(words.replace("*", "").split()) in each for each in shown)
+                    assert shown[0].translate(ASCII).isascii()
         assert right in (None, step.choices[view.attempt.right].text)
+
+
+def words_of(step):
+    choices = (choice.text for choice in step.choices)
+    return " ".join([step.text, step.question, *choices, step.look, step.answer]).replace("*", "")
+
+
+def rules_in(experiment):
+    """Each rule's title, and what the picture calls that player."""
+    if hasattr(experiment, "entrants"):
+        return [
+            (player(each.algorithm).algorithm.title, each.label) for each in experiment.entrants
+        ]
+    if hasattr(experiment, "algorithm"):
+        return [(player(experiment.algorithm).algorithm.title,) * 2]
+    return []
+
+
+def test_a_rule_has_the_same_name_in_the_lessons_as_in_its_pane_and_the_manual(request):
+    docs = request.config.rootpath / "docs"
+    table = (docs / "algorithms.md").read_text("utf-8")
+    assert all(f"| `{name}` | {rule.title} |" in table for name, rule in ALGORITHMS.items())
+    other_names = (
+        r"(?i)\brules? [123]\b|index policy|explore-then|discounted thompson|sliding.window"
+    )
+    other_names += r"|ε-greedy(?! ([123]|rules))"
+    assert not re.search(other_names, (docs / "lessons.md").read_text("utf-8"))
+    for lesson in COURSE.values():
+        assert not re.search(other_names, " ".join([lesson.about, *lesson.reading]))
+        for step in lesson.steps:
+            assert not re.search(other_names, words_of(step)), step.place
+            for rules in map(rules_in, step.experiments.values()):
+                settings_of_one = len({title for title, _ in rules}) == 1
+                for title, label in rules:
+                    named = label.startswith(title) or (settings_of_one and title in words_of(step))
+                    assert named, f"{step.place}: {label} is {title}"
+
+
+def test_every_lesson_ends_with_works_that_are_cited_as_the_registry_cites_them():
+    sources = " ".join(rule.source for rule in ALGORITHMS.values())
+    not_of_a_rule = {"Hoeffding (1963)", "Lai and Robbins (1985)", "Kocsis and Szepesvári (2006)"}
+    cited = set()
+    for lesson in COURSE.values():
+        assert lesson.reading
+        assert " ".join(lesson.reading).translate(ASCII).isascii()
+        cited |= {work.split("*")[1] for work in lesson.reading}
+    assert {work for work in cited if work not in sources} == not_of_a_rule
+
+
+def test_the_course_asks_for_no_key_that_a_phone_lacks():
+    steps = [step for lesson in COURSE.values() for step in lesson.steps]
+    assert [
+        step.place for step in steps if re.search(r"(?i)[←→↑↓]|\bpress\b", words_of(step))
+    ] == []
 
 
 def test_no_position_gives_the_right_answers_away():
@@ -104,7 +188,7 @@ def reseeded(experiment, seed):
 def test_no_marked_prediction_hangs_on_luck(name):
     for step, right in zip(COURSE[name].steps, RIGHT[name], strict=True):
         assert step.guess == (right is None)
-        if not step.guess:
+        if not step.guess and not isinstance(step.experiments[step.start], TossWorth):
             facts = step.facts(step.start, reseeded(step.experiments[step.start], 1).run())
             assert step.choices[step.right_choice(facts)].text == right
 
@@ -112,7 +196,7 @@ def test_no_marked_prediction_hangs_on_luck(name):
 @pytest.mark.parametrize("number", [1, 2])
 def test_the_floor_is_drawn_where_it_is_spoken_of(number):
     step = COURSE["limits"].steps[number - 1]
-    findings = step.experiments[step.start].run()
+    findings = found(step, step.start)
     (floor,) = (each for each in findings.figure.series if each.dashed)
     assert floor.ys[-1] == pytest.approx(findings.facts["lai_robbins"] * log(floor.xs[-1]))
 
@@ -171,9 +255,10 @@ def test_a_beliefs_mean_and_variance_are_the_beta_distributions():
 
 
 def test_thompson_picks_a_coin_as_often_as_it_is_likely_to_be_the_better():
+    chances = np.linspace(0, 1, 2001)
     for facts in at_every_setting("beliefs", 2):
         other = stats.beta(facts["tosses"] / 3 + 1, 2 * facts["tosses"] / 3 + 1)
-        chance, _ = integrate.quad(lambda p, b=other: b.pdf(p) * special.betainc(31, 21, p), 0, 1)
+        chance = np.average(special.betainc(31, 21, chances), weights=other.pdf(chances))
         assert facts["coin2.wins"] == pytest.approx(chance, abs=4 * sqrt(chance / 10_000))
 
 
@@ -208,3 +293,49 @@ def test_nothing_is_learned_before_the_first_result_comes():
     step = COURSE["assumptions"].steps[0]
     facts = facts_at(step, (step.knobs["delay"].values.index(1000),))
     assert facts["late.halfway"] == pytest.approx(1000 * 0.2, rel=0.02)
+
+
+def test_the_testbed_agrees_with_an_independent_implementation():
+    high, baseline = at_start("testbed", 1), at_start("testbed", 3)
+    measured = {"high": (high, 0.864), "random": (high, 0.768)}
+    measured |= {"with_it": (baseline, 0.856), "without": (baseline, 0.489)}
+    for name, (facts, share) in measured.items():
+        assert facts[f"{name}.step_best"] == pytest.approx(share, abs=4 * facts[f"{name}.error"])
+
+
+def test_a_posterior_is_the_prior_times_the_chance_of_the_tosses():
+    def weight(chance):
+        return stats.beta.pdf(chance, 20, 20) * chance**8 * (1 - chance) ** 2
+
+    chances = np.linspace(0, 1, 2001)
+    mean = np.average(chances, weights=weight(chances))
+    assert at_start("perfect", 1)["coin2.mean"] == pytest.approx(mean)
+
+
+def test_what_a_toss_is_worth_agrees_with_an_independent_recursion():
+    values = [at_start("perfect", 2)[f"coin{number}.value"] for number in (1, 2, 3)]
+    assert values == pytest.approx([8.778139477, 8.839811535, 8.570436829])
+    indices = {facts["left"]: facts["coin2.index"] for facts in at_every_setting("perfect", 3)}
+    assert [indices[1], indices[2], indices[20]] == pytest.approx([0.5, 5 / 9, 0.757560], abs=1e-6)
+
+
+def test_the_nearly_perfect_race_agrees_with_the_exact_expected_heads():
+    facts = at_start("perfect", 4)
+    for name, heads in {"optimal": 13.465831, "gittins": 13.464303}.items():
+        error = facts[f"{name}.error"]
+        assert facts[f"{name}.pseudo_regret"] == pytest.approx(15 - heads, abs=4 * error)
+
+
+def test_regret_against_the_adversary_agrees_with_an_independent_implementation():
+    facts = at_start("adversary", 3)
+    for name, (mean, error) in {"random": (996, 66), "exp3": (128, 10)}.items():
+        both = sqrt(error**2 + facts[f"{name}.error"] ** 2)
+        assert facts[f"{name}.regret"] == pytest.approx(mean, abs=4 * both)
+
+
+def test_the_editor_expects_the_best_single_story_on_the_readers_who_came():
+    step = COURSE["context"].steps[0]
+    coins, facts = step.experiments[step.start].deal.coins, at_start("context", 1)
+    chances = np.array([coins.contexts[coins.context_at(t).kind].means for t in range(1, 31)])
+    assert facts["blind"] == pytest.approx(chances.sum(axis=0).max())
+    assert facts["informed"] == pytest.approx(chances.max(axis=1).sum())

@@ -14,8 +14,6 @@ from bandit_tui.features.replay.page import ReplayPage
 from driving import SIZES, running
 
 TOSSES = "123" + "2" * 17
-# The keys of the right predictions. The very first is a guess, which is not marked.
-RIGHT = ["131", "213", "213", "313", "231", "312", "521", "234"]
 
 
 @pytest.fixture(autouse=True)
@@ -23,20 +21,62 @@ def seed(monkeypatch):
     monkeypatch.setattr("bandit_tui.features.common.saved_game.fresh_seed", lambda: 7)
 
 
-@pytest.mark.parametrize("number", range(1, 9))
-async def test_a_lesson_can_be_completed_with_every_prediction_right(number):
-    async with running(lambda app: LearnPage()) as app:
-        await app.press(str(number))
-        for step, choice in enumerate(RIGHT[number - 1], 1):
-            assert f"step {step} of 3" in app.text
-            await app.press(choice, *TOSSES * ((number, step) == (1, 1)))
-            assert "press enter for the answer" in app.prose
-            await app.press("enter")
-            assert ("✓ Right" in app.text) == ((number, step) != (1, 1))
-            await app.press("enter")
-        marked = 2 if number == 1 else 3
-        assert f"Lesson done, with {marked} of {marked} predictions right." in app.prose
-        assert "1 of 8 done" in app.text
+@pytest.mark.parametrize(
+    ("title", "right", "tosses"),
+    [
+        ("Who is asking", ["Yes", "Nearly as", "smallest", "A quarter"], 30),
+        ("An adversary", ["More often", "Random, by", "Random's is"], 45),
+    ],
+)
+async def test_a_lesson_can_be_completed_by_touch_alone(title, right, tosses):
+    async with running(lambda app: LearnPage(), (40, 31), touch=True) as app:
+        await reach(app, title, "later")
+        for step, choice in enumerate(right):
+            await reach(app, choice, "more")
+            for _ in range(0 if step else tosses):
+                app.app.activate("toss(0)")
+            await app.settle()
+            await app.tap("go on")
+            assert app.app.frame.announcement.startswith("✓ Right" if step else "Luck has a say")
+            await app.tap("go on")
+        assert app.prose.startswith("Read more")
+        await app.tap("finish")
+        assert f"Lesson done, with {len(right) - 1} of {len(right) - 1} predictions" in app.prose
+        assert "1 of 13 done" in app.text
+
+
+async def reach(app, label, onward):
+    for _ in range(10):
+        if any(label in link.label for link in app.canvas.links):
+            break
+        await app.tap(onward)
+    await app.tap(label)
+
+
+@pytest.mark.parametrize("size", [(40, 36), (95, 20)])
+async def test_on_a_phone_both_knobs_turn_by_a_tap(size):
+    async with running(lambda app: LearnPage(), size, touch=True) as app:
+        app.check_snapshot("lessons")
+        await app.tap("Beliefs")
+        app.check_snapshot("lesson-question")
+        await app.tap("80%")
+        assert all(len(link.columns) >= 5 for link in app.canvas.links)
+        await app.tap("Heads: 10")
+        await app.tap("Tails: 3")
+        await app.tap("go on")
+        assert "11 / 15 = 73%" in app.app.frame.announcement
+        app.check_snapshot("lesson-belief")
+
+
+async def test_in_the_least_window_the_words_scroll_both_ways():
+    async with running(lambda app: LearnPage(), (40, 14)) as app:
+        await app.press("5")
+        first = app.text
+        assert "100%: it has never failed" not in first
+        await app.press(*"nnnnn")
+        assert "100%: it has never failed" in app.text
+        await app.press(*"ppp")
+        assert app.text == first
 
 
 async def test_progress_is_remembered_and_a_lesson_opens_where_it_was_left():
@@ -66,7 +106,7 @@ async def test_progress_saved_by_the_first_release_means_the_same():
         app.app.history.remember("lesson assumptions", "101")
         await app.press("down")
         assert "Explore or exploit ● ● ○ predicted 1 of 2" in app.prose
-        assert "When the assumptions fail ● ● ● predicted 2 of 3" in app.prose
+        assert "When the assumptions fail ● ● ● ○ predicted 2 of 3" in app.prose
         await app.press("1")
         assert "step 3 of 3" in app.text
 
@@ -122,7 +162,7 @@ async def test_a_slow_experiment_shows_its_games_so_far_and_keys_still_answer(mo
     async with running(lambda app: LearnPage()) as app:
         await app.pilot.press("2", "1", "enter", "right")
         await app.see("Pseudo-regret in the games so far")
-        assert ("Rule 1:" in app.text, "running…" in app.text) == (True, True)
+        assert ("ε-greedy 1:" in app.text, "running…" in app.text) == (True, True)
         assert "[0.1]" in app.text
         await app.press("escape")
         assert "○ ○ ○" in next(line for line in app.lines if "2  Exploring" in line)
@@ -156,3 +196,5 @@ async def test_the_lessons_look_as_they_did(size):
             app.check_snapshot(f"lesson-{name}")
         await app.press("escape", "8", "1")
         app.check_snapshot("lesson-bars")
+        await app.press("escape", "end", "enter", "2")
+        app.check_snapshot("lesson-tree")

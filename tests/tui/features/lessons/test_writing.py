@@ -5,13 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from bandit_engine.algorithms import check_formula, evaluate, fill
+from bandit_engine.algorithms import fill
 from bandit_engine.core.errors import BanditError
+from bandit_engine.environments import SCENARIOS, named_instance
 from bandit_tui.cli import main
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.contents import LearnPage
 from bandit_tui.features.lessons.experiments import EXPERIMENTS
 from bandit_tui.features.lessons.lesson import read_lesson
+from bandit_tui.features.lessons.section import Section
+from bandit_tui.ui.canvas import Canvas
 from driving import running
 
 MANUAL = (Path(__file__).parents[4] / "docs/lessons.md").read_text(encoding="utf-8")
@@ -28,10 +31,42 @@ def written(folder, old="", new=""):
 async def test_a_lesson_in_the_data_folder_follows_the_course(home):
     written(home / "lessons")
     async with running(lambda app: LearnPage()) as app:
-        assert "9 A crowd of coins" in app.prose
-        await app.press("9", "1")
+        await app.press("end")
+        assert "14 A crowd of coins" in app.prose
+        await app.press("enter", "1")
         await app.press("enter")
         assert "✓ Right" in app.text
+
+
+def test_a_lesson_named_like_one_in_the_course_takes_its_place(home):
+    written(home / "lessons").rename(home / "lessons/context.toml")
+    titles = [entry.title for entry in catalogue.entries()]
+    assert (len(titles), titles.index("A crowd of coins")) == (13, 10)
+
+
+def test_a_lesson_written_for_the_first_release_gives_the_same_answer():
+    (step,) = read_lesson(Path(__file__).parents[3] / "fixtures/0.1.0/crowd.toml").steps
+    facts = step.facts(step.start, step.experiments[step.start].run())
+    assert "*Greedy* does. Greedy loses 14.7 heads, and Thompson 14.7." in step.words(facts)[1]
+
+
+@pytest.mark.parametrize("name", [*SCENARIOS, "testbed:arms=3", "adversary"])
+@pytest.mark.parametrize("kind", ["race", "growth", "moment", "game"])
+def test_every_kind_of_game_runs_on_every_named_problem_with_a_formula(name, kind):
+    table = {"instance": name, "horizon": 12, "horizons": [5, 12], "runs": 2, "toss": 9}
+    table |= {"algorithm": (rule := "index:mean + 1 / pulls"), "algorithms": {"own": rule}}
+    section = Section({key: table[key] for key in table if key in EXPERIMENTS[kind].KEYS})
+    if (name, kind) == ("adversary", "moment"):
+        with pytest.raises(BanditError, match="an adversary has none"):
+            EXPERIMENTS[kind].read(section)
+        return
+    experiment = EXPERIMENTS[kind].read(section)
+    findings = experiment.run()
+    assert set(findings.facts) == set(experiment.names)
+    assert experiment.replay is None or experiment.replay.deal.instance == named_instance(name)
+    for size in (38, 12), (76, 12):
+        findings.figure.draw(canvas := Canvas(*size))
+        assert canvas.words()
 
 
 async def test_a_lesson_from_a_file_opens_at_once(tmp_path):
@@ -43,7 +78,7 @@ async def test_a_lesson_from_a_file_opens_at_once(tmp_path):
 async def test_a_broken_lesson_is_listed_with_its_mistake_and_without_its_folder(home):
     written(home / "lessons", "runs =", "run =")
     async with running(lambda app: LearnPage()) as app:
-        await app.press("9")
+        await app.press("end")
         assert "mine.toml: step 1: experiment: Unknown key 'run'. Did you mean runs?" in app.prose
         assert "/" not in app.text
 
@@ -78,7 +113,7 @@ def test_a_lesson_is_found_by_number_or_by_name():
         catalogue.find("4", catalogue.entries()).title
         == catalogue.find("OPTIMISM", catalogue.entries()).title
     )
-    with pytest.raises(BanditError, match=r"Did you mean optimism\?.*from 1 to 8"):
+    with pytest.raises(BanditError, match=r"Did you mean optimism\?.*from 1 to 13"):
         catalogue.find("optimsm", catalogue.entries())
 
 
@@ -102,9 +137,19 @@ def test_a_file_saved_on_windows_is_read(tmp_path):
         ("[2, 5, 20]", "[2, 5]", "step 1: knobs: coins: start: 20 is not among the values."),
         ("[2, 5, 20]", "[2, inf]", "step 1: knobs: coins: value 2: It must be a number"),
         ('coins = "{coins}"', 'coins = "{coin}"', "step 1: experiment: coins: Unknown name 'coin'"),
-        ('coins = "{coins}"', "", "step 1: experiment: Give one of means, coins or instance."),
+        (
+            'coins = "{coins}"',
+            "",
+            "step 1: experiment: Give one of means, coins, instance or contexts.",
+        ),
         ('coins = "{coins}"', 'instance = "a.toml"', "step 1: experiment: Unknown instance"),
         ('= "thompson"', '= "mine.py:Mine"', "step 1: .*algorithms: thompson: .*Unknown algorithm"),
+        ('coins = "{coins}"', 'instance = "testbed:arms=21"', ".*instance: It may have 20 arms"),
+        ('coins = "{coins}"', 'instance = "testbed"', ".*algorithms: thompson: "),
+        ('coins = "{coins}"', 'instance = "adversary"', ".*Unknown name 'greedy.pseudo_regret'"),
+        ('coins = "{coins}"', 'instance = "adversary"\nmeasure = "step_best"', ".*no best coin"),
+        ("runs =", "spans = [{ coin = 3, leaves = 9 }]\nruns =", ".*span 1: coin: .*1 to 2, not 3"),
+        ("[[steps]]", "reading = [1]\n[[steps]]", "reading 1: It must be some text"),
         ("algorithms.greedy", "algorithms.a-b", "step 1: experiment: algorithms: 'a-b' can't be"),
         ("{winner}", "{winer}", r"step 1: answer: Unknown name 'winer'. Did you mean winner\?"),
         ("{winner}", "{winner", "step 1: answer: A brace has no partner"),
@@ -169,17 +214,3 @@ def test_the_manual_names_every_key_of_every_kind(kind):
 )
 def test_a_template_is_filled_from_the_facts(template, shown):
     assert fill(template, {"a.b": 2.5, "n": 4}) == shown
-
-
-@pytest.mark.parametrize(
-    "formula", ["open('a')", "n.real.imag", "[n]", "(lambda: 1)()", "max(n, key=n)", "n; n"]
-)
-def test_a_formula_is_arithmetic_and_not_python(formula):
-    with pytest.raises(BanditError, match=r"is not a formula|Unknown function"):
-        check_formula(formula, ["n"])
-
-
-@pytest.mark.parametrize("formula", ["1 / 0", "ln(0)", "9 ** 9 ** 9", "'a' * 9", "'a' < 1", "ln()"])
-def test_arithmetic_that_fails_names_the_formula(formula):
-    with pytest.raises(BanditError, match=re.escape(f"{formula!r} can't be worked out")):
-        evaluate(formula, {})

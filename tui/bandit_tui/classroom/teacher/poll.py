@@ -126,7 +126,9 @@ class VotesPage(ConsolePage):
         question, tally = self.question, self.question.tally
         self.room.poll.close(question)
         self.hidden = False
-        self.experiment = LessonPage(replace(question.lesson, steps=[question.step]), lambda: None)
+        self.experiment = LessonPage(
+            replace(question.lesson, steps=[question.step], reading=()), lambda: None
+        )
         self.app.push(self.experiment)
         self.experiment.action_predict(tally.index(max(tally)))
 

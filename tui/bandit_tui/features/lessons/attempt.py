@@ -1,6 +1,7 @@
 """One learner's way through one step: a prediction, the knobs, and what the experiment found."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bandit_engine.running import Reveal
 from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment, Replay
@@ -14,6 +15,15 @@ class Outcome:
     findings: Findings
     look: str
     answer: str
+    right: int | None  # the choice, if this is the setting that the question is about
+
+
+@lru_cache(maxsize=512)
+def _outcome(step: LessonStep, setting: Setting, findings: Findings) -> Outcome:
+    """A class's words are filled in once."""
+    facts = step.facts(setting, findings)
+    right = step.right_choice(facts) if setting == step.start else None
+    return Outcome(setting, findings, *step.words(facts), right)
 
 
 class Attempt:
@@ -59,8 +69,6 @@ class Attempt:
         self.setting = (*self.setting[:knob], position, *self.setting[knob + 1 :])
 
     def take(self, setting: Setting, findings: Findings) -> None:
-        facts = self.step.facts(setting, findings)
-        outcome = Outcome(setting, findings, *self.step.words(facts))
-        if setting == self.step.start:
-            self.right = self.step.right_choice(facts)
-        self.outcome = outcome
+        self.outcome = _outcome(self.step, setting, findings)
+        if self.outcome.right is not None:
+            self.right = self.outcome.right

@@ -25,9 +25,18 @@ class Broken:
 
 
 def entries() -> list[Lesson | Broken]:
-    """The course, then the lessons in the data folder."""
-    folders = COURSE, data_folder() / "lessons"
-    return [_entry(path) for folder in folders for path in sorted(folder.glob("[!.]*.toml"))]
+    """The course, then the lessons in the data folder.
+
+    Progress is kept by name, so a lesson with the name of one in the course takes its place.
+    """
+    own = sorted((data_folder() / "lessons").glob("[!.]*.toml"))
+    named = {name_of(path): path for path in own}
+    course = [named.get(name_of(path), path) for path in sorted(COURSE.glob("*.toml"), key=_number)]
+    return [_entry(path) for path in dict.fromkeys([*course, *own])]
+
+
+def _number(path: Path) -> int:
+    return int(path.name.partition("-")[0])
 
 
 def _entry(path: Path) -> Lesson | Broken:

@@ -1,11 +1,13 @@
 """The list of lessons, with the learner's progress in each."""
 
+from math import ceil
+
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.page import LessonPage
 from bandit_tui.features.lessons.text import dots, draw_lines, wrapped
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
 from bandit_tui.ui.keys import digit_keys, key, keymap
 from bandit_tui.ui.page import ListPage, draw_title
 from bandit_tui.ui.wording import counted
@@ -47,37 +49,60 @@ class LearnPage(ListPage):
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        rows = 2 * self.count if canvas.height >= 2 * self.count + 14 else self.count + 1
-        canvas = canvas.middle(76, rows + 11)
+        """The chosen lesson is described under the list, or beside it on a low screen."""
+        beside = canvas.width >= 78 and canvas.height < self.count + 9
+        rows = 2 * self.count if self.touch or canvas.height >= 2 * self.count + 14 else self.count
+        canvas = canvas.middle(110 if beside else 76, rows + 11)
         lessons = sum(isinstance(entry, Lesson) for entry in self.entries)
         done = f"{lessons - len(self._unfinished())} of {lessons} done"
-        draw_title(canvas, "Learn", "predict, try it, and see why", (done, "muted"))
-        self.draw_items(canvas.part(0, 2, None, canvas.height - 11))
-        entry = self.entries[self.cursor]
-        inside = canvas.part(0, canvas.height - 9, None, 8).box(entry.title)
+        draw_title(
+            canvas, "Learn", "" if self.narrow else "predict, try it, and see why", (done, "muted")
+        )
+        body, entry = (
+            canvas.part(0, 1 + (canvas.height > self.count + 9)),
+            self.entries[self.cursor],
+        )
+        if beside:
+            items, about = body.part(0, 0, 46), body.part(47, 0)
+        else:
+            # A tap opens a lesson at once, so on a phone the room goes to the list.
+            spare = 0 if self.touch else min(body.height - min(rows, 14), 10 if self.narrow else 9)
+            spare = spare if spare >= 6 else 0
+            items = body.part(0, 0, None, body.height - spare)
+            about = body.part(0, items.height + (spare > 7))
+        self.draw_items(items)
+        if about.height:
+            self._draw_about(about.box(entry.title), entry)
+
+    def _draw_about(self, inside: Canvas, entry: Lesson | catalogue.Broken) -> None:
         if isinstance(entry, catalogue.Broken):
             inside.paragraph(0, entry.problem, "bad")
             return
-        top = draw_lines(inside, 0, wrapped(entry.about, inside.width, spaced=False)) + 1
+        top = draw_lines(inside, 0, wrapped(entry.about, inside.width, spaced=False))
+        columns = 2 if inside.width >= 70 else 1
+        rows = ceil(len(entry.steps) / columns)
+        top += top + rows < inside.height
         done_steps = len(catalogue.predictions(self.app.history, entry))
-        rows = max(inside.height - top, 1)
         for number, step in enumerate(entry.steps):
-            mark = dots(number < done_steps, 1)
             x, y = number // rows * inside.width // 2, top + number % rows
-            inside.write(x, y, *mark, (fit(step.title, inside.width // 2 - 3), "muted"))
+            title = fit(step.title, inside.width // columns - 3)
+            inside.write(x, y, *dots(number < done_steps, 1), (title, "muted"))
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
-        entry = self.entries[item]
-        title = (fit(entry.title, 30), "bold" * (item == self.cursor))
+        entry, roomy = self.entries[item], canvas.width >= 60
+        progress: list[Span] = [("has a mistake", "bad")]
+        if isinstance(entry, Lesson):
+            done = len(catalogue.predictions(self.app.history, entry))
+            progress = dots(done, len(entry.steps), " " if canvas.width >= 40 else "")
+            right, marked = catalogue.score(self.app.history, entry)
+            if marked and roomy:
+                canvas.right(0, (f"predicted {right} of {marked}", "muted"))
+        left = (
+            35 if roomy else canvas.width - max(width_of(*progress), 8 if canvas.width >= 40 else 4)
+        )
+        title = (fit(entry.title, left - 4), "bold" * (item == self.cursor))
         canvas.write(0, 0, (f"{item + 1:<3}", "accent bold"), title)
-        if isinstance(entry, catalogue.Broken):
-            canvas.write(35, 0, ("has a mistake", "bad"))
-            return
-        marks = catalogue.predictions(self.app.history, entry)
-        canvas.write(35, 0, *dots(len(marks), len(entry.steps)))
-        right, marked = catalogue.score(self.app.history, entry)
-        if marked:
-            canvas.right(0, (f"predicted {right} of {marked}", "muted"))
+        canvas.write(left, 0, *progress)
 
     def action_pick(self, item: int) -> None:
         if item < self.count:
@@ -90,9 +115,10 @@ class LearnPage(ListPage):
     def _finished(self, lesson: Lesson) -> None:
         left = self._unfinished()
         self.cursor = next((item for item in left if item > self.cursor), (left or [0])[0])
-        onward = "That was the last. Press m for the menu, and try the game again."
+        onward = "That was the last. Go back to the menu, and try the game again."
         if left:
-            onward = f"Press enter for the next: {self.entries[self.cursor].title}."
+            lead = "Next" if self.touch else "Press enter for the next"
+            onward = f"{lead}: {self.entries[self.cursor].title}."
         right, marked = catalogue.score(self.app.history, lesson)
         score = f", with {right} of {counted(marked, 'prediction')} right" if marked else ""
         self.say(f"Lesson done{score}. {onward}")

@@ -28,6 +28,7 @@ from bandit_tui.features.lessons.section import Section, check_name, flag, prose
 
 MAX_BYTES = 100_000
 MAX_STEPS = 8
+LESSON_KEYS = ("title", "about", "reading", "steps")
 STEP_KEYS = "title text question choices guess look answer claims knobs experiment".split()  # noqa: SIM905
 
 Setting = tuple[int, ...]  # each knob's position among its values
@@ -60,6 +61,9 @@ class LessonStep:
     claims: Sequence[str]  # what the answer's words rest on, as formulas
     knobs: Mapping[str, Knob]
     experiments: Mapping[Setting, LessonExperiment]
+
+    def __hash__(self) -> int:
+        return hash(self.place)
 
     @property
     def start(self) -> Setting:
@@ -100,6 +104,7 @@ class Lesson:
     title: str
     about: str
     steps: Sequence[LessonStep]
+    reading: Sequence[str] = ()  # where to read more
 
 
 def knob_facts(knobs: Mapping[str, Knob], setting: Setting) -> Facts:
@@ -114,11 +119,12 @@ def name_of(path: Path) -> str:
 def read_lesson(path: Path) -> Lesson:
     """A message names the file but never its folder, since a student may see it."""
     with at(path.name):
-        top = Section(parse_toml(read_text(path, MAX_BYTES)), ["title", "about", "steps"])
+        top = Section(parse_toml(read_text(path, MAX_BYTES)), LESSON_KEYS)
         title, about = top.text("title", 30), top.text("about", 140)
         places = (f"{path.name}: step {number + 1}" for number in range(MAX_STEPS))
         steps = top.each("steps", lambda table: _step(table, next(places)), 1, MAX_STEPS)
-    return Lesson(name_of(path), title, about, steps)
+        reading = top.each("reading", lambda work: prose(work, 240), 0, 5)
+    return Lesson(name_of(path), title, about, steps, reading)
 
 
 def _step(table: object, place: str) -> LessonStep:

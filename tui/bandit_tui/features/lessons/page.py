@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 
 from bandit_engine.algorithms import player
 from bandit_engine.core import BanditError, at
@@ -12,12 +13,15 @@ from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.attempt import Attempt
 from bandit_tui.features.lessons.lesson import Lesson
+from bandit_tui.features.lessons.reading import ReadingPage
 from bandit_tui.features.lessons.runner import RUNNER
-from bandit_tui.features.lessons.view import Phase, StepView
+from bandit_tui.features.lessons.scrolling import ScrollingPage
+from bandit_tui.features.lessons.text import plain
+from bandit_tui.features.lessons.view import VERDICTS, Phase, StepView
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.ui.canvas import Canvas
-from bandit_tui.ui.keys import Key, digit_keys, key, keymap
-from bandit_tui.ui.page import Page, draw_title
+from bandit_tui.ui.keys import BACK, MENU, Key, digit_keys, key, keymap
+from bandit_tui.ui.page import draw_title
 
 GLANCE_SECONDS = 0.25  # how often a waiting page asks for a preview
 
@@ -42,12 +46,12 @@ class LessonGame(PlayPage):
             super().action_toss(arm)
 
 
-class LessonPage(Page):
+class LessonPage(ScrollingPage):
     app: GameApp
     ABOUT = (
         "Each step asks for a prediction, then runs a real experiment to settle it. A wrong "
         "prediction costs nothing, and teaches the most. Turn the knobs: the picture and the "
-        "numbers in the answer follow. In a chart, a line is named at its end, with its last value."
+        "numbers in the answer follow. In a chart, each line is named with its last value."
     )
     KEYS = keymap(
         key("enter,space", "on", "go on", "Go on"),
@@ -59,6 +63,8 @@ class LessonPage(Page):
         key("left", "turn(-1)"),
         key("w", "watch", "watch", "Watch one game in the replay"),
         key("r,backspace", "previous", "reread", "Go to the page before"),
+        BACK,
+        replace(MENU, button=""),  # so that a phone has one row of buttons
     )
 
     def __init__(self, lesson: Lesson, done: Callable[[], None]) -> None:
@@ -76,6 +82,8 @@ class LessonPage(Page):
         return self.view.attempt
 
     def on_open(self) -> None:
+        for view in self.views:
+            view.touch = self.touch
         self._open(len(catalogue.predictions(self.app.history, self.lesson)) % len(self.views))
 
     def allows(self, action: str) -> bool:
@@ -94,15 +102,30 @@ class LessonPage(Page):
         predict = key("", "", "predict", "Make your prediction", digits)
         return [predict] * self.allows("predict") + super().live_keys()
 
-    def draw(self, canvas: Canvas) -> None:
+    def announcement(self) -> str:
+        outcome = self.attempt.outcome
+        if outcome is None or self.view.phase is not Phase.ANSWER:
+            return ""
+        return f"{VERDICTS[self.attempt.mark][0]}. {plain(outcome.answer)}"
+
+    def draw_from(self, canvas: Canvas, scroll: int | None) -> int:
         canvas = canvas.middle(170, 40)
-        place = (f"step {self.number + 1} of {len(self.views)}", "muted")
-        draw_title(canvas, self.attempt.step.title, self.lesson.title, place)
-        self.view.draw(canvas.part(0, 1))
+        place = f"{self.number + 1} of {len(self.views)}"
+        corner = place if self.narrow else f"step {place}"
+        draw_title(
+            canvas,
+            self.attempt.step.title,
+            "" if self.narrow else self.lesson.title,
+            (corner, "muted"),
+        )
+        return self.view.draw(canvas.part(0, 1), scroll)
+
+    def _turn_to(self, phase: Phase) -> None:
+        self.view.phase, self.scroll = phase, None
 
     def _open(self, number: int) -> None:
         """The experiment starts now, so it is usually ready before the prediction is."""
-        self.number = number
+        self.number, self.scroll = number, None
         self._catch_up()
 
     def _catch_up(self) -> None:
@@ -150,10 +173,12 @@ class LessonPage(Page):
             self._catch_up()
         elif view.phase is Phase.EXPERIMENT:
             if attempt.right is not None:
-                view.phase = Phase.ANSWER
+                self._turn_to(Phase.ANSWER)
                 catalogue.record(self.app.history, self.lesson, self.number, attempt.mark)
         elif self.number + 1 < len(self.views):
             self._open(self.number + 1)
+        elif self.lesson.reading:
+            self.app.switch(ReadingPage(self.lesson, self.done))
         else:
             self.app.pop()
             self.done()
@@ -162,17 +187,20 @@ class LessonPage(Page):
         view, attempt = self.view, self.attempt
         if attempt.prediction is None:
             if view.cursor is None:
-                count = len(attempt.step.choices)
-                raise BanditError(f"Make a prediction first: press 1 to {count}. A guess is fine.")
+                how = "tap one" if self.touch else f"press 1 to {len(attempt.step.choices)}"
+                self.action_scroll(1_000)  # to the choices
+                raise BanditError(f"Make a prediction first: {how}. A guess is fine.")
             attempt.prediction = view.cursor
         if game := attempt.game_to_play:
-            saved_game = SavedGame.new(self.app.history, game.deal.instance, game.deal.horizon)
+            deal, history = game.deal, self.app.history
+            saved_game = SavedGame.new(history, deal.instance, deal.horizon, source=game.source)
             self.app.push(LessonGame(saved_game, self._played))
         else:
-            view.phase = Phase.EXPERIMENT
+            self._turn_to(Phase.EXPERIMENT)
 
     def _played(self, reveal: Reveal) -> None:
-        self.attempt.game, self.view.phase = reveal, Phase.EXPERIMENT
+        self.attempt.game = reveal
+        self._turn_to(Phase.EXPERIMENT)
         self._catch_up()
 
     def action_predict(self, choice: int) -> None:
@@ -184,7 +212,9 @@ class LessonPage(Page):
         view, step = self.view, self.attempt.step
         if view.phase is not Phase.QUESTION:
             view.knob = (view.knob + by) % len(step.knobs)
-        elif view.cursor is None:
+            return
+        self.scroll = None
+        if view.cursor is None:
             view.cursor = 0 if by > 0 else len(step.choices) - 1
         else:
             view.cursor = (view.cursor + by) % len(step.choices)
@@ -201,7 +231,7 @@ class LessonPage(Page):
         if self.view.phase is Phase.QUESTION:
             self._open(self.number - 1)
         else:
-            self.view.phase = Phase(self.view.phase.value - 1)
+            self._turn_to(Phase(self.view.phase.value - 1))
 
     def action_watch(self) -> None:
         if replay := self.attempt.replay:

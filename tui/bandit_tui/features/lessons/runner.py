@@ -1,12 +1,14 @@
 """Where experiments run: one child process, shared by every learner in this one.
 
-A thread would keep the keys waiting while it plays in plain Python.
+A thread would keep the keys waiting while it plays in plain Python. Experiments take turns, a
+stage at a time and the newest first, so that a long one keeps nobody from a first picture.
 """
 
 import asyncio
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterator
 from concurrent.futures import Future
+from functools import lru_cache
 from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
@@ -24,6 +26,8 @@ class ExperimentRunner:
         self._found: OrderedDict[LessonExperiment, Findings] = OrderedDict()
         self._previews: dict[LessonExperiment, Findings] = {}
         self._asked: SimpleQueue[tuple[LessonExperiment, Future[Findings]]] = SimpleQueue()
+        self._waiting: dict[LessonExperiment, list[Future[Findings]]] = {}
+        self._turns: deque[LessonExperiment] = deque()
         self._process = WorkerProcess()
         self._thread = Thread(target=self._take_turns, daemon=True)  # so that no exit waits
 
@@ -35,7 +39,7 @@ class ExperimentRunner:
         return self._previews.get(experiment)
 
     async def findings(self, experiment: LessonExperiment) -> Findings:
-        """Cancelling gives up a place in the queue. What has begun is finished, and remembered."""
+        """An experiment that nobody is waiting for any longer is set aside."""
         if known := self.known(experiment):
             return known
         answer: Future[Findings] = Future()
@@ -50,31 +54,56 @@ class ExperimentRunner:
 
     def _take_turns(self) -> None:
         while True:
-            experiment, answer = self._asked.get()
-            if answer.set_running_or_notify_cancel():
-                try:
-                    answer.set_result(self.known(experiment) or self._run(experiment))
-                except (BanditError, OSError) as error:
-                    answer.set_exception(BanditError(str(error)))
-                self._previews.clear()
+            while not self._turns or not self._asked.empty():
+                experiment, answer = self._asked.get()
+                if experiment not in self._waiting:
+                    self._turns.appendleft(experiment)
+                self._waiting.setdefault(experiment, []).append(answer)
+            self._turn(self._turns.popleft())
 
-    def _run(self, experiment: LessonExperiment) -> Findings:
-        for findings in self._process.stream(stages, experiment):
-            self._previews[experiment] = findings
-        self._found[experiment] = findings
+    def _turn(self, experiment: LessonExperiment) -> None:
+        answers = self._waiting[experiment]
+        outcome: Findings | BanditError | None = self.known(experiment)
+        if outcome is None and not all(answer.cancelled() for answer in answers):
+            try:
+                outcome, finished = self._process.call(_next_stage, experiment)
+            except (BanditError, OSError) as error:
+                outcome = BanditError(str(error))
+            else:
+                if not finished:
+                    self._previews[experiment] = outcome
+                    self._turns.append(experiment)
+                    return
+                self._remember(experiment, outcome)
+        self._previews.pop(experiment, None)
+        for answer in self._waiting.pop(experiment):
+            if outcome is not None and answer.set_running_or_notify_cancel():
+                if isinstance(outcome, BanditError):
+                    answer.set_exception(outcome)
+                else:
+                    answer.set_result(outcome)
+
+    def _remember(self, experiment: LessonExperiment, findings: Findings) -> None:
+        if experiment.SHARED:
+            self._found[experiment] = findings
         if len(self._found) > REMEMBERED:
             self._found.popitem(last=False)
-        return findings
 
 
-def stages(experiment: LessonExperiment) -> Iterator[Findings]:
-    """The first preview, another now and then, and last the findings."""
+def _next_stage(experiment: LessonExperiment) -> tuple[Findings, bool]:
+    """In the child: a preview, or else the findings; and whether it is the findings."""
+    preview = next(_stages(experiment), None) if experiment.SHARED else None
+    return (preview, False) if preview else (experiment.run(), True)
+
+
+@lru_cache(maxsize=REMEMBERED)  # so that each turn goes on from the last
+def _stages(experiment: LessonExperiment) -> Iterator[Findings]:
+    """The first preview, and then another now and then."""
     due = 0.0
     for preview in experiment.previews():
         if monotonic() >= due:
             yield preview
             due = monotonic() + PREVIEW_SECONDS
-    yield experiment.run()
 
 
 RUNNER = ExperimentRunner()

@@ -1,4 +1,4 @@
-"""A lesson's words and knobs."""
+"""A lesson's words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ UNBROKEN = 28  # a stressed stretch this short is a term or a formula, and stays
 NEVER_FIRST = "、。，．・：；？！ー〜…）」』】〕〉》々ぁぃぅぇぉっゃゅょァィゥェォッャュョ.,:;?!)%"
 NEVER_LAST = "（「『【〔〈《("
 
+Lines = Sequence[list[Span]]
 Letter = tuple[str, str]  # what must stay together, and its ink
 
 
@@ -30,6 +31,10 @@ def _stretches(text: str, ink: str) -> Iterator[tuple[str, str, bool]]:
 def spans(text: str, ink: str = "") -> list[Span]:
     """One line, with *this* in bold. After a backslash, a star is only a star."""
     return [(stretch, own_ink) for stretch, own_ink, _ in _stretches(text, ink)]
+
+
+def plain(text: str) -> str:
+    return "".join(stretch for stretch, _, _ in _stretches(text, ""))
 
 
 def _letters(paragraph: str, width: int, ink: str) -> Iterator[Letter]:
@@ -70,7 +75,7 @@ def _merged(letters: Sequence[Letter]) -> list[Span]:
     return [("".join(text for text, _ in run), ink) for ink, run in runs]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def wrapped(text: str, width: int, spaced: bool = True, ink: str = "") -> list[list[Span]]:
     """Lines of `spans`, at most `width` cells wide. A line break begins a paragraph."""
     lines: list[list[Span]] = []
@@ -88,18 +93,5 @@ def draw_lines(canvas: Canvas, y: int, lines: Sequence[Sequence[Span]]) -> int:
     return y + len(lines)
 
 
-def draw_knob(
-    canvas: Canvas, number: int, label: str, values: Sequence[str], at: int, focused: bool
-) -> None:
-    """One row. A click on value i runs the action `set(number, i)`."""
-    x = canvas.write(0, 0, ("▶ " if focused else "  ", "accent bold"), (label, "bold"), " ")
-    for place, value in enumerate(values):
-        ink = "accent bold reverse" if focused else "bold reverse"
-        span = (f"[{value}]", ink) if place == at else (f" {value} ", "muted")
-        end = canvas.write(x, 0, span)
-        canvas.part(x, 0, end - x, 1).link(f"set({number}, {place})", f"{label.strip()}: {value}")
-        x = end + 1
-
-
-def dots(done: int, total: int) -> list[Span]:
-    return [("● " * done, "accent"), ("○ " * (total - done), "faint")]
+def dots(done: int, total: int, gap: str = " ") -> list[Span]:
+    return [(f"●{gap}" * done, "accent"), (f"○{gap}" * (total - done), "faint")]

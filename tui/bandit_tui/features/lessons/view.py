@@ -1,4 +1,4 @@
-"""How a step looks. A small terminal shows one phase at a time; a large one keeps all in view."""
+"""How a step looks. A small screen shows one phase at a time; a large one keeps all in view."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -6,14 +6,18 @@ from enum import Enum
 from bandit_tui.features.common.coin import disc
 from bandit_tui.features.lessons.attempt import Attempt
 from bandit_tui.features.lessons.experiments.base import Findings
-from bandit_tui.features.lessons.text import draw_knob, draw_lines, spans, wrapped
+from bandit_tui.features.lessons.figures.charts import NARROW
+from bandit_tui.features.lessons.knobs import draw_knobs
+from bandit_tui.features.lessons.scrolling import draw_scrolled, scrolled_lines
+from bandit_tui.features.lessons.text import Lines, draw_lines, wrapped
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
 
-WIDE, TALL = 136, 36  # from this size, the words stand beside the experiment
+WIDE, TALL = 136, 36  # from this size, the question stays beside the experiment
+LONG, LOW = 80, 20  # as wide as this and lower, like a phone on its side, it has two columns
 LINE = 88  # longer lines are hard to read
+PICTURE_ROWS, NARROW_PICTURE_ROWS = 8, 14  # the fewest
 
-
-VERDICTS: dict[bool | None, Span] = {
+VERDICTS: dict[bool | None, tuple[str, str]] = {
     True: ("✓ Right", "good bold"),
     False: ("× Not so", "bad bold"),
     None: ("Luck has a say, so your guess isn't marked", "accent bold"),
@@ -27,101 +31,161 @@ class Phase(Enum):
 @dataclass
 class StepView:
     attempt: Attempt
+    touch: bool = False
     phase: Phase = Phase.QUESTION
     cursor: int | None = None  # among the choices
     knob: int = 0
     preview: Findings | None = None  # of the experiment that is running
     problem: str = ""
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, scroll: int | None = None) -> int:
+        """Returns the first row shown. With no `scroll`, the newest words are in view."""
         if canvas.width >= WIDE and canvas.height >= TALL:
-            words = canvas.part(0, 1, min(canvas.width * 2 // 5, 68))
-            y = self._draw_question(words) + 1
-            comment = self._comment(words.width, self.phase)
-            look = self._comment(words.width, Phase.EXPERIMENT)[:-1]
-            if self.phase is Phase.ANSWER and y + len(look) + len(comment) < words.height:
-                y = draw_lines(words, y, look) + 1
-            draw_lines(words, y, comment)
-            self._draw_experiment(canvas.part(words.width + 3, 1, None, canvas.height - 2))
-        elif self.phase is Phase.QUESTION:
-            page = canvas.middle(min(canvas.width - 2, LINE))
-            height = self._draw_question(Canvas(page.width, 0))
-            self._draw_question(page.part(0, (page.height - height + 1) // 3), page.height)
-        else:
-            # Room for the longer comment, so that the picture stays put when the answer comes.
-            width = min(canvas.width - 2, 110)
-            rows = max(6, *(len(self._comment(width, phase)) for phase in Phase))
-            gap = int(canvas.height - rows >= 14)
-            top = canvas.height - rows - gap - (canvas.height > 26)
-            self._draw_experiment(canvas.part(0, 0, None, top))
-            draw_lines(canvas.part(1, 0), top + gap, self._comment(width, self.phase))
+            return self._draw_all(canvas, scroll)
+        sideways = canvas.width >= LONG and canvas.height < LOW
+        if self.phase is Phase.QUESTION:
+            return (self._ask_beside if sideways else self._ask_below)(canvas, scroll)
+        return (self._show_beside if sideways else self._show_above)(canvas, scroll)
 
-    def _draw_question(self, canvas: Canvas, room: int = 1_000) -> int:
-        """Returns the row after it. If room is short, the text gives way to the choices."""
-        step, attempt = self.attempt.step, self.attempt
-        asked = wrapped(step.question, canvas.width, spaced=False, ink="accent bold")
-        room -= len(asked) + len(step.choices) + 1
-        text = wrapped(step.text, canvas.width)
-        if len(text) > room:
-            text = wrapped(step.text, canvas.width, spaced=False)[: max(room, 0)]
-        y = draw_lines(canvas, 0, text)
-        y = draw_lines(canvas, y + 1, asked) + (len(text) < room)
+    def _draw_all(self, canvas: Canvas, scroll: int | None) -> int:
+        words = canvas.part(0, 1, min(canvas.width * 2 // 5, 68))
+        y = draw_lines(words, 0, wrapped(self.attempt.step.text, words.width)) + 1
+        y += self._draw_question(words.part(0, y)) + 1
+        comment = self._comment(words.width, self.phase)
+        look = self._comment(words.width, Phase.EXPERIMENT)[:-1]
+        if self.phase is Phase.ANSWER and y + len(look) + len(comment) < words.height:
+            y = draw_lines(words, y, look) + 1
+        self._draw_experiment(canvas.part(words.width + 3, 1, None, canvas.height - 2))
+        return scrolled_lines(words.part(0, y), comment, scroll or 0, self.touch)
+
+    def _ask_beside(self, canvas: Canvas, scroll: int | None) -> int:
+        left = canvas.width * 4 // 7
+        self._draw_question(canvas.part(left + 3, 1))
+        text = wrapped(self.attempt.step.text, left)
+        return scrolled_lines(canvas.part(0, 1, left), text, scroll or 0, self.touch)
+
+    def _ask_below(self, canvas: Canvas, scroll: int | None) -> int:
+        page = canvas.middle(min(canvas.width - 2 * (canvas.width >= NARROW), LINE))
+        asked = self._draw_question(Canvas(page.width, 0))
+        text = wrapped(self.attempt.step.text, page.width)
+        height = len(text) + 1 + asked
+
+        def draw(whole: Canvas) -> None:
+            top = draw_lines(whole, (whole.height - height + 2) // 3, text)
+            self._draw_question(whole.part(0, top + 1))
+
+        if scroll is None:
+            scroll = 0 if self.cursor is None else height
+        return draw_scrolled(page, height, draw, scroll, self.touch)
+
+    def _show_beside(self, canvas: Canvas, scroll: int | None) -> int:
+        left = canvas.width * 5 // 9
+        self._draw_experiment(canvas.part(0, 0, left))
+        words = canvas.part(left + 2, 0)
+        comment = self._comment(words.width, self.phase)
+        return scrolled_lines(words, comment, scroll or 0, self.touch)
+
+    def _show_above(self, canvas: Canvas, scroll: int | None) -> int:
+        """There is room for the longer comment, so that the picture stays put for the answer."""
+        margin = int(canvas.width >= NARROW)
+        width = min(canvas.width - 2 * margin, 110)
+        comment = self._comment(width, self.phase)
+        rows = max(len(self._comment(width, phase)) for phase in Phase)
+        rows = max(rows, 6 if margin else 12)  # likely, while the experiment is still running
+        least = PICTURE_ROWS if margin else NARROW_PICTURE_ROWS
+        least += self._draw_knobs(Canvas(canvas.width, 0))
+        gap = int(not self.touch and (canvas.height - rows >= 14 or not margin))
+        top = max(canvas.height - rows - gap - margin * (canvas.height > 26), least)
+
+        def draw(whole: Canvas) -> None:
+            self._draw_experiment(whole.part(0, 0, None, top))
+            draw_lines(whole.part(margin, 0), top + gap, comment)
+
+        if scroll is None:
+            scroll = top + gap if self.phase is Phase.ANSWER else 0
+        return draw_scrolled(canvas, top + gap + len(comment), draw, scroll, self.touch)
+
+    def _draw_question(self, canvas: Canvas) -> int:
+        """The question and its choices. Returns the row after them."""
+        step, settled = self.attempt.step, self.attempt.prediction is not None
+        y = draw_lines(canvas, 0, wrapped(step.question, canvas.width, False, "accent bold"))
         for number, choice in enumerate(step.choices):
-            row = canvas.part(0, y + number, None, 1)
-            chosen, settled = number == self.cursor, attempt.prediction is not None
-            ink = "bold" if chosen else "muted" * settled
-            label = (f"{number + 1}  ", "muted" if settled else "accent bold")
-            pointer = ("▶ " if chosen else "  ", "accent bold")
-            row.write(0, 0, pointer, label, *spans(choice.text, ink))
-            row.link(f"predict({number})", f"Predict: {row.part(5, 0).words()}")
-        return y + len(step.choices)
+            y += self.touch or number == 0
+            chosen = number == self.cursor
+            lines = wrapped(
+                choice.text, canvas.width - 5, False, "bold" if chosen else "muted" * settled
+            )
+            label = (str(number + 1), "muted" if settled else "accent bold")
+            canvas.write(0, y, ("▶ " if chosen else "  ", "accent bold"), label)
+            words = canvas.part(5, y, None, len(lines))
+            draw_lines(words, 0, lines)
+            row = canvas.part(0, y, None, len(lines))
+            row.link(f"predict({number})", f"Predict: {words.words()}")
+            y += len(lines)
+        return y
 
-    def _comment(self, width: int, phase: Phase) -> list[list[Span]]:
+    def _comment(self, width: int, phase: Phase) -> Lines:
         attempt = self.attempt
         if phase is Phase.QUESTION or attempt.outcome is None or attempt.right is None:
             return []
         if phase is Phase.EXPERIMENT:
-            prompt: list[Span] = [("Then press ", "muted"), ("enter", "accent bold")]
+            do, button = ("tap", "go on") if self.touch else ("press", "enter")
+            prompt: list[Span] = [(f"Then {do} ", "muted"), (button, "accent bold")]
             return [*wrapped(attempt.outcome.look, width), [*prompt, (" for the answer.", "muted")]]
         if attempt.outcome.setting != attempt.step.start:
             lead = "As the knobs first stood"
         else:
             lead = "This time" if attempt.step.guess else "The answer"
-        verdict = [VERDICTS[attempt.mark], (f". {lead}: ", "muted")]
-        choice = spans(attempt.step.choices[attempt.right].text, "bold")
-        head = [verdict + choice] if width_of(*verdict, *choice) <= width else [verdict, choice]
-        return [*head, *wrapped(attempt.outcome.answer, width)]
+        verdict, ink = VERDICTS[attempt.mark]
+        *above, last = wrapped(verdict, width, ink=ink)
+        head = [*above, [*last, (f". {lead}: ", "muted")]]
+        if width_of(*head[-1]) > width + 1:
+            head[-1:] = [[*last, (".", "muted")], [(f"{lead}: ", "muted")]]
+        choice = wrapped(attempt.step.choices[attempt.right].text, width, False, "bold")
+        if len(choice) == 1 and width_of(*head[-1], *choice[0]) <= width:
+            head[-1], choice = head[-1] + choice[0], []
+        return [*head, *choice, *wrapped(attempt.outcome.answer, width)]
+
+    def _draw_knobs(self, canvas: Canvas) -> int:
+        knobs = list(self.attempt.step.knobs.values())
+        canvas = canvas.part(canvas.width >= NARROW, 0)
+        return draw_knobs(canvas, knobs, self.attempt.setting, self.knob, self.touch)
 
     def _draw_experiment(self, canvas: Canvas) -> None:
-        attempt, knobs = self.attempt, list(self.attempt.step.knobs.values())
-        frame = canvas.part(0, 0, None, canvas.height - len(knobs))
+        frame = canvas.part(0, 0, None, canvas.height - self._draw_knobs(Canvas(canvas.width, 0)))
         if self.phase is Phase.QUESTION:
-            inside = frame.box("The experiment").middle(frame.width, 13)
-            for y, line in enumerate(disc(11, 1, False, "?")):
-                inside.centre(y, (line, "faint"))
-            inside.centre(12, ("It comes after your prediction.", "muted"))
+            frame.stamp(_draw_sealed)
             return
-        self._draw_findings(frame)
-        indent = max((width_of(knob.label) for knob in knobs), default=0) + 1
-        for number, knob in enumerate(knobs):
-            row, at = canvas.part(1, frame.height + number), attempt.setting[number]
-            label = knob.label + " " * (indent - width_of(knob.label))
-            draw_knob(row, number, label, knob.shown, at, number == self.knob)
-
-    def _draw_findings(self, frame: Canvas) -> None:
+        self._draw_knobs(canvas.part(0, frame.height))
         outcome, waiting = self.attempt.outcome, self.attempt.wanted is not None
         if self.problem:
-            inside = frame.box("The experiment failed", ink="bad")
-            inside.paragraph(1, self.problem)
-        elif not (findings := self.preview or (outcome and outcome.findings)):
+            frame.box("The experiment failed", ink="bad").paragraph(1, self.problem)
+        elif findings := self.preview or (outcome and outcome.findings):
+            frame.stamp(_draw_findings, findings, waiting)
+        else:
             inside = frame.box("The experiment")
             inside.centre(inside.height // 2, ("Running…", "muted"))
-        else:
-            setting, room = findings.setting, frame.width - width_of(findings.title) - 8
-            setting = fit(
-                setting if width_of(setting) <= room else setting.partition(" · ")[0], room
-            )
-            corner = ("running…", "accent") if waiting else (setting, "muted")
-            inside = frame.box(findings.title, corner)
-            margin = int(inside.height > 16)
-            findings.figure.draw(inside.part(0, margin, None, inside.height - margin))
+
+
+def _draw_sealed(frame: Canvas) -> None:
+    inside = frame.box("The experiment").middle(frame.width, 13)
+    for y, line in enumerate(disc(11, 1, False, "?")):
+        inside.centre(y, (line, "faint"))
+    inside.centre(12, ("It comes after your prediction.", "muted"))
+
+
+def _draw_findings(frame: Canvas, findings: Findings, waiting: bool) -> None:
+    """Where it is narrow, the frame has no sides, and the setting goes at its foot."""
+    setting, narrow = findings.setting, frame.width < NARROW
+    room = frame.width - 4 if narrow else frame.width - width_of(findings.title) - 8
+    setting = fit(setting if width_of(setting) <= room else setting.partition(" · ")[0], room)
+    corner = ("running…", "accent") if waiting else (setting, "muted")
+    if narrow:
+        for y in 0, frame.height - 1:
+            frame.write(0, y, ("─" * frame.width, "faint"))
+        frame.write(0, 0, (fit(findings.title, frame.width), "bold"), " ")
+        frame.right(frame.height - 1, " " if corner[0] else "", corner)
+        inside = frame.part(0, 1, None, frame.height - 2)
+    else:
+        inside = frame.box(findings.title, corner)
+    findings.figure.draw(inside.part(0, inside.height > 16))

@@ -7,6 +7,8 @@ from bandit_tui.features.lessons.experiments.game import OwnGame
 from bandit_tui.features.lessons.experiments.growth import Growth
 from bandit_tui.features.lessons.experiments.moment import OneMoment
 from bandit_tui.features.lessons.experiments.race import Race
+from bandit_tui.features.lessons.experiments.tree import TreeSearch
+from bandit_tui.features.lessons.experiments.worth import TossWorth
 
 EXPERIMENTS: dict[str, type[LessonExperiment]] = {
     "game": OwnGame,
@@ -15,4 +17,6 @@ EXPERIMENTS: dict[str, type[LessonExperiment]] = {
     "estimate": Estimate,
     "moment": OneMoment,
     "beliefs": Beliefs,
+    "worth": TossWorth,
+    "tree": TreeSearch,
 }

@@ -7,13 +7,13 @@ from typing import ClassVar, Self
 
 from bandit_engine.algorithms import Facts, Value
 from bandit_engine.running import Deal
-from bandit_tui.features.lessons.figures import Figure
+from bandit_tui.features.lessons.figures.charts import Figure
 from bandit_tui.features.lessons.section import Section
 
 REPLAY_CELLS = 10_000  # coins × tosses: a replay is plain Python, and may share a server
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # hashed by identity, so that a class shares its drawing
 class Findings:
     title: str
     setting: str  # what was run, in a few words
@@ -36,6 +36,7 @@ class LessonExperiment(ABC):
     """An experiment with its knobs set. Each is a frozen dataclass, and so its own cache key."""
 
     KEYS: ClassVar[Sequence[str]]
+    SHARED: ClassVar = True  # whether another learner may ask for the same
 
     @classmethod
     @abstractmethod

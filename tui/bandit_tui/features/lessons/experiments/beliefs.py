@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from bandit_engine.algorithms import Thompson, Value
@@ -15,39 +15,49 @@ from bandit_tui.features.lessons.experiments.base import (
     dotted,
     facts_of,
 )
-from bandit_tui.features.lessons.figures import Belief, BeliefCurves
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.figures.coins import Belief, BeliefCurves
+from bandit_tui.features.lessons.section import Section, flag
 
 DRAWS = 10_000
 MAX_COUNT = 1_000
 
 
-def read_counts(table: object) -> tuple[int, int]:
-    coin = Section(table, ["heads", "tails"])
-    return coin.whole("heads", 0, MAX_COUNT), coin.whole("tails", 0, MAX_COUNT)
+def read_belief(table: object) -> Belief:
+    coin = Section(table, ["name", "heads", "tails", "alpha", "beta"])
+    return Belief(
+        coin.text("name", 10) if "name" in coin else "",
+        *(coin.whole(key, 0, MAX_COUNT) for key in ("heads", "tails")),
+        *(coin.whole(key, 1, MAX_COUNT, 1) for key in ("alpha", "beta")),
+    )
 
 
 @dataclass(frozen=True)
 class Beliefs(LessonExperiment):
-    KEYS = ("coins", "seed")
+    KEYS = ("coins", "draw", "seed")
 
-    counts: Sequence[tuple[int, int]]
+    beliefs: Sequence[Belief]
+    draw: bool
     seed: int
 
     @classmethod
     def read(cls, section: Section) -> Self:
-        return cls(tuple(section.each("coins", read_counts, 1, 3)), parts.read_seed(section))
+        beliefs = tuple(
+            replace(belief, name=belief.name or f"Coin {number}")
+            for number, belief in enumerate(section.each("coins", read_belief, 1, 3), 1)
+        )
+        return cls(beliefs, section.read("draw", flag, True), parts.read_seed(section))
 
     @property
     def names(self) -> Sequence[str]:
-        return ["draws", *dotted(coin_names(len(self.counts)), ["mean", "variance", "wins"])]
+        of_each = ["mean", "variance", "wins"] if self.draw else ["mean", "variance"]
+        return ["draws", *dotted(coin_names(len(self.beliefs)), of_each)]
 
     def _wins(self) -> Counter[int]:
         """Thompson's own choice, made again and again with nothing learned in between."""
-        problem = Problem((1.0,) * len(self.counts), DRAWS)
+        problem = Problem((1.0,) * len(self.beliefs), DRAWS)
         rule, offer, step = Thompson(problem), Offer(problem), Step(DRAWS)
-        for arm, (heads, tails) in enumerate(self.counts):
-            rule.count(arm, heads + tails, heads)
+        for arm, (a, b) in enumerate(belief.shape for belief in self.beliefs):
+            rule.count(arm, a + b - 2, a - 1)
         wins: Counter[int] = Counter()
         for draw in range(DRAWS):
             step.position = child(self.seed, draw)
@@ -56,20 +66,18 @@ class Beliefs(LessonExperiment):
         return wins
 
     def run(self) -> Findings:
-        rivals = len(self.counts) > 1
+        count = len(self.beliefs)
+        rivals = self.draw and count > 1
         wins = self._wins() if rivals else Counter({0: DRAWS})
+        shares = [wins[arm] / DRAWS for arm in range(count)]
         facts: dict[str, Value] = {"draws": DRAWS}
-        beliefs = []
-        for arm, name in enumerate(coin_names(len(self.counts))):
-            heads, tails = self.counts[arm]
-            mean = (heads + 1) / (heads + tails + 2)
-            variance = mean * (1 - mean) / (heads + tails + 3)
-            share = wins[arm] / DRAWS
-            facts |= facts_of(name, {"mean": mean, "variance": variance, "wins": share})
-            beliefs.append(Belief(heads, tails, mean, variance, share if rivals else None))
+        for name, belief, share in zip(coin_names(count), self.beliefs, shares, strict=True):
+            facts |= facts_of(name, {"mean": belief.mean, "variance": belief.variance})
+            if self.draw:
+                facts[f"{name}.wins"] = share
         return Findings(
             "Belief in each chance of heads",
-            f"{DRAWS:,} draws from each" * rivals,
-            BeliefCurves(beliefs),
+            f"{DRAWS:,} draws from each" if rivals else "",
+            BeliefCurves(self.beliefs, shares if rivals else ()),
             facts,
         )

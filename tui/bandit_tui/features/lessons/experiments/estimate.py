@@ -12,7 +12,7 @@ from bandit_engine.running import Result
 from bandit_tui.features.lessons.experiments import parts
 from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
 from bandit_tui.features.lessons.experiments.games import Games, as_they_come
-from bandit_tui.features.lessons.figures import Spread
+from bandit_tui.features.lessons.figures.charts import Spread
 from bandit_tui.features.lessons.section import Section
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from bandit_engine.algorithms import Value, player
 from bandit_engine.core import BanditError
-from bandit_engine.running import Deal, Reveal, Trace, trace
+from bandit_engine.running import ContextWorth, Deal, Reveal, Trace, trace
 from bandit_tui.features.common.saved_game import MAX_COINS, TOSSES
-from bandit_tui.features.lessons.experiments import parts
+from bandit_tui.features.lessons.experiments import parts, problems
 from bandit_tui.features.lessons.experiments.base import (
     Findings,
     LessonExperiment,
@@ -18,7 +18,8 @@ from bandit_tui.features.lessons.experiments.base import (
     dotted,
     facts_of,
 )
-from bandit_tui.features.lessons.figures import Curves, Revealed
+from bandit_tui.features.lessons.figures.charts import Curves
+from bandit_tui.features.lessons.figures.coins import Revealed
 from bandit_tui.features.lessons.section import Section
 from bandit_tui.ui.chart import Line
 
@@ -29,21 +30,24 @@ MAX_TOSSES = 100
 class OwnGame(LessonExperiment):
     """Until it is `played`, it stands for a game in which the coins are tossed in turn."""
 
-    KEYS = ("means", "coins", "horizon", "algorithms")
+    KEYS = ("means", "coins", "instance", "horizon", "algorithms")
+    SHARED = False
 
     deal: Deal
     entrants: Sequence[parts.Entrant]
     choices: Sequence[int]
+    source: str  # the instance's name, if it has one
 
     @classmethod
     def read(cls, section: Section) -> Self:
         horizon = section.whole("horizon", 2, MAX_TOSSES, TOSSES)
-        instance = parts.read_coins(section, horizon)
+        instance = problems.read_coins(section, horizon)
         if instance.arms > MAX_COINS:
             raise BanditError(f"A game has 2 to {MAX_COINS} coins, not {instance.arms}.")
         in_turn = tuple(t % instance.arms for t in range(horizon))
         deal = Deal(instance, horizon, 0)
-        return cls(deal, parts.read_entrants(section, deal, twists=False), in_turn)
+        source = section.text("instance", 80) if "instance" in section else ""
+        return cls(deal, parts.read_entrants(section, deal, twists=False), in_turn, source)
 
     def played(self, reveal: Reveal) -> Self:
         return replace(self, deal=reveal.deal, choices=tuple(reveal.choices))
@@ -51,17 +55,25 @@ class OwnGame(LessonExperiment):
     @property
     def names(self) -> Sequence[str]:
         owners = ["you", *(each.name for each in self.entrants)]
-        of_each = dotted(owners, ["label", "reward", "regret", "pseudo_regret"])
-        return ["horizon", "best_coin", "best_mean", *of_each]
+        own = "guessed" if self.deal.instance.adversary else "pseudo_regret"
+        return [*self._given(), *dotted(owners, ["label", "reward", "regret", own])]
+
+    def _given(self) -> dict[str, Value]:
+        coins = self.deal.coins
+        facts: dict[str, Value] = {"horizon": self.deal.horizon}
+        if worth := ContextWorth.of(coins, self.deal.horizon):
+            facts |= {"informed": worth.informed, "blind": worth.blind}
+        elif not coins.adversary:
+            best = coins.best_at(1)[0]
+            facts |= {"best_coin": best + 1, "best_mean": coins.means[best]}
+        return facts
 
     @property
     def replay(self) -> Replay:
         return Replay(self.deal, [each.algorithm for each in self.entrants], self.choices)
 
     def run(self) -> Findings:
-        deal, means = self.deal, self.deal.coins.means
-        facts: dict[str, Value] = {"horizon": deal.horizon, "best_mean": max(means)}
-        facts["best_coin"] = means.index(max(means)) + 1
+        deal, facts = self.deal, self._given()
         yours = Trace.of_person(deal, self.choices).extend()
         runs = [
             (each.name, each.label, trace(deal, player(each.algorithm))) for each in self.entrants
@@ -69,15 +81,20 @@ class OwnGame(LessonExperiment):
         series = []
         for name, label, run in [*runs, ("you", "You", yours)]:
             regret = float(run.regret[-1])
-            totals = {"reward": run.total_reward[-1], "pseudo_regret": run.pseudo_regret[-1]}
-            facts |= facts_of(name, {"label": label, "regret": regret, **totals})
+            totals = {"reward": run.total_reward[-1], "regret": regret}
+            if guesswork := run.guesswork(deal.horizon):
+                totals["guessed"] = guesswork.rate
+            elif (losses := run.pseudo_regret) is not None:
+                totals["pseudo_regret"] = losses[-1]
+            facts |= facts_of(name, {"label": label, **totals})
             ink = "accent bold" if run is yours else "muted"
             times = range(deal.horizon + 1)
             series.append(Line(f"{label}: {regret:z.1f}", times, np.append(0, run.regret), ink))
-        heads = np.bincount(yours.choices, yours.outcomes, len(means)).astype(int).tolist()
-        return Findings(
-            "The true coins, and regret as the game went on",
-            "",
-            Revealed(means, heads, yours.pulls(deal.horizon), Curves(series, "tosses")),
-            facts,
-        )
+        chart = Curves(series, deal.instance.words.pulls)
+        if deal.instance.twist or deal.instance.names:
+            return Findings(
+                "Regret as the game went on", problems.described(deal.instance), chart, facts
+            )
+        heads = np.bincount(yours.choices, yours.outcomes, deal.instance.arms).astype(int).tolist()
+        revealed = Revealed(deal.coins.means, heads, yours.pulls(deal.horizon), chart)
+        return Findings("The true coins, and regret so far", "", revealed, facts)

@@ -18,6 +18,7 @@ class Games:
     horizon: int
     runs: int
     seed: int
+    steps: bool = False  # with curves of each pull
 
     def result(self) -> Result:
         for _ in as_they_come([self]):
@@ -26,7 +27,8 @@ class Games:
 
     def stream(self) -> Iterator[Progress]:
         who = player(self.algorithm)
-        return Experiment(self.instance, who, self.horizon, self.runs, self.seed).stream(workers=1)
+        given = self.instance, who, self.horizon, self.runs, self.seed
+        return Experiment(*given, steps=self.steps).stream(workers=1)
 
 
 _results: OrderedDict[Games, Result] = OrderedDict()

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from bandit_engine.algorithms import Value, player
+from bandit_engine.core import BanditError
 from bandit_engine.running import Deal, Trace
-from bandit_tui.features.lessons.experiments import parts
+from bandit_tui.features.lessons.experiments import parts, problems
 from bandit_tui.features.lessons.experiments.base import (
     Findings,
     LessonExperiment,
@@ -15,7 +16,7 @@ from bandit_tui.features.lessons.experiments.base import (
     dotted,
     facts_of,
 )
-from bandit_tui.features.lessons.figures import Closeup
+from bandit_tui.features.lessons.figures.coins import Closeup
 from bandit_tui.features.lessons.section import Section
 
 MAX_HORIZON = 10_000
@@ -23,7 +24,7 @@ MAX_HORIZON = 10_000
 
 @dataclass(frozen=True)
 class OneMoment(LessonExperiment):
-    KEYS = (*parts.COIN_KEYS, "algorithm", "horizon", "toss")
+    KEYS = (*problems.COIN_KEYS, "algorithm", "horizon", "toss")
 
     deal: Deal
     algorithm: str
@@ -32,7 +33,9 @@ class OneMoment(LessonExperiment):
     @classmethod
     def read(cls, section: Section) -> Self:
         horizon = section.whole("horizon", 1, MAX_HORIZON)
-        instance = parts.read_coins(section, horizon)
+        instance = problems.read_coins(section, horizon)
+        if instance.adversary:
+            raise BanditError("instance: A moment shows the true means, and an adversary has none.")
         who = section.read("algorithm", parts.read_algorithm)
         who.check(instance, horizon)
         deal = Deal(instance, horizon, parts.read_seed(section))
@@ -40,8 +43,13 @@ class OneMoment(LessonExperiment):
 
     @property
     def names(self) -> Sequence[str]:
-        coins = coin_names(self.deal.instance.arms)
-        return ["choice", "why", *dotted(coins, ["tosses", "seen", "index"])]
+        coins = [*coin_names(self.deal.instance.arms), "best"]
+        return [
+            "choice",
+            "why",
+            "context",
+            *dotted(coins, ["tosses", "seen", "estimate", "bonus", "index"]),
+        ]
 
     @property
     def replay(self) -> Replay:
@@ -51,18 +59,33 @@ class OneMoment(LessonExperiment):
         who, coins = player(self.algorithm), self.deal.coins
         trace = Trace.of(self.deal, who).extend(self.toss)
         moment, pulls = trace.moment(self.toss), trace.pulls(self.toss - 1)
+        context, terms = trace.context(self.toss), who.algorithm.terms(moment)
         facts: dict[str, Value] = {
             "choice": moment.choice + 1,
             "why": who.algorithm.explain(moment),
+            "context": context.name if context else "",
         }
-        for arm, name in enumerate(coin_names(coins.arms)):
+        owners = {name: arm for arm, name in enumerate(coin_names(coins.arms))}
+        owners["best"] = coins.best_at(self.toss)[0]
+        for name, arm in owners.items():
             seen, index = moment.mean_of(arm), moment.indices[arm]
-            facts |= facts_of(name, {"tosses": pulls[arm], "seen": seen, "index": index})
-        title = f"{who.title} at toss {self.toss:,}"
-        working = who.algorithm.working(moment)
-        return Findings(
-            f"{title}: {working}" if working else title,
-            parts.described(coins),
-            Closeup(who.algorithm.shows, moment, coins.means_at(self.toss), pulls),
-            facts,
+            estimate = terms["estimate"][arm] if "estimate" in terms else seen
+            found = {"tosses": pulls[arm], "seen": seen, "estimate": estimate}
+            facts |= facts_of(
+                name, {**found, "bonus": index / moment.values[arm] - estimate, "index": index}
+            )
+        words = coins.words
+        title = f"{who.title} at {words.pull} {self.toss:,}"
+        detail = context.name if context else who.algorithm.working(moment)
+        closeup = Closeup(
+            who.algorithm.shows,
+            moment,
+            problems.arm_names(coins),
+            coins.means_at(self.toss),
+            pulls,
+            f"{words.score}/pulls",
+            terms,
+            coins.bounded,
         )
+        title = f"{title}: {detail}" if detail else title
+        return Findings(title, problems.described(coins), closeup, facts)

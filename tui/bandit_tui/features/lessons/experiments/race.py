@@ -11,7 +11,7 @@ from bandit_engine import bounds
 from bandit_engine.algorithms import Facts, Value, value_text
 from bandit_engine.core import MEASURES, BanditError
 from bandit_engine.running import Deal, Result
-from bandit_tui.features.lessons.experiments import parts
+from bandit_tui.features.lessons.experiments import parts, problems
 from bandit_tui.features.lessons.experiments.base import (
     Findings,
     LessonExperiment,
@@ -19,20 +19,30 @@ from bandit_tui.features.lessons.experiments.base import (
     dotted,
     facts_of,
 )
-from bandit_tui.features.lessons.experiments.games import as_they_come
-from bandit_tui.features.lessons.figures import Bar, Bars, Curves, Figure, Spread
+from bandit_tui.features.lessons.experiments.games import Games, as_they_come
+from bandit_tui.features.lessons.figures.charts import Bar, Bars, Curves, Figure, Spread
 from bandit_tui.features.lessons.section import Section
 from bandit_tui.ui.chart import Line
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.wording import sentence
 
-TITLES = {"pseudo_regret": "pseudo-regret", "regret": "regret", "reward": "heads"}
+TITLES = {
+    "pseudo_regret": "pseudo-regret",
+    "regret": "regret",
+    "reward": "{score}",
+    "best_share": "% on the best {arm} so far",
+    "step_reward": "{score} at each {pull}",
+    "step_best": "% on the best {arm}",
+}
+LOSSES = ("regret", "pseudo_regret")
+TOTALS = ("reward", *LOSSES)  # known for each game, and not only as a mean
+SHARES = ("best_share", "step_best")
 VIEWS = ("curves", "log curves", "bars", "spread")
-OF_EACH = (*MEASURES, "label", "rank", "error", "halfway", "below_zero")
 
 
 @dataclass(frozen=True)
 class Race(LessonExperiment):
-    KEYS = (*parts.COIN_KEYS, "algorithms", "horizon", "runs", "measure", "view", "lines")
+    KEYS = (*problems.COIN_KEYS, "algorithms", "horizon", "runs", "measure", "view", "lines")
 
     deal: Deal
     entrants: Sequence[parts.Entrant]
@@ -43,19 +53,41 @@ class Race(LessonExperiment):
 
     @classmethod
     def read(cls, section: Section) -> Self:
-        horizon = section.whole("horizon", 2, parts.MAX_HORIZON)
-        deal = Deal(parts.read_coins(section, horizon), horizon, parts.read_seed(section))
+        horizon = section.whole("horizon", 2, problems.MAX_HORIZON)
+        deal = Deal(problems.read_coins(section, horizon), horizon, parts.read_seed(section))
         entrants = parts.read_entrants(section, deal)
         view = section.option("view", VIEWS, "curves")
         if view == "spread" and len(entrants) > 1:
             raise BanditError("view: A spread shows one algorithm.")
         runs = parts.read_runs(section, len(entrants) * horizon)
-        race = cls(deal, entrants, runs, section.option("measure", TITLES, "pseudo_regret"), view)
+        loss = "regret" if deal.instance.adversary else "pseudo_regret"
+        measure = section.option("measure", TITLES, loss)
+        if deal.instance.adversary and measure in ("pseudo_regret", *SHARES):
+            raise BanditError("measure: An adversary has no best coin. Use regret or reward.")
+        if view == "spread" and measure not in TOTALS:
+            raise BanditError(f"view: A spread shows one of {', '.join(TOTALS)}.")
+        race = cls(deal, entrants, runs, measure, view)
         return replace(race, guides=parts.read_guides(section, race.names))
 
     @property
     def names(self) -> Sequence[str]:
-        return [*self._given(), "winner", *dotted((each.name for each in self.entrants), OF_EACH)]
+        of_each = [*self._measures, "label", "rank", "error", "halfway"]
+        of_each += ["below_zero"] if self.measure in TOTALS else []
+        return [*self._given(), "winner", *dotted((each.name for each in self.entrants), of_each)]
+
+    @property
+    def _measures(self) -> list[str]:
+        usual = ("reward", "regret") if self.deal.instance.adversary else MEASURES
+        return [*dict.fromkeys([*usual, self.measure])]
+
+    @property
+    def _title(self) -> str:
+        return TITLES[self.measure].format(**vars(self.deal.instance.words))
+
+    @property
+    def _games(self) -> list[Games]:
+        steps = self.measure not in MEASURES
+        return [each.games(self.deal, self.runs, steps) for each in self.entrants]
 
     @property
     def replay(self) -> Replay | None:
@@ -70,22 +102,22 @@ class Race(LessonExperiment):
             "horizon": self.deal.horizon,
             "runs": self.runs,
         }
-        if not bounds.objection(instance):
+        if not (instance.adversary or bounds.objection(instance)):
             facts["mean_gap"] = max(instance.means) - fmean(instance.means)
             facts["lai_robbins"] = bounds.lai_robbins(instance.means)
         return facts
 
     def previews(self) -> Iterator[Findings]:
-        wanted = [each.games(self.deal, self.runs) for each in self.entrants]
+        wanted = self._games
         for so_far in as_they_come(wanted):
             rows = {row: so_far[games] for row, games in enumerate(wanted) if games in so_far}
-            title = f"{TITLES[self.measure].capitalize()} in the games so far"
+            title = f"{sentence(self._title)} in the games so far"
             yield Findings(title, "", self._figure(rows, []), {})
 
     def run(self) -> Findings:
         deal = self.deal
-        results = [each.games(deal, self.runs).result() for each in self.entrants]
-        sign = -1 if self.measure == "reward" else 1
+        results = [games.result() for games in self._games]
+        sign = 1 if self.measure in LOSSES else -1
         costs = [sign * result.curve(self.measure).mean for result in results]
         facts = self._given() | {"winner": self.entrants[costs.index(min(costs))].label}
         for each, result, cost in zip(self.entrants, results, costs, strict=True):
@@ -93,46 +125,48 @@ class Race(LessonExperiment):
             found: Facts = {**self._measured(result), "label": each.label, "rank": rank}
             facts |= facts_of(each.name, found)
         guides = [guide.series(results[0].times, facts) for guide in self.guides]
-        title, games = TITLES[self.measure], f"{self.runs:,} games"
-        setting = parts.described(deal.instance)
+        games, setting = f"{self.runs:,} games", problems.described(deal.instance)
         if self.view in ("bars", "spread"):
-            setting += f" · {deal.horizon:,} tosses"
-        return Findings(
-            f"{title.capitalize()} in each of {games}"
-            if self.view == "spread"
-            else f"Mean {title} of {games}",
-            setting,
-            self._figure(dict(enumerate(results)), guides),
-            facts,
-        )
+            setting += f" · {deal.horizon:,} {deal.instance.words.pulls}"
+        if self.view == "spread":
+            title = f"{sentence(self._title)} in each of {games}"
+        elif self.measure in SHARES:
+            title = f"{self._title} in {games}"
+        else:
+            title = f"Mean {self._title} of {games}"
+        return Findings(title, setting, self._figure(dict(enumerate(results)), guides), facts)
 
     def _measured(self, result: Result) -> dict[str, Value]:
         curve = result.curve(self.measure)
-        return {
-            **{measure: result.curve(measure).mean for measure in MEASURES},
-            "error": curve.se or 0.0,
-            "halfway": float(np.interp(result.horizon / 2, result.times, curve.means)),
-            "below_zero": float((result.finals(self.measure) < -1e-9).mean()),
-        }
+        facts: dict[str, Value] = {each: result.curve(each).mean for each in self._measures}
+        facts["error"] = curve.se or 0.0
+        facts["halfway"] = float(np.interp(result.horizon / 2, result.times, curve.means))
+        if self.measure in TOTALS:
+            facts["below_zero"] = float((result.finals(self.measure) < -1e-9).mean())
+        return facts
 
     def _figure(self, results: Mapping[int, Result], guides: list[Line]) -> Figure:
         if self.view == "spread":
-            floors = {name: np.floor(results[0].finals(name) + 1e-9) for name in TITLES}
-            # Both regrets get the same axis, so that a knob can flip between them.
-            both = [self.measure] if self.measure == "reward" else ["regret", "pseudo_regret"]
-            ends = np.concatenate([floors[measure] for measure in both])
-            scores, counts = np.unique(floors[self.measure], return_counts=True)
-            span = min(ends.min(), 0) - 1, ends.max() + 1
-            return Spread(scores, counts, 1, span, (0, np.inf), "below zero", TITLES[self.measure])
-        rows = [
-            (self.entrants[row].label, result.curve(self.measure), hue(row))
-            for row, result in results.items()
-        ]
-        if self.view == "bars":
-            return Bars([Bar(label, curve.mean, curve.se or 0, ink) for label, curve, ink in rows])
+            return self._spread(results[0])
         times = next(iter(results.values())).times
-        series = guides + [
-            Line(f"{label}: {value_text(curve.mean)}", times, curve.means, ink)
-            for label, curve, ink in rows
-        ]
-        return Curves(series, "tosses", log=self.view == "log curves")
+        scale = 100 if self.measure in SHARES else 1
+        bars, series = [], [replace(each, ys=np.multiply(each.ys, scale)) for each in guides]
+        for row, result in results.items():
+            label, curve = self.entrants[row].label, result.curve(self.measure)
+            end = value_text(curve.mean, ".0%" if self.measure in SHARES else None)
+            bars.append(Bar(label, scale * curve.mean, scale * (curve.se or 0), hue(row)))
+            series.append(Line(f"{label}: {end}", times, scale * curve.means, hue(row)))
+        if self.view == "bars":
+            return Bars(bars)
+        return Curves(series, self.deal.instance.words.pulls, log=self.view == "log curves")
+
+    def _spread(self, result: Result) -> Spread:
+        """Both regrets get the same axis, so that a knob can flip between them."""
+        alike = LOSSES if self.measure in LOSSES else [self.measure]
+        floors = {
+            name: np.floor(result.finals(name) + 1e-9) for name in alike if name in self._measures
+        }
+        ends = np.concatenate(list(floors.values()))
+        scores, counts = np.unique(floors[self.measure], return_counts=True)
+        span = min(ends.min(), 0) - 1, ends.max() + 1
+        return Spread(scores, counts, 1, span, (0, np.inf), "below zero", self._title)

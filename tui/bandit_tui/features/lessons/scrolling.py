@@ -1,0 +1,67 @@
+"""A window on more rows than the screen has, with links that move it."""
+
+from collections.abc import Callable
+
+from bandit_tui.features.lessons.text import Lines, draw_lines
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.page import Page
+
+
+def scrolled_lines(canvas: Canvas, lines: Lines, first: int, touch: bool) -> int:
+    return draw_scrolled(
+        canvas, len(lines), lambda whole: draw_lines(whole, 0, lines), first, touch
+    )
+
+
+def draw_scrolled(
+    canvas: Canvas, height: int, draw: Callable[[Canvas], object], first: int, touch: bool
+) -> int:
+    """`draw` needs `height` rows. Returns the first that is shown, which is `first` if it can be.
+
+    The links run the action `scroll(rows)`.
+    """
+    if height <= canvas.height:
+        draw(canvas)
+        return 0
+    draw(whole := Canvas(canvas.width, height))
+    room = canvas.height - 1
+    first = min(first, height - room)
+    for y, (cells, inks) in enumerate(whole.rows[first : first + room]):
+        canvas.paint(0, y, cells, inks)
+    for link in whole.links:
+        top, bottom = max(link.rows.start - first, 0), min(link.rows.stop - first, room)
+        area = canvas.part(link.columns.start, top, len(link.columns), bottom - top)
+        area.link(link.action, link.label)
+    leap = max(room - 1, 1)
+    ways = (first > 0, "↑ above", "p", -leap), (first + room < height, "↓ more", "n", leap)
+    for half, (hidden, words, letter, by) in zip(
+        canvas.part(0, room).columns(2), ways, strict=True
+    ):
+        if hidden:
+            half.centre(0, (words, "accent bold"), ("" if touch else f" ({letter})", "muted"))
+            half.link(f"scroll({by})", words[2:])
+    return first
+
+
+class ScrollingPage(Page):
+    """Subclasses give `draw_from`, and keep `scroll`."""
+
+    KEYS = keymap(
+        key("n,pagedown", "scroll(6)", "", "Scroll, if the words don't all fit", "n p"),
+        key("p,pageup", "scroll(-6)"),
+    )
+    scroll: int | None = None  # None until the reader moves it
+
+    def draw_from(self, canvas: Canvas, scroll: int | None) -> int:
+        """Returns the first row that is shown."""
+        raise NotImplementedError
+
+    def draw(self, canvas: Canvas) -> None:
+        self.draw_from(canvas, self.scroll)
+
+    def action_scroll(self, by: int) -> None:
+        self.scroll = max(self.draw_from(Canvas(*self.body_size), self.scroll) + by, 0)
+
+    def on_scroll(self, by: int) -> None:
+        self.app.run_action(f"scroll({2 * by})")
