@@ -160,7 +160,7 @@ def test_each_class_gets_a_random_code_and_all_share_one_private_host_key(home):
         open_class(ServeOptions("b", "127.0.0.1", 0)) as second,
     ):
         assert first.server.room.roster.join_code != second.server.room.roster.join_code
-        assert first.key.get_fingerprint() == second.key.get_fingerprint()
+        assert first.server.address.fingerprint == second.server.address.fingerprint
     assert stat.S_IMODE((home / "classes/host.key").stat().st_mode) == 0o600
     assert stat.S_IMODE((home / "classes/a").stat().st_mode) == 0o700
 
