@@ -27,10 +27,10 @@ def course() -> list[Lesson]:
     return [*map(catalogue.opened, catalogue.entries())]
 
 
-async def first_pictures() -> None:
+async def first_pictures(name: str | None) -> None:
     """Each step in a new child with an empty compile cache, until there is something to draw."""
     print("lesson        seconds to each step's first picture (and the child's CPU seconds)")
-    for lesson in course():
+    for lesson in (each for each in course() if name in (None, each.name)):
         times = []
         for step in lesson.steps:
             with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
@@ -119,12 +119,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["first", "experiments", "drawing", "class"])
     parser.add_argument("--students", type=int, default=30)
-    parser.add_argument("--lesson", choices=["limits", "race"], default="race")
+    parser.add_argument("--lesson", help="for first (all), or for class (race)")
     options = parser.parse_args()
     if options.what == "class":
-        asyncio.run(whole_class(options.students, options.lesson))
+        asyncio.run(whole_class(options.students, options.lesson or "race"))
     elif options.what == "first":
-        asyncio.run(first_pictures())
+        asyncio.run(first_pictures(options.lesson))
     elif options.what == "drawing":
         drawing(options.students)
     else:

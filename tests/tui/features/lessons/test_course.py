@@ -17,6 +17,7 @@ from bandit_engine.running.deal import Deal
 from bandit_engine.running.game import Game
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.attempt import Attempt
+from bandit_tui.features.lessons.experiments.games import Games
 from bandit_tui.features.lessons.experiments.worth import TossWorth
 from bandit_tui.features.lessons.lesson import read_lesson
 from bandit_tui.features.lessons.view import Phase, StepView
@@ -160,6 +161,14 @@ def test_the_course_asks_for_no_key_that_a_phone_lacks():
     assert [
         step.place for step in steps if re.search(r"(?i)[←→↑↓]|\bpress\b", words_of(step))
     ] == []
+
+
+def test_the_first_picture_of_a_long_game_waits_for_no_long_game(monkeypatch):
+    played, stream = [], Games.stream
+    monkeypatch.setattr(Games, "stream", lambda games: played.append(games) or stream(games))
+    step = COURSE["race"].steps[0]
+    assert next(reseeded(step.experiments[step.start], 2).previews()).figure.bars
+    assert 0 < sum(games.horizon * games.runs for games in played) < 10_000
 
 
 def test_no_position_gives_the_right_answers_away():

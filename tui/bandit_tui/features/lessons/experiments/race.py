@@ -37,6 +37,7 @@ TITLES = {
 LOSSES = ("regret", "pseudo_regret")
 TOTALS = ("reward", *LOSSES)  # known for each game, and not only as a mean
 SHARES = ("best_share", "step_best")
+LONG_GAME = 20_000  # a longer one takes most of a second while there is no kernel
 VIEWS = ("curves", "log curves", "bars", "spread")
 
 
@@ -109,6 +110,10 @@ class Race(LessonExperiment):
 
     def previews(self) -> Iterator[Findings]:
         wanted = self._games
+        if self.deal.horizon > LONG_GAME:
+            short = replace(wanted[0], horizon=LONG_GAME // 10, runs=2).result()
+            title = f"{sentence(self._title)} in a short game first"
+            yield Findings(title, "", self._figure({0: short}, []), {})
         for so_far in as_they_come(wanted):
             rows = {row: so_far[games] for row, games in enumerate(wanted) if games in so_far}
             title = f"{sentence(self._title)} in the games so far"
