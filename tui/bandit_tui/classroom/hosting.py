@@ -38,6 +38,7 @@ from bandit_tui.classroom.server import Server
 from bandit_tui.classroom.ssh import credentials
 from bandit_tui.classroom.ssh.door import SshDoor
 from bandit_tui.classroom.web.tls import tls_context
+from bandit_tui.features.lessons import catalogue
 from bandit_tui.terminal.host import run_in_terminal
 from bandit_tui.terminal.internals import TerminalDriver
 from bandit_tui.terminal.options import TerminalOptions
@@ -209,6 +210,7 @@ def _prepare_process(limits: Limits) -> None:
     """Do now what would otherwise stall a class in mid-lesson."""
     for module in walk_packages(features.__path__, f"{features.__name__}."):
         import_module(module.name)
+    catalogue.entries()
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = FILES_A_STUDENT * limits.connections + 3 * limits.logins  # a backlog is taken whole
     if soft < wanted:
