@@ -25,7 +25,10 @@ SWAP = """horizon = 4
 arms = [{name = "Red", mean = 0.91}, {name = "Blue", mean = 0.13}, {name = "Green", mean = 0.37}]
 changes = [{at = 3, means = [0.17, 0.83, 0.37]}]
 """
-BELLS = "arms = [{normal = [-2, 1]}, {normal = [-0.5, 3]}, {normal = [-1200, 0]}]\nhorizon = 4"
+BELLS = "arms = [{normal = [-2, 1]}, {normal = [-0.5, 3]}, {normal = [-2e8, 0]}]\nhorizon = 4"
+RESTLESS = f"means = {[0.25] * 9}\nhorizon = 4\n" + "".join(
+    f"[[changes]]\nat = {at}\nmeans = {[at / 8, *[0.25] * 8]}\n" for at in (2, 3, 4)
+)
 VALUED = "arms = [{mean = 0.9, value = 5}, {beta = [1, 2]}, {mean = 0.5, arrives = 2}]\nhorizon = 4"
 
 
@@ -136,7 +139,11 @@ async def test_an_adversary_is_refused_with_the_reason(lesson, history):
         assert "no coins in common" in teacher.prose
 
 
-@pytest.mark.parametrize(("text", "truth"), [(BELLS, "-0.50"), (VALUED, "0.90")])
+@pytest.mark.parametrize(
+    ("text", "truth"),
+    [(BELLS, "-0.50"), (VALUED, "0.90"), (RESTLESS, "0.50")],
+    ids=["normal", "valued", "restless"],
+)
 async def test_other_kinds_of_arm_make_a_round_on_screens_of_any_size(
     lesson, history, folder, text, truth
 ):
@@ -144,8 +151,9 @@ async def test_other_kinds_of_arm_make_a_round_on_screens_of_any_size(
     room = lesson.room
     async with projector(room, history) as teacher:
         await start_file(teacher, "mine")
-        lesson.play("Bo", "2")
-        async with phone(room, lesson.play("Ada", "", order=(1, 2, 0)), history) as student:
+        order = (1, 2, 0, *range(3, room.round.deal.instance.arms))
+        lesson.play("Bo", "1", order)
+        async with phone(room, lesson.play("Ada", "", order=order), history) as student:
             await student.press(*"1233")
             await teacher.press("r", "y")
             await student.see("1st by skill")
@@ -153,7 +161,7 @@ async def test_other_kinds_of_arm_make_a_round_on_screens_of_any_size(
             for size in [(40, 14), (69, 20), (95, 20), (200, 55)]:
                 student.app.resize(*size)
                 assert "You got" in student.text
-        for title in ("The true means", "on average", "Leaderboard", "Share on the best"):
+        for title in ("The true", "on average", "Leaderboard", "Share on the best"):
             for size in [(70, 20), (120, 34), (200, 55)]:
                 teacher.app.resize(*size)
                 assert title in teacher.text

@@ -95,7 +95,7 @@ async def test_the_console_after_the_reveal(lesson, size):
         await teacher.press("left", "h")
         assert not any(name in teacher.text for name in GAMES)
         await teacher.press("end", "enter")
-        assert "Student 7" in teacher.text
+        assert teacher.page.playback.traces[0].title == "Student 7"
         assert teacher.page.view.presenting
         assert list(teacher.page.playback.traces[0].extend().choices) == [0, 1, 2, 1]
 

@@ -1,6 +1,7 @@
 """A revealed round on a student's screen. A class opens it at once, so it plays no algorithm."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -84,18 +85,18 @@ class RoundRevealPage(Page):
                 rows.append(CoinRow(name, arm, mean, arm in case.best, tally))
         return rows
 
-    def _places(self) -> str:
+    def _places(self) -> list[str]:
         results = self.results
         if results is None or not (standing := results.by_student.get(self.saved_game.student)):
-            return ""
+            return []
         score, skill = (ordinal(results.place(standing, by)) for by in (False, True))
         luck = "" if self.round.same_luck else " (partly luck)"
         count = len(results.standings)
-        return f"{score} of {count} by {self.game.words.score}{luck}, {skill} by skill."
+        return [f"{score} of {count} by {self.game.words.score}{luck},", f"{skill} by skill."]
 
     def announcement(self) -> str:
         got = what_you_got(self.saved_game, self.played.reward)
-        return f"Round {self.round.number} is revealed. {got} {self._places()}".strip()
+        return " ".join([f"Round {self.round.number} is revealed.", got, *self._places()])
 
     def draw(self, canvas: Canvas) -> None:
         """Short of room, the large score goes, then the class's scores, then the notes."""
@@ -107,7 +108,8 @@ class RoundRevealPage(Page):
         spare = canvas.height - panels - foot - 4
         scale = 2 if spare >= 14 and not stacked else int(spare >= 4)
         y = draw_score(canvas, self.saved_game, "revealed", self.played.reward, scale)
-        draw_centred(canvas, y, self._places(), "accent")
+        for row, line in enumerate(self._places() if stacked else [" ".join(self._places())], y):
+            canvas.centre(row, (fit(line, canvas.width), "accent"))
         y += 2 if stacked or spare > 0 else 1
         if canvas.height - y - foot >= min(coins, self.game.arms + 3):
             draw_centred(canvas, canvas.height - foot, notes, "muted")
@@ -127,7 +129,9 @@ class RoundRevealPage(Page):
     def _draw_coins(self, canvas: Canvas) -> None:
         rows = self.rows
         if len(rows) >= canvas.height and len(self.round.truth.cases) > 1:
-            rows = [row for row in rows if row.best or row.arm is None]
+            best = [row for row in rows if row.best or row.arm is None]
+            # Each heading, with the first of its best coins.
+            rows = [row for pair in pairwise(best) if pair[0].arm is None for row in pair]
         bars = self.game.bounded and 2 * len(rows) < canvas.height
         pitch = min((canvas.height - 1) // len(rows), 3) if bars else 1
         canvas = canvas.middle(canvas.width, pitch * len(rows) + 1)

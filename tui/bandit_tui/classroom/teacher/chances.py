@@ -57,9 +57,9 @@ def _figure(worth: float | None) -> str:
 
 
 def _widest(cases: Sequence[Case]) -> int:
-    """Of their figures, in the smallest large type."""
+    """Of their figures, in the smallest large type. A longer one is written plainly."""
     figures = [_figure(worth) for case in cases for worth in case.worths]
-    return max(int(large_width(figure.replace(",", "."), 1)) for figure in figures)
+    return int(min(max(large_width(figure, 1) for figure in figures), large_width("-00.00", 1)))
 
 
 def _draw_bars(canvas: Canvas, case: Case, names: Sequence[str], whole: bool) -> None:
