@@ -4,7 +4,6 @@ import dis
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
-from inspect import getattr_static
 from pathlib import Path
 from types import CodeType, FunctionType
 
@@ -17,15 +16,20 @@ TRANSLATORS = ("layout.py", "objects.py", "calls.py", "compiler.py", "machine.py
 
 def reached(layout: Layout) -> list[FunctionType]:
     """The entry, and all that it may call. A method is matched by name, in any of the objects."""
-    classes = list(dict.fromkeys(layout.classes))
+    members = [_members(cls) for cls in dict.fromkeys(layout.classes)]
     found: list[FunctionType] = [getattr(layout.cls, ENTRY)]
     for function in found:
         for name in function.__code__.co_names:
-            methods = (getattr_static(cls, name, None) for cls in classes)
+            methods = (each.get(name) for each in members)
             for other in (function.__globals__.get(name), *methods):
                 if isinstance(other, FunctionType) and other not in found:
                     found.append(other)
     return found
+
+
+def _members(cls: type) -> dict[str, object]:
+    """Its own and those that it inherits, as they were written: no descriptor is run."""
+    return {name: member for base in cls.__mro__[::-1] for name, member in vars(base).items()}
 
 
 def constants(function: FunctionType) -> dict[str, object]:
