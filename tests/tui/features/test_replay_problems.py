@@ -13,6 +13,7 @@ from bandit_engine.running import Trace, rewinding
 from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.replay import view
 from bandit_tui.features.replay.playback import Playback
+from bandit_tui.ui.palette import ASCII
 from compiling import compile_now
 from driving import PHONE, running
 from replaying import SURE, drawn, panes, replaying, text_of
@@ -110,6 +111,13 @@ async def test_a_formula_is_explained_with_its_numbers_and_a_nan_stops_its_pane_
         assert "NaN" not in app.text
 
 
+@pytest.mark.parametrize("text", ["index:1e308 * (2 * mean - 1)", "thompson:alpha=0.5,beta=3"])
+@pytest.mark.parametrize(("zoomed", "large"), [(False, False), (True, False), (False, True)])
+def test_extreme_scores_and_a_prior_are_drawn_in_known_glyphs(text, zoomed, large):
+    screen = text_of(drawn(trace(SURE, text), 9, zoomed=zoomed, large=large))
+    assert "toss  9 of 20" in screen and screen.translate(ASCII).isascii()
+
+
 @pytest.mark.parametrize("compiled", [False, True])
 def test_a_trace_keeps_every_pull_before_a_nan(compiled, monkeypatch):
     deal, text = Deal(Instance([0.4, 0.6]), 900, 1), "index:mean + 0 * sqrt(555 - t)"
@@ -155,16 +163,14 @@ async def test_the_large_view_has_two_or_three_panes(size, count):
         app.check_snapshot("large-replay")
 
 
-async def test_a_second_replay_of_a_deal_plays_and_draws_nothing_again(monkeypatch):
-    deal = Deal(Instance([0.1, 0.9]), 20, 99)
-    async with running(replaying(deal, "ucb", "thompson")) as first:
+async def test_classmates_on_one_deal_share_their_traces_and_the_drawings_of_them(monkeypatch):
+    opening = replaying(Deal(Instance([0.1, 0.9]), 20, 99), "ucb", "thompson")
+    async with running(opening, touch=True) as first, running(opening, touch=True) as second:
+        assert second.page.playback.traces == first.page.playback.traces
         await first.press("right")
         monkeypatch.setattr(view, "draw_pane", lambda *_, **__: pytest.fail("drawn again"))
-        monkeypatch.setattr(view, "draw_chart", view.draw_pane)
-        async with running(replaying(deal, "ucb", "thompson")) as second:
-            await second.press("right")
-            assert second.page.playback.traces == first.page.playback.traces
-            assert second.text == first.text
+        await second.press("right")
+        assert second.text == first.text and panes(second) == ["UCB", "Thompson"]
 
 
 def test_a_long_replay_is_played_ahead_while_it_shows_its_first_pull():

@@ -82,7 +82,7 @@ ASCII = str.maketrans(
         **dict(zip("▁▂▃▄▅▆▇█▀▌▐░▒", '__.-=+##"||.:', strict=True)),
         **dict(zip("●○•·★▶◀▲▼←→↑↓…✓◆", "Oo*.*><^v<>^v~+X", strict=True)),
         **dict(zip("√×−–—≤≥±≈∞½²₁“”’", 'Vx---<>~~8h21""\'', strict=True)),
-        **dict(zip("εαγΣΔΩπéá", "eagSDOpea", strict=True)),
+        **dict(zip("εαβγΣΔΩπéá", "eabgSDOpea", strict=True)),
         **{
             chr(0x2800 + dots): "." if dots & 0xE4 and not dots & 0x1B else "*"
             for dots in range(1, 256)

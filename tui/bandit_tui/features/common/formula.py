@@ -63,12 +63,13 @@ class FormulaPage(Page):
     def draw(self, canvas: Canvas) -> None:
         """The field is near the top, clear of a phone's keyboard."""
         width, typing = min(canvas.width, 92), 4 + self.narrow
-        height = typing + rows_for(RULE, width - 4) + rows_for(WORDS, width - 4) + len(EXAMPLES) + 6
+        height = typing + rows_for(RULE, width - 4) + rows_for(WORDS, width - 4) + len(EXAMPLES) + 7
         canvas = canvas.middle(width, None if self.touch else height).part(0, 0, None, height)
         inside = canvas.box("Your formula", ink="accent")
         self.draw_typing(inside.part(0, 1, None, typing))
         y = inside.paragraph(typing + 1, RULE) + 1
         y = inside.paragraph(y, WORDS, "muted") + 1
+        y = inside.paragraph(y, "For example:", "muted")
         for row, (example, name) in enumerate(EXAMPLES.items(), y):
             end = inside.write(0, row, example)
             if not self.narrow:

@@ -147,7 +147,7 @@ class Closeup:
         lines, width = aligned(columns, canvas.width - 4), canvas.width - 4
         beside = max(map(width_of, names)) + 3 + width_of(lines[0]) <= canvas.width
         named_above = not beside and each > 2
-        rows = each - 1 - named_above if self.shows == "draw" else 1
+        rows = min(each - 1 - named_above, each if self.shows == "draw" else 2)
         canvas.right(0, (lines[0], "muted"))
         for arm, name in enumerate(names):
             top = 1 + arm * each

@@ -8,6 +8,7 @@ from bandit_engine.algorithms import Moment, beta_belief
 from bandit_tui.ui.palette import hue
 
 MOST_ROWS = 10  # with more arms than this, each gets a column, and all the same colour
+LARGEST = 1e300  # an index beyond this is off its gauge, whose length must stay finite
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def index_axis(shows: str, moment: Moment, bounded: bool) -> Axis:
     """For a gauge of these indices."""
     if shows == "chance":
         return Axis(0, 1)
-    finite = [index for index in moment.indices if isfinite(index)] or [0.0]
+    finite = [index for index in moment.indices if abs(index) < LARGEST] or [0.0]
     if shows in ("value", "score"):
         spread = max(max(finite) - min(finite), 0.25, abs(max(finite)) * 1e-9)
         return Axis(max(finite) - 1.25 * spread, max(finite))

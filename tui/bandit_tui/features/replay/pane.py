@@ -1,6 +1,6 @@
 """One player's pane in the replay: a row for each arm or, with many arms, a column."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, inf, isfinite
@@ -33,10 +33,6 @@ class Pane:
     pseudo: bool
 
     @property
-    def key(self) -> Hashable:
-        return self.title, self.view.key, self.pseudo
-
-    @property
     def shows(self) -> str:
         """What kind of number its indices are."""
         return self.view.trace.algorithm.shows
@@ -62,29 +58,37 @@ def pane_titles(titles: tuple[str, ...], width: int, digits: int) -> list[str]:
     return fit_apart(titles, width - digits - 5)
 
 
-def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> None:
-    """All but the shape of its regret, which is on a scale that depends on the other panes."""
-    view = pane.view
-    title, score, moment = pane.title, view.score, view.moment
+def _draw_frame(
+    canvas: Canvas, title: str, score: str, focused: bool, footings: Sequence[str], phase: str
+) -> None:
     if len(title) + len(score) + 7 > canvas.width:  # a long title gets the room of the score's noun
         score = score.partition(" ")[0]
     heading = (title, "accent bold" if focused else "bold")
-    inside = canvas.box(heading, score, "accent" if focused else "faint", bold=focused)
-    settings, rows = view.settings, inside.height - 1
-    footings = [view.working, ", ".join(settings), *settings[-1:]]
-    footings.append(fit(footings[0], canvas.width - 4))
+    canvas.box(heading, score, "accent" if focused else "faint", bold=focused)
+    draw_footing(canvas, [*footings, fit(footings[0], canvas.width - 4)], phase)
+
+
+def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> None:
+    """All but the shape of its regret, which is on a scale that depends on the other panes."""
+    view, moment, rows = pane.view, pane.view.moment, canvas.height - 3
+    in_rows = _in_rows(canvas.part(0, 0, None, rows), view.coins.arms)
+    margins = 1 if in_rows and canvas.width < 30 else 2  # ▶ and the result may touch the frame
+    body, settings = canvas.part(margins, 1, canvas.width - 2 * margins, rows), view.settings
+    footings = (view.working, ", ".join(settings), *settings[-1:])
+    if not in_rows and body.width < view.coins.arms + LABEL_WIDTH:
+        footings = (f"{pane.shows}/pulls",)  # spells out i and p
+    canvas.stamp(_draw_frame, pane.title, view.score, focused, footings, view.phase)
     if view.fault:
-        inside.part(0, 0, None, rows).paragraph(0, view.fault.partition(", with")[0] + ".", "bad")
+        canvas.part(2, 1, canvas.width - 4, rows).paragraph(
+            0, view.fault.partition(", with")[0] + ".", "bad"
+        )
     elif moment:
-        margins = 1 if canvas.width < 30 else 2  # ▶ and the result may touch a narrow frame
-        if not draw_arms(canvas.part(margins, 1, canvas.width - 2 * margins, rows), pane, moment):
-            footings = [f"{pane.shows}/pulls"]  # spells out i and p
-    draw_footing(canvas, footings, view.phase)
+        draw_arms(body, pane, moment)
     measure = "pseudo" if pane.pseudo else "regret"
-    end = inside.write(0, rows, (measure, "muted"), f" {view.regret(pane.pseudo)}")
+    end = canvas.write(2, rows + 1, (measure, "muted"), f" {view.regret(pane.pseudo)}")
     if aside := view.aside:
         caught = moment and view.guess == moment.choice
-        line = canvas.part(2 + end, rows + 1, canvas.width - 3 - end, 1)
+        line = canvas.part(end, rows + 1, canvas.width - 1 - end, 1)
         aside = aside if len(aside) < line.width else aside.partition(" ")[2]
         line.right(0, (aside, "bad bold" if caught else ""), margin=len(aside) + 1 < line.width)
 
@@ -102,15 +106,12 @@ def draw_regret_shape(canvas: Canvas, pane: Pane, regrets: Sequence[float], axis
         canvas.paint(x, canvas.height - 2, blocks, ["faint"] * len(blocks))
 
 
-def draw_arms(canvas: Canvas, pane: Pane, moment: Moment) -> bool:
-    """Returns whether there was room to label them in whole words."""
-    arms = len(moment.pulls)
-    if arms <= min(canvas.height - 1, MOST_ROWS):
-        _draw_rows(canvas, pane, moment)
-        return True
-    canvas = canvas.middle(canvas.width - 2 * (canvas.width < 28))
-    _draw_columns(canvas, pane, moment)
-    return canvas.width >= arms + LABEL_WIDTH
+def _in_rows(canvas: Canvas, arms: int) -> bool:
+    return arms <= min(canvas.height - 1, MOST_ROWS)
+
+
+def draw_arms(canvas: Canvas, pane: Pane, moment: Moment) -> None:
+    (_draw_rows if _in_rows(canvas, len(moment.pulls)) else _draw_columns)(canvas, pane, moment)
 
 
 def draw_footing(frame: Canvas, lefts: Sequence[str], right: str, ink: str = "muted") -> None:

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary, ref
 
 from bandit_engine.algorithms import Player
 from bandit_engine.running import Deal, Halt, Trace
@@ -11,6 +11,7 @@ from bandit_tui.ui.canvas import Canvas
 KEPT_CELLS = 400_000  # about 10 MB
 
 _traces: WeakValueDictionary[Hashable, Trace] = WeakValueDictionary()
+_watched_twice: WeakSet[Trace] = WeakSet()
 _drawings: OrderedDict[Hashable, Canvas] = OrderedDict()
 _cells = 0
 
@@ -19,13 +20,24 @@ def trace_of(deal: Deal, who: Player, halt: Halt) -> Trace:
     """The one that another replay has open, if there is one."""
     halt.check()
     key = deal, who.identity, who.title
-    return _traces.get(key) or _traces.setdefault(key, Trace.of(deal, who, halt))
+    if trace := _traces.get(key):
+        _watched_twice.add(trace)
+        return trace
+    return _traces.setdefault(key, Trace.of(deal, who, halt))
 
 
-def draw_once(canvas: Canvas, key: Hashable, draw: Callable[[Canvas], object]) -> None:
-    """`key` stands for all that the drawing depends on. It should hold traces only weakly."""
+def draw_once(
+    canvas: Canvas, trace: Trace, key: Hashable, draw: Callable[[Canvas], object]
+) -> None:
+    """`key` stands for all else that the drawing depends on.
+
+    Keeping a drawing costs a third as much as making it, so only a shared trace's are kept.
+    """
     global _cells
-    key = key, canvas.width, canvas.height
+    if trace not in _watched_twice:
+        draw(canvas)
+        return
+    key = ref(trace), key, canvas.width, canvas.height
     if drawing := _drawings.get(key):
         _drawings.move_to_end(key)
     else:

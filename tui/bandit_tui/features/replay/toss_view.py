@@ -1,11 +1,10 @@
 """What may be shown of one player at one toss of a replay."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf, isfinite, isnan, nan
-from weakref import ref
 
 import numpy as np
 
@@ -28,11 +27,6 @@ class TossView:
     trace: Trace
     t: int
     asking: bool
-
-    @property
-    def key(self) -> Hashable:
-        """Equal for views that show the same, and keeps no trace alive."""
-        return ref(self.trace), self.t, self.asking
 
     @cached_property
     def coins(self) -> Instance:

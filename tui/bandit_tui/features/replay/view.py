@@ -103,8 +103,7 @@ class ReplayView:
             roomy = chart.height >= FRAMED_CHART and canvas.width >= NARROW and not self.presenting
             charted = [*shown, *range(len(traces))] if roomy else shown
             order = tuple(dict.fromkeys([self.focus, *[0] * self.pinned, *charted]))
-            key = tuple(views[entry].key for entry in order), self.pseudo, self.pinned, self.focus
-            draw_once(chart, key, partial(self._draw_chart, times, order))
+            self._draw_chart(chart, times, order)
         self._draw_foot(canvas.part(0, canvas.height - foot), views[self.focus], len(shown), touch)
 
     def _draw_foot(self, canvas: Canvas, view: TossView, shown: int, touch: bool) -> None:
@@ -147,14 +146,16 @@ class ReplayView:
         titles = pane_titles(tuple(view.trace.title for view in views), width, digits)
         for place, entry in zip(places, shown, strict=False):
             pane, focused = Pane(titles[entry], views[entry], self.pseudo), entry == self.focus
+            view = pane.view
+            key = view.t, view.asking, pane.title, self.pseudo, focused
             if self.presenting:
                 names = [views[each].trace.title for each in shown]
                 scale = headline_scale(names, width, place.height, self.coins.arms)
                 draw = partial(draw_large_pane, pane=pane, focused=focused, scale=scale)
-                draw_once(place, (pane.key, focused, scale), draw)
+                draw_once(place, view.trace, (key, scale), draw)
             else:
                 draw = partial(draw_pane, pane=pane, focused=focused)
-                draw_once(place, (pane.key, focused), draw)
+                draw_once(place, view.trace, key, draw)
                 draw_regret_shape(place, pane, curves[entry][1:].tolist(), axis)
             place.link(f"click_pane({entry})", views[entry].trace.title)
         if len(places) > len(shown) and grid.pane_height == self.coins.arms + FRAME_ROWS:
@@ -167,16 +168,16 @@ class ReplayView:
             height = min(height * 7 // 10, wanted_rows(view) or height)
         frame = canvas.part(0, 0, None, height)
         frame.link("zoom", "Zoom out")
-        draw_once(frame, ("zoom", view.key), partial(draw_zoom, view=view))
+        draw_once(frame, view.trace, (view.t, view.asking), partial(draw_zoom, view=view))
         return height
 
-    def _draw_chart(self, times: Times, order: Sequence[int], canvas: Canvas) -> None:
+    def _draw_chart(self, canvas: Canvas, times: Times, order: Sequence[int]) -> None:
         """The first in `order` lies on top."""
         traces = self.position.traces
         names = [traces[entry].title for entry in order]
         curves = {entry: self._curve(traces[entry], times) for entry in order}
         totals = [f"{short(curves[entry][-1], 1):>4} " for entry in order]
-        most = canvas.width * 2 // 5 if canvas.width < NARROW else max(canvas.width // 4, 20)
+        most = canvas.width * 3 // 8 if canvas.width < NARROW else max(canvas.width // 4, 20)
         label_width = min(max(map(width_of, names)) + 7, most)
         titles = fit_apart(names, label_width - max(map(len, totals)))
         series = []
@@ -185,7 +186,7 @@ class ReplayView:
                 "accent bold" if entry == self.focus else "bold" if entry < self.pinned else "faint"
             )
             series.append(Line(total + title, times[: len(curves[entry])], curves[entry], ink))
-        if framed := canvas.height >= FRAMED_CHART:
+        if framed := canvas.height >= FRAMED_CHART and canvas.width >= NARROW:
             whose = "Everyone's" if len(order) == len(traces) else "Their"
             hindsight = f" against the best single {self.coins.words.arm} in hindsight"
             canvas = canvas.box(f"{whose} {self.measure}{hindsight * self.coins.adversary}")
