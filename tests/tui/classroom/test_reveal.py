@@ -79,6 +79,8 @@ def test_in_a_news_round_each_reader_has_another_favourite_and_it_may_be_any():
     }
     assert len(favourites) == 6
     assert all(sorted(each) == [0, 1, 2] for each in favourites)
+    ranked = [sorted(kind.means) for deal in deals for kind in deal.coins.contexts]
+    assert min(means[-1] - means[-2] for means in ranked) == pytest.approx(0.25)
 
 
 async def test_a_file_of_changing_coins_is_secret_until_the_reveal(lesson, history, folder):

@@ -15,6 +15,7 @@ State = Literal["open", "closed", "revealed"]
 
 BETA_WEIGHT = 8  # a + b, for a scenario's rewards that aren't 0 or 1
 CLOSE_BEST, CLOSE_BEHIND = (45, 70), (5, 15)  # a close race, in hundredths
+FAVOURITE_LEAD = 0.225  # of a reader's best story; less, and ignoring the reader would cost little
 
 _chance = secrets.SystemRandom()
 
@@ -141,8 +142,9 @@ def with_new_figures(scenario: Instance) -> Instance:
         favourites = secret_order(scenario.arms)
         kinds = []
         for kind, favourite in zip(scenario.contexts, cycle(favourites)):
-            while scenario.best_of(means := draw()) != [favourite]:
-                pass
+            means = draw()
+            while means[favourite] - sorted(means)[-2] < FAVOURITE_LEAD:
+                means = draw()
             kinds.append(replace(kind, means=means))
         return replace(scenario, contexts=kinds)
     means = draw()
