@@ -63,7 +63,7 @@ class Moment(Shown):
     def won(self, noun: str) -> str:
         """The end of a sentence on why the chosen arm came first."""
         best, value = self.indices[self.choice], self.values[self.choice]
-        paid = f", × pay {value:g} = {best:z.2f}" if value != 1 else ""
+        paid = f", × pay {value:g} = {best:z.2f}".replace("inf", "∞") if value != 1 else ""
         noun = f"pay × {noun}" if self.valued else noun
         tied = sum(index >= best - 1e-12 for index in self.indices) > 1
         return f"{paid}, {'tied for ' if tied else ''}the highest {noun}."

@@ -16,14 +16,19 @@ LARGE_PANE_WIDTH = 38
 LETTER_ROWS = 3  # of large type at its smallest
 
 
-def headline(title: str) -> str:
-    """A title in letters that large type has. The frame has it in full."""
-    return title.partition(" (")[0].replace("ε", "e").upper()
+def headline(title: str, width: int) -> str:
+    """As much of a title as large type can fit, or else all of it. The frame has it in full."""
+    name = title.partition(" (")[0].replace("ε", "e").upper()
+    *firsts, last = name.split() or [""]
+    initials = "".join(f"{word[0]}." for word in firsts)
+    shorter = [initials + last] if len(last) > 1 else []
+    shorter += [f"{initials}{last[:cut]}." for cut in range(len(last) - 2, 3, -1)]
+    return next((each for each in [name, *shorter] if large_width(each, 1) <= width), title)
 
 
 def headline_scale(titles: Sequence[str], width: int, height: int, arms: int) -> int:
     """One size for all the names that can be large at all."""
-    widths = [large_width(headline(title), 1) for title in titles]
+    widths = [large_width(headline(title, width - 2), 1) for title in titles]
     widest = max((each for each in widths if each <= width - 2), default=inf)
     spare = height - 3 - LETTER_ROWS * min(arms, 5)
     return max(min(int((width - 2) // widest), spare // (3 * LETTER_ROWS), 3), 1)
@@ -37,9 +42,8 @@ def wanted_height(arms: int, height: int) -> int:
 def draw_large_pane(canvas: Canvas, pane: Pane, focused: bool, scale: int) -> None:
     view, moment = pane.view, pane.view.moment
     ink = "accent" if focused else ""
-    name, title = headline(view.trace.title), view.trace.title
-    if large_width(name, 1) > canvas.width - 2:
-        name = " ".join(word[:4] for word in name.replace("-", " ").split())
+    title = view.trace.title
+    name = headline(title, canvas.width - 2)
     heading = "" if name == title.upper() else title
     canvas.box((heading, f"{ink} bold"), ink=ink or "faint", bold=focused)
     regret = f"{'pseudo-' * pane.pseudo}regret {view.regret(pane.pseudo)}"
