@@ -13,6 +13,7 @@ from bandit_engine.running import Trace, rewinding
 from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.replay import view
 from bandit_tui.features.replay.playback import Playback
+from bandit_tui.features.replay.presentation import headline
 from bandit_tui.ui.palette import ASCII
 from compiling import compile_now
 from driving import PHONE, running
@@ -161,6 +162,12 @@ async def test_the_large_view_has_two_or_three_panes(size, count):
         await app.press("v", "end")
         assert len(re.findall("regret -?\\d", app.text)) == count
         app.check_snapshot("large-replay")
+
+
+def test_a_name_too_wide_for_large_type_falls_back_on_initials():
+    titles = "Linear Thompson", "ε-greedy 3 (0.2)", "李"
+    assert [headline(title, 50) for title in titles] == ["L.THOMPSON", "E-GREEDY 3", "李"]
+    assert headline(titles[1], 37) == "EG3"
 
 
 async def test_classmates_on_one_deal_share_their_traces_and_the_drawings_of_them(monkeypatch):

@@ -22,7 +22,8 @@ def headline(title: str, width: int) -> str:
     *firsts, last = name.split() or [""]
     initials = "".join(f"{word[0]}." for word in firsts)
     shorter = [initials + last] if len(last) > 1 else []
-    shorter += [f"{initials}{last[:cut]}." for cut in range(len(last) - 2, 3, -1)]
+    shorter += [f"{initials}{last[:cut]}." for cut in range(len(last) - 2, 3, -1) if last.isalpha()]
+    shorter.append("".join(word[0] for word in name.replace("-", " ").split()))
     return next((each for each in [name, *shorter] if large_width(each, 1) <= width), title)
 
 
