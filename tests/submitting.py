@@ -1,12 +1,8 @@
 """Assignments and submissions for tests to grade."""
 
-import shutil
+from programs import needs
 
-import pytest
-
-needs_bubblewrap = pytest.mark.skipif(
-    not shutil.which("bwrap"), reason="needs bubblewrap: sudo apt install bubblewrap"
-)
+needs_bubblewrap = needs("bwrap", "bubblewrap")
 
 ASSIGNMENT = """\
 entry = "task.py:Algo"

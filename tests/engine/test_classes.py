@@ -21,6 +21,7 @@ from bandit_engine.algorithms.own.rule import hidden_order
 from bandit_engine.core.chance import ORDER, stream_key
 from bandit_engine.running import experiment
 from bandit_engine.running.process import Halt, Halted
+from programs import needs
 
 COINS = Instance([0.2, 0.5, 0.7])
 TEMPLATE = """\
@@ -206,6 +207,7 @@ def is_running(pid):
     return state.strip()[:1] not in ("", "Z")
 
 
+@needs("ps", "procps")
 @pytest.mark.parametrize("ending", ["0", "os._exit(3)"])
 def test_a_classs_threads_and_child_processes_end_with_its_run(write, tmp_path, ending):
     top = f"""

@@ -13,6 +13,7 @@ from bandit_engine import BanditError
 from bandit_engine.assignments import Grader, read_assignment
 from bandit_engine.assignments.referee import Exam, Job, referee
 from bandit_engine.assignments.sandbox import launching, remote
+from programs import needs
 from submitting import ASSIGNMENT, assign, needs_bubblewrap, submit
 
 pytestmark = needs_bubblewrap
@@ -126,6 +127,7 @@ def test_a_run_has_a_scratch_folder_and_remembers_nothing_of_the_last(tmp_path):
     assert refereed(tmp_path, top=top).regrets == FAIR
 
 
+@needs("ps", "procps")
 def test_a_submission_that_ignores_its_clocks_does_not_outlive_its_run(tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "SPARE_SECONDS", 0.3)
     marker = f"linger{os.getpid()}.py"  # it is in the command line of every process inside

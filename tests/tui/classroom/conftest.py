@@ -5,6 +5,7 @@ import csv
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import time
 from contextlib import AsyncExitStack, ExitStack, closing
@@ -261,5 +262,7 @@ class Hall:
 
 @pytest.fixture
 def hall(tmp_path):
+    if not shutil.which("ssh"):
+        pytest.skip("needs OpenSSH's client: sudo apt install openssh-client")
     with ExitStack() as stack:
         yield Hall(stack, tmp_path)

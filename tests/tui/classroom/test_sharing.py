@@ -206,6 +206,8 @@ async def test_frames_take_turns_and_wait_while_the_process_is_busy(monkeypatch)
             clock["used"] += 0.007
 
     both = asyncio.gather(animate("a"), animate("b"))
+    while not drawn:
+        await asyncio.sleep(0)
     await asyncio.sleep(0.03)
     assert drawn == ["a"]
     while not both.done():

@@ -113,7 +113,7 @@ def test_help_has_examples_and_version_has_a_number(run):
         ("--instance ~coins.txt", "There is no file ~coins.txt"),
         ("replay -a ~mine.py:Mine", "There is no file"),
         (f"--instance {'x' * 300}", "There is no file"),
-        ("--coins 10", "2 to 9 coins"),
+        ("--coins 11", "2 to 10 coins"),
         ("--seed -1", "seed"),
         ("--sed 1", "--sed"),
         ("replya", "Did you mean replay?"),

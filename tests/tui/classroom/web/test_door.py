@@ -22,6 +22,7 @@ from bandit_tui.cli.serve import serve
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.frame import Frame
 from bandit_tui.ui.palette import DARK
+from programs import needs
 
 CODE = "JOIN42"
 
@@ -336,6 +337,7 @@ def test_a_slow_socket_gets_the_latest_frame_and_only_the_rows_that_differ():
     assert json.loads(painter.message()) == {"rows": {"2": row}}
 
 
+@needs("openssl", "openssl")
 async def test_it_serves_tls_from_a_certificate_and_names_a_bad_one(unopened, tmp_path):
     certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
