@@ -30,7 +30,8 @@ from classroom_clients import (
 
 Step = Callable[[Client, int], Awaitable[float]]
 
-LESSON_STEP = ["1", "r", "enter", "right", "left", "enter", "enter"]
+# Predict, reread, go back to the experiment, turn its knob to and fro, read the answer, go on.
+LESSON_STEP = ["1", "r", "enter", *["left", "right"] * 4, "enter", "enter"]
 
 
 @dataclass
@@ -53,9 +54,10 @@ async def open_replay(client: Client, n: int) -> float:
 
 
 async def step_replay(client: Client, n: int) -> float:
-    """A step pauses the replay, so it is set playing again at once. The slower key counts."""
-    step = await client.press(("left", "right")[n % 2], until=client.PAUSED)
-    return max(step, await client.press(" ", until=client.PLAYING))
+    """Two steps, the first of which pauses it, and then it is set playing again."""
+    if n % 3 == 2:
+        return await client.press(" ", until=client.PLAYING)
+    return await client.press(("left", "right")[n % 3], until="" if n % 3 else client.PAUSED)
 
 
 class Lecture:
@@ -92,15 +94,17 @@ class Lecture:
             return await (toss(client, n - 1) if n else client.press("p", until=f"1 of {TOSSES}"))
 
         await self.phase("A practice game", TOSSES, practise)
-        ending = [("2", "You got"), ("r", "Review"), ("escape", "You got"), ("m", "Welcome")]
-        await self.phase("Finishing it together; its review", len(ending), pressing(ending))
+        await self.phase("Finishing it together", 1, pressing([("2", "You got")]))
+        await self.event("Its ranking is on every screen", self.everyone_sees("Thompson"))
+        await self.phase("Opening its review", 2, pressing([("r", "Review"), ("m", "Welcome")]))
         await self.event("The round is on every screen", start_round(self.teacher, self.students))
         await self.phase("The round", TOSSES, toss)
         await self.event("The reveal is on every screen", self.reveal())
         await self.phase("Opening the replay", 1, open_replay)
-        await self.phase("Stepping through playing replays", 6, step_replay)
+        await self.event("Its panes are on every screen", self.everyone_sees("regret"))
+        await self.phase("Stepping through playing replays", 9, step_replay)
         keys = [("m", "Welcome"), ("l", "The race"), ("7", "1 of")]
-        keys += [(key, "") for key in LESSON_STEP * 2]
+        keys += [(key, "") for key in LESSON_STEP]
         await self.phase("A lesson", len(keys), pressing(keys))
 
 

@@ -1,25 +1,33 @@
-"""Sharing one processor among a whole class's animations."""
+"""Sharing one processor among a whole class. Keys come first, and all else takes turns."""
 
 import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
 from time import monotonic, process_time
+from typing import TypeVar
 
-BUSY_SHARE = 0.7  # frames wait while the process is busier than this
-LONGEST_WAIT = 0.1  # between one frame and the next, so that they never stop altogether
+Result = TypeVar("Result")
+
+BUSY_SHARE = 0.85  # turns wait while the process is busier than this
+LONGEST_WAIT = 0.1  # between one turn and the next, so that they never stop altogether
+CROWDED_KEYS = 30  # within the time below, from everyone together
+CROWDED_SECONDS = 0.25
 
 
-class FrameBudget:
-    """Frames take turns, with a rest after each in which keys are heard.
-
-    An animation follows the clock, so one that waited skips ahead and nothing piles up.
-    """
+class Turns:
+    """One at a time, with a rest after each in which keys are heard."""
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
 
-    async def turn(self) -> None:
-        """Returns when the caller may draw a frame."""
+    async def take(self, work: Callable[[], Awaitable[Result]]) -> Result:
+        """The turn lasts until the caller next awaits something."""
         await self._turn.acquire()
-        asyncio.get_running_loop().call_soon(self._rest, monotonic(), process_time())
+        began, used_before = monotonic(), process_time()
+        try:
+            return await work()
+        finally:
+            asyncio.get_running_loop().call_soon(self._rest, began, used_before)
 
     def _rest(self, began: float, used_before: float) -> None:
         fair = min((process_time() - used_before) / BUSY_SHARE, LONGEST_WAIT)
@@ -28,3 +36,24 @@ class FrameBudget:
             asyncio.get_running_loop().call_later(owed, self._rest, began, used_before)
         else:
             self._turn.release()
+
+
+class FrameBudget:
+    """An animation follows the clock, so one that waited skips ahead and nothing piles up."""
+
+    def __init__(self) -> None:
+        self._frames, self.jobs = Turns(), Turns()
+        self._keys: deque[float] = deque(maxlen=CROWDED_KEYS)
+
+    async def turn(self) -> None:
+        """Returns when the caller may draw a frame."""
+        await self._frames.take(_nothing)
+
+    def count_key(self) -> bool:
+        """Whether keys are coming so fast that each must be answered as cheaply as it can."""
+        self._keys.append(now := monotonic())
+        return len(self._keys) == CROWDED_KEYS and now - self._keys[0] < CROWDED_SECONDS
+
+
+async def _nothing() -> None:
+    pass

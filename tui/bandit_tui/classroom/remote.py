@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from time import perf_counter
 
+from bandit_engine.running import Halt
 from bandit_tui.app.app import BanditApp, Opening
 from bandit_tui.classroom.frames import FrameBudget
+from bandit_tui.features.common.background import Result, in_thread
 from bandit_tui.store.history import History
 from bandit_tui.terminal.options import TerminalOptions
 
@@ -18,7 +20,12 @@ class RemoteApp(BanditApp):
     async def frame_turn(self) -> None:
         await self.frames.turn()
 
+    async def compute(self, work: Callable[[Halt], Result]) -> Result:
+        return await self.frames.jobs.take(lambda: in_thread(work))
+
     def run_action(self, action: str) -> None:
         began = perf_counter()
+        self.hurried = self.frames.count_key()
         super().run_action(action)
+        self.hurried = False
         self.charge(perf_counter() - began)

@@ -20,7 +20,7 @@ Write = tuple[str, Sequence[object]]
 
 BUSY_SECONDS = 5
 # A few threads serve every file. They start when first needed, and mostly wait for the disk.
-_writers = ThreadPoolExecutor(4, "commit")
+_writers = ThreadPoolExecutor(16, "commit")
 _urgent_writer = ThreadPoolExecutor(1, "urgent-commit")
 
 

@@ -1,7 +1,7 @@
 """A grid of characters to draw on. Text is always plain: nothing here reads markup or escapes."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, pairwise
 
@@ -101,10 +101,20 @@ def _stamp(draw: Callable[..., object], width: int, height: int, *args: Hashable
     return canvas
 
 
+@dataclass
+class Extras:
+    """The windows of a canvas that can wait for a later frame, and whether they do."""
+
+    wait: bool = False
+    earlier: "Canvas | None" = None  # the page's last frame
+    areas: list[tuple[range, range]] = field(default_factory=list)
+
+
 class Canvas:
     """Drawing is clipped, so nothing fails for lack of room."""
 
     def __init__(self, width: int, height: int) -> None:
+        self.extras = Extras()
         self.width, self.height = width, height
         self.rows: list[Cells] = [([" "] * width, [""] * width) for _ in range(height)]
         self.links: list[Link] = []
@@ -127,6 +137,7 @@ class Canvas:
         x, y = max(x, 0), max(y, 0)
         part = Canvas.__new__(Canvas)
         part.rows, part.links, part.fields = self.rows, self.links, self.fields
+        part.extras = self.extras
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))
@@ -174,6 +185,17 @@ class Canvas:
     def stamp(self, draw: Callable[..., object], *args: Hashable) -> None:
         """Like `draw(self, *args)` on a blank window, but drawn only once for the same values."""
         self.paste(_stamp(draw, self.width, self.height, *args))
+
+    def extra(self, draw: Callable[["Canvas"], object]) -> None:
+        """`draw(self)`, for something costly. In a hurried frame the window stays as it was."""
+        extras, (columns, rows) = self.extras, self.area
+        extras.areas.append(self.area)
+        if not extras.wait:
+            draw(self)
+        elif extras.earlier and self.area in extras.earlier.extras.areas:
+            window = slice(columns.start, columns.stop)
+            for y, (cells, inks) in enumerate(extras.earlier.rows[rows.start : rows.stop]):
+                self.paint(0, y, cells[window], inks[window])
 
     def paste(self, whole: "Canvas") -> None:
         for y, (cells, inks) in enumerate(whole.rows):

@@ -31,6 +31,8 @@ class PageStack:
         self.crash: Exception | None = None
         self._painter: Painter | None = None
         self._changing = False
+        self.hurried = False  # a crowded server is answering a key, and leaves out what can wait
+        self._drawn: Page | None = None
 
     def first_page(self) -> Page:
         return self.home()
@@ -164,19 +166,37 @@ class PageStack:
                 self.page.notice = str(error)
             if self.running:
                 self.before_frame()
-                self.frame = self.draw()
+                self.frame, self._drawn = self.draw(), self.page
                 self.held_frames.add(self.frame)
+                if self._lacks_extras and not self.work.is_doing("extras"):
+                    self.work.start(self._add_extras, "extras")
         except Exception as error:
             self._crash(error)
         finally:
             self._changing = False
+
+    @property
+    def _lacks_extras(self) -> bool:
+        extras = self.frame.canvas.extras
+        return extras.wait and bool(extras.areas)
+
+    async def _add_extras(self) -> None:
+        await self.frame_turn()
+        if self._lacks_extras:
+            self.redraw()
 
     def before_frame(self) -> None:
         """The last chance to change what the frame shows, or to hold it."""
 
     def draw(self) -> Frame:
         page, canvas = self.page, Canvas(*self.size)
+        extras = canvas.extras
+        extras.wait, extras.earlier = (
+            self.hurried,
+            self.frame.canvas if page is self._drawn else None,
+        )
         page.draw_whole(canvas)
+        extras.earlier = None  # or each frame would keep all those before it
         keys = frozenset() if page.too_small else page.key_names()
         return Frame(canvas, self.palette, self.ascii, keys, page.notice or page.announcement())
 

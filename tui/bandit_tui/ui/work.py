@@ -13,6 +13,9 @@ class Work:
     def busy(self) -> bool:
         return not all(task.done() for task in self._tasks.values())
 
+    def is_doing(self, group: str) -> bool:
+        return group in self._tasks and not self._tasks[group].done()
+
     def start(self, job: Callable[[], Awaitable[object]], group: str = "work") -> None:
         """It takes the place of the group's earlier job."""
 

@@ -45,6 +45,7 @@ class SshDoor:
             keepalive_interval=limits.silent_seconds / 4,
             keepalive_count_max=3,
             accept_env=["COLORTERM", "NO_COLOR"],
+            encryption_algs="-chacha20*",  # AsyncSSH spends twice as long on it as on AES
             kbdint_auth=False,
             gss_host=None,
             x509_trusted_certs=None,

@@ -1,8 +1,10 @@
 """What a feature's page may ask of its app."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from bandit_engine.running import Halt
+from bandit_tui.features.common.background import Result, in_thread
 from bandit_tui.features.common.saved_game import MAX_TOSSES
 from bandit_tui.store.history import History
 from bandit_tui.terminal.app import TerminalApp
@@ -17,3 +19,7 @@ class GameApp(TerminalApp):
     motion: bool
     max_tosses = MAX_TOSSES
     max_playouts: int | None = None  # for a move in a game tree, if fewer than the engine takes
+
+    async def compute(self, work: Callable[[Halt], Result]) -> Result:
+        """Work in a thread that a whole class may ask for at once. A server queues it."""
+        return await in_thread(work)

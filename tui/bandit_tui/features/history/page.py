@@ -8,7 +8,7 @@ from bandit_engine.algorithms import player
 from bandit_engine.analysis import typical_losses
 from bandit_engine.core import BanditError
 from bandit_tui.features.common.app import GameApp
-from bandit_tui.features.common.background import in_process, in_thread
+from bandit_tui.features.common.background import in_process
 from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.history.likeness import likeness
@@ -57,7 +57,7 @@ class HistoryPage(ListPage):
 
     def on_open(self) -> None:
         self.later(
-            lambda: in_thread(lambda _: likeness(self.games)),
+            lambda: self.app.compute(lambda _: likeness(self.games)),
             lambda text: setattr(self, "likeness", text),
         )
         if waiting := ungraded(self.games):

@@ -240,7 +240,7 @@ class PlayPage(Page):
         self.hints = ()
         if game.over:
             self.app.switch(self.ending())
-        elif self.app.motion:
+        elif self.app.motion and not self.app.hurried:
             if self.flipping:
                 self.flipping.cancel()
             self.flipping = asyncio.get_running_loop().call_later(FLIP_SECONDS, self._land)

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from time import monotonic
-from typing import TypeVar
 
 import numpy as np
 
 from bandit_engine.analysis import Review, review
 from bandit_engine.running import Halt, Trace
 from bandit_tui.features.common.app import GameApp
-from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.coin import reworded, scored
 from bandit_tui.features.common.grades import printed_luck
 from bandit_tui.features.common.lineup import Seat, lineup_for, surviving
@@ -25,8 +23,6 @@ from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.tables import window
 from bandit_tui.ui.wording import amount, counted
-
-Result = TypeVar("Result")
 
 DEAF_SECONDS = 0.5  # a click meant for a coin must not land on this page
 
@@ -85,13 +81,8 @@ class RevealPage(Page):
             return [Trace.of_person(deal, reveal.choices).extend(), *traces], faults
 
         if not self.saved_game.ungradable():
-            self.later(lambda: self._in_turn(grade), self._keep_grade, group="grade")
-        self.later(lambda: self._in_turn(rank), self._keep_ranking)
-
-    async def _in_turn(self, work: Callable[[Halt], Result]) -> Result:
-        """A whole class may finish together, and its keys come first."""
-        await self.app.frame_turn()
-        return await in_thread(work)
+            self.later(lambda: self.app.compute(grade), self._keep_grade, group="grade")
+        self.later(lambda: self.app.compute(rank), self._keep_ranking)
 
     def _keep_ranking(self, ranking: tuple[list[Trace], list[str]]) -> None:
         self.traces, faults = ranking

@@ -10,7 +10,6 @@ from bandit_engine.core import BanditError
 from bandit_engine.environments import Instance
 from bandit_engine.running import Deal, Halt, Trace
 from bandit_tui.features.common.app import GameApp
-from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.lineup import Seat, caveats, check_room, lineup_for, surviving
 from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
 from bandit_tui.features.replay.pane_grid import PaneGrid
@@ -98,7 +97,7 @@ class ReplayPage(Page):
             traces, faults = surviving(players, lambda who: trace_of(deal, who, halt))
             return people + traces, faults
 
-        self.later(lambda: in_thread(prepare), self._begin)
+        self.later(lambda: self.app.compute(prepare), self._begin)
 
     def _begin(self, cast: tuple[list[Trace], list[str]]) -> None:
         traces, faults = cast

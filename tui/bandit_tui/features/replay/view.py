@@ -103,7 +103,7 @@ class ReplayView:
             roomy = chart.height >= FRAMED_CHART and canvas.width >= NARROW and not self.presenting
             charted = [*shown, *range(len(traces))] if roomy else shown
             order = tuple(dict.fromkeys([self.focus, *[0] * self.pinned, *charted]))
-            self._draw_chart(chart, times, order)
+            chart.extra(partial(self._draw_chart, times=times, order=order))
         self._draw_foot(canvas.part(0, canvas.height - foot), views[self.focus], len(shown), touch)
 
     def _draw_foot(self, canvas: Canvas, view: TossView, shown: int, touch: bool) -> None:

@@ -5,7 +5,7 @@ from itertools import accumulate
 from bandit_engine.analysis import MARKS, Review, review
 from bandit_engine.core import BanditError
 from bandit_engine.running import Reveal
-from bandit_tui.features.common.background import in_thread
+from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.coin import reworded, symbol
 from bandit_tui.features.common.grades import ASSUMPTION, SIGNS, headline
 from bandit_tui.features.common.saved_game import ungradable
@@ -23,6 +23,7 @@ PLURALS = {"best": "best", "good": "good", "inaccuracy": "inaccuracies"}
 
 
 class ReviewPage(Page):
+    app: GameApp
     ABOUT = (
         "This game can be solved exactly. A coin's value is the heads that you could expect from "
         "here to the end, if you tossed it now and then played perfectly, knowing only what you "
@@ -60,7 +61,7 @@ class ReviewPage(Page):
     def on_open(self) -> None:
         game = self.reveal.choices, self.reveal.outcomes, self.deal.instance.arms, self.deal.horizon
         if not self.objection:
-            self.later(lambda: in_thread(lambda _: review(*game)), self._begin)
+            self.later(lambda: self.app.compute(lambda _: review(*game)), self._begin)
 
     def _begin(self, graded: Review) -> None:
         self.graded = graded
@@ -121,7 +122,7 @@ class ReviewPage(Page):
             top += 3 + roomy * (1 + (canvas.height > 30))
         self._draw_position(canvas.part(0, top, None, height), graded, pitch)
         if canvas.height - top - height >= 5:
-            self._draw_chart(canvas.part(0, top + height), graded)
+            canvas.part(0, top + height).extra(lambda part: self._draw_chart(part, graded))
 
     def _worded(self, text: str) -> str:
         return reworded(text, self.deal.instance.words)
