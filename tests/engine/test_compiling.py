@@ -11,13 +11,15 @@ from pathlib import Path
 import pytest
 
 import bandit_engine
-from bandit_engine import Deal, Experiment, Instance, i1
+from bandit_engine import Deal, Experiment, Instance, i1, testbed
 from bandit_engine.algorithms.players import player
 from bandit_engine.running import pace
 from bandit_engine.running.compiling import cache, kernels
 from bandit_engine.running.compiling.layout import Layout
+from bandit_engine.running.compiling.reach import fingerprint
 from bandit_engine.running.experiment import Job, play
 from bandit_engine.running.pace import Pace
+from bandit_engine.running.process import WorkerProcess
 from compiling import compile_now
 
 NAMES = """
@@ -76,6 +78,17 @@ def test_a_damaged_kernel_is_compiled_again_and_then_serves_another_process(tmp_
     job, folder = LONG_JOB.format(runs=3), str(tmp_path)
     assert run(job, tmp_path, NUMBA_CACHE_DIR=folder) == "['etc'] 10000.0"
     assert run(job, tmp_path, NUMBA_CACHE_DIR=folder) == "[] 10000.0"
+
+
+def test_a_compiler_that_has_made_one_kernel_names_the_next_as_its_parent_does():
+    """Or the parent would throw it away. Both of these read the tables for normal draws."""
+    first, second = (
+        Layout.of(Job(0, player(name), Deal(instance, 9, 0), 1, Pace.WAIT).series())
+        for name, instance in (("normal-thompson", i1()), ("eg3", testbed()))
+    )
+    with WorkerProcess() as compiler:
+        compiler.call(kernels._compile, first)
+        assert compiler.call(fingerprint, second) == fingerprint(second)
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):

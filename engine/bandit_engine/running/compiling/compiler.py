@@ -1,5 +1,8 @@
 """Python to machine code, by Numba and then LLVM. It is imported only in a process of its own."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -21,10 +24,7 @@ def machine_code(layout: Layout) -> bytes:
     functions = reached(layout)
     for function in functions:
         introduce(function)
-        for name, value in constants(function).items():
-            if isinstance(value, tuple):  # Numba would index it by branching
-                function.__globals__[name] = np.array(value)
-    with global_compiler_lock:
+    with global_compiler_lock, _tables_as_arrays(functions):
         module = _linked(_entry(translated(functions[0], (type_of(layout), types.int64)).fndesc))
     machine = target_machine()
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
@@ -32,6 +32,18 @@ def machine_code(layout: Layout) -> bytes:
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))
+
+
+@contextmanager
+def _tables_as_arrays(functions: list[FunctionType]) -> Iterator[None]:
+    """Numba would index a tuple by branching. It is put back, for the next kernel's fingerprint."""
+    with ExitStack() as undoing:
+        for function in functions:
+            for name, value in constants(function).items():
+                if isinstance(value, tuple):
+                    undoing.callback(function.__globals__.update, {name: value})
+                    function.__globals__[name] = np.array(value)
+        yield
 
 
 def _entry(callee: Any) -> Any:
