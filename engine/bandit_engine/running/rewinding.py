@@ -24,6 +24,7 @@ from bandit_engine.running.compiling.layout import Layout
 from bandit_engine.running.pace import Pace, kernel_for, pace_for, ready
 
 PLAIN_GAP, COMPILED_GAP = 100, 10_000  # pulls between saves: about a millisecond of play
+RECENT_PULLS = 4  # kept as they were shown, since people step to and fro
 SAVED_BYTES = 24  # at most, for each arm and pull
 
 
@@ -99,6 +100,7 @@ class Rewinder:
         self._constants = [part for part in parts if isinstance(part, Constant)]
         self._saves = [(0, self._saved(run))]
         self._cursor: Run | None = None
+        self._recent: dict[int, Shown] = {}  # by pull, the oldest first
 
     def _saved(self, run: Run) -> bytes:
         if not self._constants:  # which spares a call for each part
@@ -150,6 +152,13 @@ class Rewinder:
 
     def shown(self, t: int) -> Shown:
         """At pull `t`, which has been played."""
+        if t not in self._recent:
+            self._recent[t] = self._replayed(t)
+            if len(self._recent) > RECENT_PULLS:
+                del self._recent[next(iter(self._recent))]
+        return self._recent[t]
+
+    def _replayed(self, t: int) -> Shown:
         saved_at, saved = self._saves[bisect_left(self._saves, t, key=lambda save: save[0]) - 1]
         run = self._cursor
         if run is None or not saved_at <= run.step.t < t:

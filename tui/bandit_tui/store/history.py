@@ -70,7 +70,8 @@ class History:
     def _catch_up(self) -> None:
         """Take in what others have written, unless that means waiting for a commit of our own."""
         database = self.database
-        if database.problem or not database.synced().done():
+        alone = self._edition is not None and self._claims is None
+        if alone or database.problem or not database.synced().done():
             return
         try:
             edition = database.read("PRAGMA data_version")

@@ -70,23 +70,22 @@ class RevealPage(Page):
         self._opened = monotonic()
 
     def on_open(self) -> None:
-        players, self.left_out = lineup_for(self.deal, self.app.players)
-        deal, reveal = self.deal, self.reveal
+        deal, reveal, chosen = self.deal, self.reveal, self.app.players
 
         def grade(halt: Halt) -> Review:
             return review(reveal.choices, reveal.outcomes, deal.instance.arms, deal.horizon)
 
         def rank(halt: Halt) -> tuple[list[Trace], list[str]]:
+            players, notes = lineup_for(deal, chosen)
             traces, faults = surviving(players, lambda who: Trace.of(deal, who, halt).extend())
-            return [Trace.of_person(deal, reveal.choices).extend(), *traces], faults
+            return [Trace.of_person(deal, reveal.choices).extend(), *traces], [*notes, *faults]
 
         if not self.saved_game.ungradable():
             self.later(lambda: self.app.compute(grade), self._keep_grade, group="grade")
         self.later(lambda: self.app.compute(rank), self._keep_ranking)
 
     def _keep_ranking(self, ranking: tuple[list[Trace], list[str]]) -> None:
-        self.traces, faults = ranking
-        self.left_out += faults
+        self.traces, self.left_out = ranking
 
     def _keep_grade(self, graded: Review) -> None:
         self.graded = graded

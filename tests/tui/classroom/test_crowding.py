@@ -1,0 +1,53 @@
+"""When keys come thick and fast, they go before all that can wait."""
+
+import asyncio
+
+from bandit_engine import Deal, Instance
+from bandit_tui.classroom import frames
+from bandit_tui.classroom.frames import FrameBudget, Turns
+from bandit_tui.features.replay.page import ReplayPage
+from driving import running
+
+
+def test_a_hundred_students_are_no_crowd_but_three_hundred_are(monkeypatch):
+    for students, crowded in (100, False), (300, True):
+        moments = (key / students for key in range(students))
+        monkeypatch.setattr(frames, "monotonic", moments.__next__)
+        budget = FrameBudget()
+        assert [budget.count_key() for _ in range(students)][-1] is crowded
+
+
+async def test_a_hurried_step_has_its_panes_at_once_and_its_chart_a_moment_later():
+    deal = Deal(Instance.uniform(3), 20, 7)
+    async with running(lambda app: ReplayPage(deal), (100, 30), touch=True) as driver:
+        app = driver.app
+        await driver.press("end")
+        at_the_end = app.frame.canvas.rows
+        await driver.press("home")
+        at_the_start = app.frame.canvas.rows
+        ((_, chart),) = app.frame.canvas.extras.areas
+
+        app.hurried = True
+        app.press("end")
+        app.hurried = False
+        for y, row in enumerate(app.frame.canvas.rows):
+            assert row == (at_the_start if y in chart else at_the_end)[y]
+        assert app.frame.canvas.rows != at_the_end
+        await driver.settle()
+        assert app.frame.canvas.rows == at_the_end
+
+
+async def test_jobs_take_turns_and_one_that_is_cancelled_frees_its_turn():
+    turns, begun = Turns(), []
+
+    async def job(name):
+        begun.append(name)
+        await asyncio.sleep(3600 if name == "endless" else 0)
+
+    first = asyncio.create_task(turns.take(lambda: job("endless")))
+    second = asyncio.create_task(turns.take(lambda: job("short")))
+    await asyncio.sleep(0.01)
+    assert begun == ["endless"]
+    first.cancel()
+    await second
+    assert begun == ["endless", "short"]
