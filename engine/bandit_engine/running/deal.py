@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
 
 from bandit_engine.core.chance import MAX_SEED
 from bandit_engine.core.errors import BanditError, check_whole
@@ -13,9 +12,6 @@ from bandit_engine.environments.instance import Instance
 from bandit_engine.environments.kinds import environment_of
 
 MAX_RUNS = 100_000_000
-
-# Stands for None where only an adversary gives that, so that code for other problems needn't check.
-MaybeNone: TypeAlias = Any
 
 
 @dataclass(frozen=True)

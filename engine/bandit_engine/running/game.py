@@ -9,7 +9,7 @@ from typing import Any
 from bandit_engine.algorithms.scripted import Scripted
 from bandit_engine.core.errors import BanditError, listed
 from bandit_engine.environments.contexts import SeenContext
-from bandit_engine.running.deal import Deal, MaybeNone, check_deal
+from bandit_engine.running.deal import Deal, check_deal
 from bandit_engine.running.hindsight import (
     ContextWorth,
     Guesswork,
@@ -28,7 +28,7 @@ class Reveal:
     outcomes: Sequence[float]
     reward: float
     regret: float
-    pseudo_regret: float | MaybeNone
+    pseudo_regret: float | None
     guesswork: Guesswork | None = None  # an adversary's
 
     @property

@@ -10,7 +10,6 @@ from bandit_engine.core.errors import BanditError, unknown
 from bandit_engine.core.needs import Trait, refusal
 from bandit_engine.core.series import FINALS, MEASURES, STEP_MEASURES, Series
 from bandit_engine.environments.instance import Instance
-from bandit_engine.running.deal import MaybeNone
 
 Floats = NDArray[np.float64]
 
@@ -130,11 +129,11 @@ class Result:
         return self.curve("regret")
 
     @property
-    def pseudo_regret(self) -> Curve | MaybeNone:
+    def pseudo_regret(self) -> Curve | None:
         return None if self.instance.adversary else self.curve("pseudo_regret")
 
     @property
-    def best_share(self) -> Curve | MaybeNone:
+    def best_share(self) -> Curve | None:
         """The share of the pulls so far that went to a best arm."""
         return None if self.instance.adversary else self.curve("best_share")
 

@@ -14,7 +14,7 @@ from bandit_engine.algorithms.person import PERSON
 from bandit_engine.algorithms.players import Player, only, player
 from bandit_engine.core.errors import BanditError, check_whole
 from bandit_engine.environments.contexts import SeenContext
-from bandit_engine.running.deal import Deal, MaybeNone, check_deal
+from bandit_engine.running.deal import Deal, check_deal
 from bandit_engine.running.game import Game
 from bandit_engine.running.hindsight import (
     ContextWorth,
@@ -137,10 +137,15 @@ class Trace:
         return np.asarray(self._log.regret)[: self.played]
 
     @property
-    def pseudo_regret(self) -> Floats | MaybeNone:
+    def pseudo_regret(self) -> Floats | None:
         if self.deal.instance.adversary:
             return None
         return np.asarray(self._log.pseudo_regret)[: self.played]
+
+    def regrets(self, pseudo: bool) -> Floats:
+        """`pseudo_regret` if that is asked for and there is such a thing, or else `regret`."""
+        running = self.pseudo_regret if pseudo else None
+        return self.regret if running is None else running
 
     @property
     def guesses(self) -> NDArray[np.int64] | None:

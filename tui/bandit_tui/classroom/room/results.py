@@ -123,6 +123,7 @@ def results_of(round: Round, students: Sequence[Student]) -> Results:
         choices = np.array(game.choices)
         rewards = (np.take(entry.game.values, choices) * game.outcomes).tolist()
         on_best = round.truth.on_best(choices).tolist()
+        assert game.pseudo_regret is not None, "a round has no adversary"
         regrets = game.regret, game.pseudo_regret
         standings.append(
             Standing(student, entry, game.outcomes, rewards, on_best, losses, *regrets)

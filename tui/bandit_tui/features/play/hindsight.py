@@ -118,10 +118,6 @@ class AdversaryTruth(Truth):
     def title(self) -> str:
         return "How often it guessed you"
 
-    def regret(self) -> Row:
-        against = (f" v. best {self.words.arm} in hindsight", "muted")
-        return ("regret ", "muted"), short(self.reveal.regret, 0), against
-
     def moral(self) -> str:
         guesswork, habit = self.guesswork, self.guesswork.habit
         tosses = counted(len(guesswork.guesses), "toss", "tosses")

@@ -29,9 +29,13 @@ class Truth:
         return f"The {plural(self.words.arm)}{' at the end' if moved else ''}"
 
     def regret(self) -> Row:
+        regret, pseudo_regret = self.reveal.regret, self.reveal.pseudo_regret
+        if pseudo_regret is None:
+            against = f" v. best {self.words.arm} in hindsight"
+            return ("regret ", "muted"), short(regret, 0), (against, "muted")
         return (
-            *(("regret ", "muted"), short(self.reveal.regret, 1)),
-            *((" · pseudo-regret ", "muted"), short(self.reveal.pseudo_regret, 1)),
+            *(("regret ", "muted"), short(regret, 1)),
+            *((" · pseudo-regret ", "muted"), short(pseudo_regret, 1)),
         )
 
     def moral(self) -> str:

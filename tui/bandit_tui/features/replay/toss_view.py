@@ -219,7 +219,7 @@ class TossView:
         return scored(total, self.coins.words)
 
     def regret(self, pseudo: bool) -> str:
-        running = self.trace.pseudo_regret if pseudo else self.trace.regret
+        running = self.trace.regrets(pseudo)
         return short(running[self.made - 1] if self.made else 0, 1)
 
 

@@ -128,7 +128,7 @@ class ReplayView:
             canvas.write(0, rows, (next(a for a in asides if width_of(a) <= room), "muted"))
 
     def _curve(self, trace: Trace, times: Times) -> Floats:
-        running = trace.pseudo_regret if self.pseudo else trace.regret
+        running = trace.regrets(self.pseudo)
         if len(running) < times[-1]:
             times = times[times <= len(running)]
         curve: Floats = running[times - 1] if len(running) else np.zeros(1)
