@@ -1,11 +1,12 @@
 """What a player may be shown before each pull: a few kinds of context, or the rows of a table."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import fsum, inf, isclose, isfinite
+from typing import Any
 
 from bandit_engine.core.buffers import Floats, floats, floats_of, integers, integers_of, is_floats
 from bandit_engine.core.chance import uniform_at
@@ -69,23 +70,33 @@ def completed(given: Sequence[Context]) -> tuple[Context, ...]:
     )
 
 
+def _cells(features: Any, rows: int) -> Iterable[float]:
+    """Of a list of rows or an array, row after row. A flat list is that already."""
+    items: Sequence[Any] = in_order("features", features)
+    if not (items and isinstance(items[0], Sized)):
+        return items
+    if len(items) != rows or len({len(row) for row in items}) > 1:
+        raise ValueError
+    return chain.from_iterable(items)
+
+
 @dataclass(frozen=True)
 class LabelledTable:
     """Each pull draws a row. The arm that is its label pays 1, and the others 0."""
 
-    features: Sequence[float] = field(hash=False, repr=False)  # row after row, in one flat list
+    features: Sequence[float] = field(hash=False, repr=False)  # its rows, kept as one flat list
     labels: Sequence[int] = field(hash=False, repr=False)  # each row's arm
     ranges: Sequence[tuple[float, float]] = ()  # what each feature's 0 and 1 stand for
 
     def __post_init__(self) -> None:
         try:
-            if not is_floats(self.features):  # a large one is not copied
-                settle(self, "features", floats_of(in_order("features", self.features)))
             settle(self, "labels", integers_of(in_order("labels", self.labels)))
+            if not is_floats(self.features):  # a large one is not copied
+                settle(self, "features", floats_of(_cells(self.features, len(self.labels))))
             settle(self, "ranges", tuple((float(low), float(high)) for low, high in self.ranges))
         except (TypeError, ValueError, OverflowError):
             raise BanditError(
-                "A table takes a flat list of numbers, a whole number for each row's label, and "
+                "A table takes equal rows of numbers, a whole number for each row's label, and "
                 "perhaps a pair of numbers for each feature's range."
             ) from None
         check_whole("The number of rows", len(self.labels), 2, MAX_ROWS)

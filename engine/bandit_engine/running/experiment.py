@@ -10,11 +10,11 @@ import numpy as np
 
 from bandit_engine.algorithms.classes import Entrant, load_players
 from bandit_engine.algorithms.players import Player, distinct
-from bandit_engine.core.errors import check_whole
+from bandit_engine.core.errors import BanditError, check_whole
 from bandit_engine.core.loop import Log
 from bandit_engine.core.series import Series
 from bandit_engine.environments.bandit import MAX_HORIZON
-from bandit_engine.environments.instance import Instance
+from bandit_engine.environments.instance import Instance, adversary, i1, testbed
 from bandit_engine.running.deal import MAX_RUNS, Deal
 from bandit_engine.running.pace import Pace, finish, kernel_for, pace_for
 from bandit_engine.running.process import Halt, isolated
@@ -29,8 +29,15 @@ CURVE_POINTS = 100  # evenly spaced, and as many again on a logarithmic scale
 STEP_POINTS = 1_000  # evenly spaced, where curves of each pull are asked for
 FIRST_PULLS = 25_000  # a row's first batch is small, so that there is soon something to show
 BATCH_PULLS = 400_000
+# Unlike `hard`, these are no functions of the horizon: they would take it for something else.
+MAKERS: Sequence[tuple[object, str]] = (
+    (i1, "i1()"),
+    (testbed, "testbed()"),
+    (adversary, "adversary()"),
+    (Instance.uniform, "Instance.uniform(3)"),
+)
 
-Problem = Instance | Callable[[int], Instance]
+InstanceSource = Instance | Callable[[int], Instance]
 
 
 @dataclass(frozen=True)
@@ -80,9 +87,12 @@ def _play_here(job: Job, halt: Halt | None = None) -> Batch:
     return Batch.of(series)
 
 
-def _deal(problem: Problem, horizon: int, seed: int) -> Deal:
+def _deal(source: InstanceSource, horizon: int, seed: int) -> Deal:
     check_whole("The horizon", horizon, 1, MAX_HORIZON)
-    return Deal(problem(int(horizon)) if callable(problem) else problem, horizon, seed)
+    for maker, call in MAKERS:
+        if callable(source) and source == maker:
+            raise BanditError(f"Give the instance itself, like {call}, with its brackets.")
+    return Deal(source(int(horizon)) if callable(source) else source, horizon, seed)
 
 
 class Experiment:
@@ -95,7 +105,7 @@ class Experiment:
 
     def __init__(
         self,
-        instance: Problem,
+        instance: InstanceSource,
         algorithms: Entrant | Iterable[Entrant],
         horizon: int | Iterable[int],
         runs: int,
@@ -203,7 +213,7 @@ class Experiment:
 
 
 def simulate(
-    instance: Problem,
+    instance: InstanceSource,
     algorithms: Entrant | Iterable[Entrant],
     horizon: int | Iterable[int],
     runs: int,

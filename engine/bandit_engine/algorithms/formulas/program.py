@@ -19,7 +19,8 @@ COUNTS = ("mean", "pulls", "successes", "failures", "variance")  # the first reg
 INDEX_NAMES = (*COUNTS, "t", "horizon", "arms")
 DRAWS = {"uniform": 0, "normal": 0, "beta": 2}
 INDEX_FUNCTIONS = FUNCTIONS | DRAWS
-SYMBOLS = {"T": "horizon", "n": "arms", "u": "pulls", "p": "mean", "s": "successes"}
+SYMBOLS = {"T": "horizon", "u": "pulls", "p": "mean", "s": "successes", "k": "arms", "K": "arms"}
+SYMBOLS |= {"n": "pulls, or arms", "N": "pulls"}  # books differ on n
 SYMBOLS |= {"f": "failures", "heads": "successes", "tails": "failures", "random": "uniform()"}
 
 CHOOSE, UNIFORM, NORMAL, BETA = range(21, 25)  # after those of `apply`

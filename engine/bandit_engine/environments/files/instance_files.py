@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bandit_engine.core.errors import BanditError, at, check_whole, unknown
 from bandit_engine.environments.bandit import MAX_HORIZON
-from bandit_engine.environments.files.tables import instance_from_table
-from bandit_engine.environments.files.text_files import read_lines, read_text, user_path
+from bandit_engine.environments.files.tables import LABELLED, instance_from_table
+from bandit_engine.environments.files.text_files import is_file, read_lines, read_text, user_path
 from bandit_engine.environments.files.toml_files import instance_from_toml, whole
 from bandit_engine.environments.instance import Instance, adversary, hard, i1, testbed
 
@@ -92,6 +92,8 @@ def _read_labelled(path: Path, label: str) -> Instance:
 
 def read_instance(path: Path) -> Instance:
     with at(path.name or str(path)):
+        if path.suffix.lower() == ".csv" and is_file(path) and path.stat().st_size > MAX_BYTES:
+            raise BanditError(f"A table of means may have at most {MAX_BYTES:,} bytes. {LABELLED}")
         text = read_text(path, MAX_BYTES)
         return (
             instance_from_toml(text) if ".toml" in path.name.lower() else instance_from_table(text)

@@ -36,6 +36,7 @@ ORDER = "|unnamed 0|index|id|row|t|time|timestamp|date|day|step|round|trial|pull
 OUTCOMES = dict.fromkeys(["h", "heads", "yes", "true"], 1.0)
 OUTCOMES |= dict.fromkeys(["t", "tails", "no", "false"], 0.0)
 HEADERS = "such as name,mean or name,clicks,views or arm,reward"
+LABELLED = "If each row is an example with a label, name that column with --label."
 
 Cell = TypeVar("Cell")
 
@@ -127,13 +128,16 @@ def _with_header(sheet: Sheet) -> Instance:
         return _listed(sheet, name, rate)
     if name is not None and (reward := column(REWARD)) is not None:
         return _logged(sheet, name, reward)
-    if len(numeric) == 1 and not sheet.columns(f"{SUCCESSES}|{TRIALS}"):
-        return _listed(sheet, name, numeric[0])
-    if len(numeric) > 1 and (name is None or name in ordering):
-        return _column_means(sheet, numeric)
+    try:
+        if len(numeric) == 1 and not sheet.columns(f"{SUCCESSES}|{TRIALS}"):
+            return _listed(sheet, name, numeric[0])
+        if len(numeric) > 1 and (name is None or name in ordering):
+            return _column_means(sheet, numeric)
+    except BanditError as error:
+        raise BanditError(f"{error} {LABELLED}") from None
     raise BanditError(
         f"The header {','.join(sheet.header)!r:.60} doesn't say which column gives the means. "
-        f"Use names {HEADERS}."
+        f"Use names {HEADERS}. {LABELLED}"
     )
 
 
