@@ -16,11 +16,10 @@ from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, Format, Horizo
 from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
 from bandit_tui.features.common.lineup import Seat, check_room, lineup_for
 from bandit_tui.features.common.reading import read_choices
-from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
+from bandit_tui.features.common.saved_game import LEARNING_PULLS, TOSSES, fresh_seed
 from bandit_tui.ui.wording import short
 
 LONGEST_DEFAULT = 10_000
-ADVERSARY_PULLS = 1_000  # a person's game is too short for it to learn UCB's habits
 HINDSIGHT = "the best single arm in hindsight"
 
 
@@ -51,7 +50,7 @@ def replay(
     """
     instance = coins.build(horizon)
     if horizon is None and instance.adversary and choices is None:
-        horizon = ADVERSARY_PULLS
+        horizon = LEARNING_PULLS
     elif horizon is None:
         horizon = min(instance.horizon or TOSSES, LONGEST_DEFAULT)
     check_whole("The run", run, 1, MAX_RUNS)

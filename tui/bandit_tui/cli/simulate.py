@@ -21,6 +21,7 @@ from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
 from bandit_tui.cli.options import AlgorithmFlag, Coins, FormatFlag, players_in
 from bandit_tui.cli.output import note
 from bandit_tui.features.common.reading import means_read, read_whole
+from bandit_tui.features.common.saved_game import lab_length
 from bandit_tui.ui.wording import counted
 
 USUAL_HORIZON = 1_000
@@ -173,7 +174,7 @@ def _plan(
     steps: bool,
 ) -> Experiment:
     instance = coins.build(max(horizons, default=None))
-    horizons = horizons or [instance.horizon or USUAL_HORIZON]
+    horizons = horizons or [lab_length(instance, coins.instance or "") or USUAL_HORIZON]
     algorithms = algorithms or lab_line_up(instance)
     players = players_in(algorithms)
     if runs is None:
@@ -195,8 +196,11 @@ def _heading(coins: Coins, experiment: Experiment) -> str:
     runs = counted(experiment.runs, "run") + (
         "" if others else f" of {counted(deal.horizon, 'pull')}"
     )
-    waits = [f"delay {deal.instance.delay:,}"] * (deal.instance.delay > 0)
-    waits += [f"batch {deal.instance.batch:,}"] * (deal.instance.batch > 1)
+    waits = []
+    if deal.instance.delay > 0:
+        waits.append(f"delay {deal.instance.delay:,}")
+    if deal.instance.batch > 1:
+        waits.append(f"batch {deal.instance.batch:,}")
     return " · ".join([_describe(coins, deal.instance), *waits, runs, f"seed {deal.seed}"])
 
 

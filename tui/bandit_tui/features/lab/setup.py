@@ -7,6 +7,7 @@ from bandit_engine.algorithms import Player, lab_line_up, player
 from bandit_engine.environments import Instance, is_named, load_instance
 from bandit_engine.running import Deal
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
+from bandit_tui.features.common.saved_game import lab_length
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 
@@ -58,7 +59,7 @@ def setup_form(plan: LabSetup, adopt: Callable[[LabSetup], None]) -> FormPage:
         length = read_whole("Horizon", horizon)
         instance = read_instance(name, length, label)
         if name != plan.name and length == plan.horizon:
-            length = instance.horizon or length
+            length = lab_length(instance, name) or length
         instance = with_waits(instance, delay, batch)
         numbers = read_whole("Runs", runs), read_whole("Seed", seed)
         adopt(LabSetup(name, instance, plan.players_for(instance), length, *numbers, label))
