@@ -26,6 +26,13 @@ def _outcome(step: LessonStep, setting: Setting, findings: Findings) -> Outcome:
     return Outcome(setting, findings, *step.words(facts), right)
 
 
+@lru_cache(maxsize=512)
+def _replay(experiment: LessonExperiment) -> Replay | None:
+    """Every frame asks whether there is one."""
+    replay = experiment.replay
+    return replay if replay and replay.affordable else None
+
+
 class Attempt:
     def __init__(self, step: LessonStep) -> None:
         self.step = step
@@ -60,8 +67,7 @@ class Attempt:
 
     @property
     def replay(self) -> Replay | None:
-        replay = self.experiment(self.setting).replay
-        return replay if replay and replay.affordable else None
+        return _replay(self.experiment(self.setting))
 
     def turn(self, knob: int, position: int) -> None:
         count = len(list(self.step.knobs.values())[knob].values)
