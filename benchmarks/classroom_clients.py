@@ -31,21 +31,22 @@ class Client:
 
     def __init__(self) -> None:
         self.received = b""  # since the last key
-        self._awaited: tuple[bytes, asyncio.Future[float]] | None = None
+        self._awaited: tuple[re.Pattern[bytes], asyncio.Future[float]] | None = None
 
     def send(self, key: str) -> None:
         raise NotImplementedError
 
     def hear(self, data: bytes) -> None:
         self.received = self.received[-100_000:] + data
-        if self._awaited and self._awaited[0] in self.received and not self._awaited[1].done():
+        if self._awaited and self._awaited[0].search(self.received) and not self._awaited[1].done():
             self._awaited[1].set_result(perf_counter())
 
     async def see(self, text: str) -> float:
-        """The time at which the text came. Any frame will do for no text."""
-        if self.received and text.encode() in self.received:
+        """The time at which the text came. `|` means or, and no text means any frame."""
+        wanted = re.compile(b"|".join(map(re.escape, text.encode().split(b"|"))))
+        if self.received and wanted.search(self.received):
             return perf_counter()
-        self._awaited = text.encode(), asyncio.get_running_loop().create_future()
+        self._awaited = wanted, asyncio.get_running_loop().create_future()
         try:
             return await asyncio.wait_for(self._awaited[1], PATIENCE)
         except TimeoutError:

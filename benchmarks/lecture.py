@@ -95,7 +95,7 @@ class Lecture:
 
         await self.phase("A practice game", TOSSES, practise)
         await self.phase("Finishing it together", 1, pressing([("2", "You got")]))
-        await self.event("Its ranking is on every screen", self.everyone_sees("Thompson"))
+        await self.event("Its ranking is on every screen", self.everyone_sees("UCB|reedy|Random"))
         await self.phase("Opening its review", 2, pressing([("r", "Review"), ("m", "Welcome")]))
         await self.event("The round is on every screen", start_round(self.teacher, self.students))
         await self.phase("The round", TOSSES, toss)

@@ -11,10 +11,11 @@ from driving import running
 
 def test_a_hundred_students_are_no_crowd_but_three_hundred_are(monkeypatch):
     for students, crowded in (100, False), (300, True):
-        moments = (key / students for key in range(students))
-        monkeypatch.setattr(frames, "monotonic", moments.__next__)
         budget = FrameBudget()
-        assert [budget.count_key() for _ in range(students)][-1] is crowded
+        for key in range(students):
+            monkeypatch.setattr(frames, "monotonic", lambda now=key / students: now)
+            budget.count_key()
+        assert budget.crowded is crowded
 
 
 async def test_a_hurried_step_has_its_panes_at_once_and_its_chart_a_moment_later():

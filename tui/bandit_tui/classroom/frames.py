@@ -12,6 +12,7 @@ BUSY_SHARE = 0.85  # turns wait while the process is busier than this
 LONGEST_WAIT = 0.1  # between one turn and the next, so that they never stop altogether
 CROWDED_KEYS = 30  # within the time below, from everyone together
 CROWDED_SECONDS = 0.25
+RUSH_SECONDS = 1  # for a class to press the same key
 
 
 class Turns:
@@ -42,17 +43,25 @@ class FrameBudget:
     """An animation follows the clock, so one that waited skips ahead and nothing piles up."""
 
     def __init__(self) -> None:
-        self._frames, self.jobs = Turns(), Turns()
+        self._frames, self._jobs = Turns(), Turns()
         self._keys: deque[float] = deque(maxlen=CROWDED_KEYS)
 
     async def turn(self) -> None:
         """Returns when the caller may draw a frame."""
         await self._frames.take(_nothing)
 
-    def count_key(self) -> bool:
+    async def job(self, work: Callable[[], Awaitable[Result]]) -> Result:
+        if self.crowded:
+            await asyncio.sleep(RUSH_SECONDS)
+        return await self._jobs.take(work)
+
+    def count_key(self) -> None:
+        self._keys.append(monotonic())
+
+    @property
+    def crowded(self) -> bool:
         """Whether keys are coming so fast that each must be answered as cheaply as it can."""
-        self._keys.append(now := monotonic())
-        return len(self._keys) == CROWDED_KEYS and now - self._keys[0] < CROWDED_SECONDS
+        return len(self._keys) == CROWDED_KEYS and monotonic() - self._keys[0] < CROWDED_SECONDS
 
 
 async def _nothing() -> None:

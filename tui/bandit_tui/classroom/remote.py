@@ -21,11 +21,12 @@ class RemoteApp(BanditApp):
         await self.frames.turn()
 
     async def compute(self, work: Callable[[Halt], Result]) -> Result:
-        return await self.frames.jobs.take(lambda: in_thread(work))
+        return await self.frames.job(lambda: in_thread(work))
 
     def run_action(self, action: str) -> None:
         began = perf_counter()
-        self.hurried = self.frames.count_key()
+        self.frames.count_key()
+        self.hurried = self.frames.crowded
         super().run_action(action)
         self.hurried = False
         self.charge(perf_counter() - began)

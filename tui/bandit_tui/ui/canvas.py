@@ -88,7 +88,7 @@ def _laid_out(spans: tuple[Span, ...]) -> Cells:
     return cells, inks
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _wrapped(text: str, width: int) -> list[str]:
     lines = Text(UNSAFE.sub(" ", text)).wrap(_console, width)
     return [words for line in lines if (words := line.plain.rstrip())]
