@@ -75,7 +75,7 @@ class Admission:
         """For what `check` has passed. A new name is taken now, and a one-time code is spent."""
         student = self._judge(name, code) or self._roster.enrol(name)
         if student.reset:
-            self._roster.renew_code(student)
+            self._roster.spend_code(student)
         return student
 
     def _holder_of(self, code: str) -> str:

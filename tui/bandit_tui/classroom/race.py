@@ -45,6 +45,7 @@ class RacePage(ListPage):
         self.places: list[Place] = []
         self.own: Place | None = None
         self.worst = 0.0
+        self.close = False  # whether any other formula is level with the best
         self.run = 0  # each replay shows another of the race's games
 
     @property
@@ -65,6 +66,7 @@ class RacePage(ListPage):
     def _rank(self) -> None:
         self.places = self.design.ranking()
         self.worst = max((place.mark.loss or 0 for place in self.places), default=0)
+        self.close = sum(place.mark.level for place in self.places if place.student) > 1
         for at, place in enumerate(self.places):
             if place.student and place.student is self.student:
                 self.own, self.cursor = place, at
@@ -105,9 +107,8 @@ class RacePage(ListPage):
         if fault:
             canvas.paragraph(canvas.height - foot, fault, "bad")
         else:
-            legend = "≈ level with the best" + (
-                " · tap to watch" if self.touch else ", within luck"
-            )
+            legend = "≈ level with the best" if self.close else "◆ a known algorithm"
+            legend += " · tap to watch" if self.touch else ", within luck" * self.close
             canvas.centre(canvas.height - 1, (legend, "muted"))
 
     def draw_wait(self, canvas: Canvas) -> None:
@@ -127,7 +128,7 @@ class RacePage(ListPage):
         loss, _, error = figure(mark).partition(" ")
         end = canvas.right(
             0,
-            ("≈ " if mark.level and place.student else "  ", "accent bold"),
+            ("≈ " if self.close and mark.level and place.student else "  ", "accent bold"),
             (
                 loss if self.narrow else figure(mark).rjust(13),
                 "bad" if mark.fault else "bold" if place.student else ink,

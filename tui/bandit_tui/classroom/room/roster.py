@@ -40,6 +40,7 @@ class Roster:
                 self.listings[student] = Listing(str(name), str(own_id))
                 if listed:
                     self.listed.add(student)
+        self._recoded: set[Student] = set()  # whose code is no longer the one handed out
         self.present: dict[Student, Visitor] = {}
         self.changes = 0  # a console redraws when this has moved
 
@@ -65,6 +66,10 @@ class Roster:
 
     def shown_name(self, student: Student) -> str:
         return f"Student {student.id}" if self.anonymous else student.name
+
+    def shown_code(self, student: Student) -> str:
+        """For their own screen. One that they have on paper is kept from their neighbours."""
+        return student.code if student not in self.listed or student in self._recoded else ""
 
     def id_of(self, student: Student) -> str:
         """On the class list."""
@@ -118,6 +123,11 @@ class Roster:
         self._by_code[folded(code)] = student
         student.code, student.reset = code, reset
         self._records.save_student(student)
+
+    def spend_code(self, student: Student) -> None:
+        """A one-time code gives way to a lasting one, which their screen must now tell them."""
+        self.renew_code(student)
+        self._recoded.add(student)
 
     def reset_code(self, student: Student) -> None:
         """Their code becomes one that works once, for the teacher to pass on."""

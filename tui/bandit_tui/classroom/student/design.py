@@ -146,7 +146,8 @@ class DesignPage(ListPage):
         gap = int(canvas.height >= 22)
         box = canvas.part(0, 1 + gap, None, 3)
         state = self._state()
-        title = "Toss the highest" if self.narrow else "Toss the coin with the highest"
+        arm = design.final.instance.words.arm
+        title = "Pick the highest" if self.narrow else f"Pick the {arm} with the highest"
         self.fields[0].draw(
             box.box(title, state, "accent").part(0, 0, None, 1), 0, focused=not self.touch
         )

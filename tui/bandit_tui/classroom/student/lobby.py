@@ -4,7 +4,7 @@ from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.rounds import Student
 from bandit_tui.classroom.student.browser_options import BrowserOptions
 from bandit_tui.features.menu.page import MenuPage
-from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.canvas import Canvas, Span, fit
 from bandit_tui.ui.lettering import draw_large
 
 DROPPED = "If a dropped connection garbles your terminal, type reset."
@@ -13,7 +13,7 @@ DROPPED = "If a dropped connection garbles your terminal, type reset."
 class LobbyPage(MenuPage):
     ABOUT = (
         "When your teacher starts a round, it opens here by itself, whatever you are doing. Until "
-        "then, play or take a lesson. Note your personal code: it is now the password for your "
+        "then, play or take a lesson. Keep your personal code: it is the password for your "
         "name, and brings you back to the same toss if your connection drops. It works with ssh "
         "and in any browser. If a drop garbles a terminal, type reset and press Enter."
     )
@@ -43,22 +43,20 @@ class LobbyPage(MenuPage):
         if not (self.narrow or self.touch or isinstance(self.app.options, BrowserOptions)):
             canvas.centre(canvas.height - 1, (DROPPED, "muted"))
             canvas = canvas.part(0, 0, None, canvas.height - 1)
-        # A listed student has the code on paper, and neighbours needn't read it.
-        large = canvas.height >= 2 * self.count + 18
-        scale = 0 if self.room.roster.listed else 2 if large else 1
-        rows = self.item_rows(canvas.middle(64).part(1, 3 * scale + 5))
-        spare = canvas.height >= 3 * scale + rows + 9
-        height = 3 * scale + 3 + (spare and scale > 0)
+        code = self.room.roster.shown_code(self.student)
+        scale = 0 if not code else 2 if canvas.height >= 2 * self.count + 18 else 1
+        height = 3 * scale + 3 if code else 0
+        rows = self.item_rows(canvas.middle(64).part(1, height + 2))
+        spare = canvas.height >= height + rows + 6
+        height += spare and scale > 0
         body = canvas.middle(64, height + rows + 2 + 3 * spare)
-        body.centre(0, ("Welcome, ", "muted"), (self.student.name, "bold"))
-        card = body.part(0, 1 + spare, None, height).box(
-            "Your personal code", (self.student.code, "accent bold")
-        )
-        if scale:
-            draw_large(card, spare, self.student.code, scale, "accent")
-        use = "it's your password" if self.narrow else "from now on it is your password"
-        card.centre(
-            card.height - 1, (f"{'Write it down' if scale else 'Keep it safe'}: {use}.", "muted")
-        )
+        body.centre(0, ("Welcome, ", "muted"), (fit(self.student.name, body.width - 9), "bold"))
+        if code:
+            card = body.part(0, 1 + spare, None, height).box(
+                "Your personal code", (code, "accent bold")
+            )
+            draw_large(card, spare, code, scale, "accent")
+            use = "it's your password" if self.narrow else "from now on it is your password"
+            card.centre(card.height - 1, (f"Write it down: {use}.", "muted"))
         body.centre(height + 1 + 2 * spare, self.status())
         self.draw_items(body.part(1, height + 2 + 3 * spare))

@@ -104,9 +104,13 @@ class QuestionPage(Page):
 class CodePage(QuestionPage):
     """What ssh asks for as a password."""
 
-    def __init__(self, check: Callable[[str], Awaitable[str | None]], mistake: str) -> None:
+    def __init__(
+        self, check: Callable[[str], Awaitable[str | None]], mistake: str, listed: bool
+    ) -> None:
         self._name_of = check
         about = "Type the join code on the projector, or your personal code if you have one."
+        if listed:
+            about = "Type the personal code that your teacher gave you."
         self.ask("What is the code?", about, Field("Code", limit=LONGEST_CODE), mistake)
 
     async def check(self, typed: str) -> Answer:

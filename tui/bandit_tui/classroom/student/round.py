@@ -40,7 +40,10 @@ class RoundPage(PlayPage):
         return f"Round {self.saved_game.round.number} · {super().heading()}"
 
     def story(self) -> str:
-        return f"{super().story()} Your personal code is {self.saved_game.student.code}.".strip()
+        code = self.saved_game.room.roster.shown_code(self.saved_game.student)
+        return (
+            f"{super().story()} Your personal code is {code}.".strip() if code else super().story()
+        )
 
     def action_toss(self, arm: int) -> None:
         if monotonic() < self._deaf_until:

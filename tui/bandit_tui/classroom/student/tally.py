@@ -33,8 +33,9 @@ def what_you_got(saved_game: RoundGame, score: float) -> str:
 def draw_score(canvas: Canvas, saved_game: RoundGame, state: str, score: float, scale: int) -> int:
     """The title and the score, in large type unless `scale` is 0. Returns the row after them."""
     label = "code " if canvas.width < 60 else "your personal code "
-    code = (label, "muted"), (saved_game.student.code, "bold")
-    draw_title(canvas, f"Round {saved_game.round.number}", state, *code)
+    code = saved_game.room.roster.shown_code(saved_game.student)
+    corner = [(label, "muted"), (code, "bold")] if code else []
+    draw_title(canvas, f"Round {saved_game.round.number}", state, *corner)
     y = 1
     if scale and saved_game.game.choices:
         text = scored(score, saved_game.game.words).upper()

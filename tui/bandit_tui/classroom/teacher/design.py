@@ -23,6 +23,7 @@ ABOUT = (
     f"2 to {MOST_ARMS} random coins, new in every game; or means, like 0.4,0.5,0.6; or a name, "
     "like testbed or routes. Students are told it."
 )
+VARIABLES = "mean, pulls, successes, failures, variance, t, horizon, arms"
 
 
 def design_page(app: PageApp, room: Room) -> Page:
@@ -75,12 +76,16 @@ class HandingInPage(ConsolePage):
         count = f"{len(entrants)} OF {len(entrants) + self._waited_for} IN"
         draw_large(canvas, 2, count, scale, "accent")
         y = 2 + 3 * scale + 1
-        canvas.centre(y, ("Write a formula that scores a coin. The highest is tossed.", "bold"))
+        arm = design.final.instance.words.arm
+        canvas.centre(
+            y, (f"Write a formula that scores each {arm}. The highest is chosen.", "bold")
+        )
+        canvas.centre(y + 1, ("It can use ", "muted"), (VARIABLES, "accent"))
         if to_beat := baseline_spans(design, design.tried):
-            canvas.centre(y + 1, (f"The {design.measure} to beat:  ", "muted"), *to_beat)
+            canvas.centre(y + 2, (f"The {design.measure} to beat:  ", "muted"), *to_beat)
         latest = sorted(entrants, key=lambda each: design.submissions[each].at, reverse=True)
         names = [self.roster.shown_name(student) for student in latest]
-        board = canvas.part(0, y + 3, None, canvas.height - y - 4)
+        board = canvas.part(0, y + 4, None, canvas.height - y - 5)
         draw_names(board, "Handed in", names, "No formula has come yet.")
         draw_way_in(canvas, self.app.address, self.roster)
 

@@ -27,8 +27,8 @@ CELL_WIDTHS = (50, 38, 25, 19, 15)  # for a name and its bar: the widest in whic
 class OverviewPage(ConsolePage):
     ABOUT = (
         "This screen is safe to project: until you reveal a round, it shows no probability, seed "
-        "or result. Everyone gets the same coins, each in another order. Lock the door "
-        "before a round, or a student could play it again under a new name."
+        "or result. Everyone gets the same coins, each in another order. Without a class list, "
+        "lock the door before a round, or a student could play it again under a new name."
     )
     KEYS = keymap(
         key("n", "new_round", "new round", "Start a round"),
@@ -105,9 +105,13 @@ class OverviewPage(ConsolePage):
         top = 2 + 3 * scale
         _draw_track(canvas.middle(canvas.width - 4).part(0, top), share, "accent")
         board = canvas.part(0, top + 1, None, canvas.height - top - 2)
-        inside = board.box(f"{done} of {len(students)} finished", ("(in brackets): away", "muted"))
+        legend = "(in brackets): away" * any(self._is_away(round, each) for each in students)
+        inside = board.box(f"{done} of {len(students)} finished", (legend, "muted"))
         self._draw_board(inside, round, students)
         draw_way_in(canvas, self.app.address, self.roster)
+
+    def _is_away(self, round: Round, student: Student) -> bool:
+        return student not in self.roster.present and not round.finished(student)
 
     def _draw_board(self, canvas: Canvas, round: Round, students: Sequence[Student]) -> None:
         """When not everyone fits, those still playing come first."""
@@ -127,7 +131,7 @@ class OverviewPage(ConsolePage):
 
     def _draw_student(self, cell: Canvas, round: Round, student: Student) -> None:
         tosses, done = round.tosses_of(student), round.finished(student)
-        away = student not in self.roster.present and not done
+        away = self._is_away(round, student)
         digits = len(str(round.deal.horizon))
         track = (cell.width - digits) // 2 - 1 if cell.width >= 16 else 0
         room = cell.width - digits - 1 - (track + 1) * bool(track)

@@ -145,6 +145,7 @@ class WebDoor:
                 mistake = str(error)
         try:
             async with asyncio.timeout(server.limits.login_seconds):
-                return await server.ask(session, CodePage(check, mistake))
+                page = CodePage(check, mistake, listed=bool(server.room.roster.listed))
+                return await server.ask(session, page)
         except TimeoutError:
             raise BanditError("No code came in time. Connect again when you have one.") from None
