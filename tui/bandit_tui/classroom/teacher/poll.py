@@ -86,10 +86,12 @@ class VotesPage(ConsolePage):
         body = canvas.middle(140).part(0, 2)
         asked = wrapped(step.question, body.width, spaced=False, ink="accent bold")
         room = body.height - len(asked) - 1
+        # A question means little without its text, so the tally shrinks to make room for that.
+        text = wrapped(step.text, body.width, spaced=False)
+        y = draw_lines(body, 0, text) + 1 if len(text) < room - 3 * len(tally) else 0
+        room -= y
         scale = 3 if room >= 10 * len(tally) + 5 else 2 if room >= 6 * len(tally) else 1
         pitch = min(room // len(tally), 3 * scale + 1)
-        text = wrapped(step.text, body.width, spaced=False)
-        y = draw_lines(body, 0, text) + 1 if len(text) < room - pitch * len(tally) else 0
         y = draw_lines(body, y, asked) + 1
         for choice in range(len(tally)):
             self._draw_choice(body.part(0, y + pitch * choice, None, pitch), choice, scale)

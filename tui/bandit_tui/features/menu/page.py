@@ -77,7 +77,7 @@ class MenuPage(ListPage):
         pitch = 2 if self.touch else 1
         ways = [
             Arrangement(1, 2, margin=False),
-            Arrangement(max(canvas.width // 19, 1), pitch, False),
+            Arrangement(max(canvas.width // 18, 1), pitch, False),
         ]
         if canvas.width >= WIDEST:
             ways[:1] = [Arrangement(1, 2, margin=True), Arrangement(1, pitch, margin=True)]
