@@ -93,7 +93,8 @@ class DuelView:
             if x + width_of(text) > canvas.width:
                 x, y = 0, 1
             end = canvas.write(x, y, (text, "muted" if x or y else "bold"))
-            canvas.part(x, y, end - x, 1).link(action, text)
+            left = max(x - 1, 0)  # with the spaces beside it, even "UCB" is wide enough for a thumb
+            canvas.part(left, y, end + 1 - left, 1).link(action, text)
             x = end if action == "pick_playouts" else canvas.write(end, y, (" · ", "faint"))
         if canvas.width - x > len(seed := f"seed {opponent.seed}") + 2 and not y:
             canvas.right(0, (seed, "faint"))
