@@ -52,3 +52,9 @@ def test_rows_that_are_ragged_or_more_than_the_labels_are_refused(features):
 def test_n_in_a_formula_is_offered_both_of_its_usual_meanings():
     with pytest.raises(BanditError, match=r"Did you mean pulls, or arms\?"):
         simulate(Instance([0, 1]), "index:mean + sqrt(2 * ln(t) / n)", horizon=5, runs=1)
+
+
+@pytest.mark.parametrize("formula", ["mean + 1/sqrt(pulls)", "beta(successes + 1, failures + 1)"])
+def test_a_formula_without_its_prefix_is_told_of_it(formula):
+    with pytest.raises(BanditError, match="A formula starts with index:"):
+        simulate(Instance([0, 1]), formula, horizon=5, runs=1)

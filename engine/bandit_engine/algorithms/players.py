@@ -145,6 +145,8 @@ def sweep(text: str) -> list[Player]:
     if name == FORMULA.name:
         return [formula_player(text.partition(":")[2] if ":" in text else EXAMPLE)]
     if name not in ALGORITHMS:
+        if re.search(r"\b(mean|pulls|successes)\b", name) and re.search(r"[-+*/(]", name):
+            raise BanditError(f"A formula starts with index:, like 'index:{EXAMPLE}'.")
         if bare(name) not in SYNONYMS and re.split("[,/ ]", name)[0] in ALGORITHMS:
             raise BanditError(f"Give one algorithm at a time, like -a ucb -a thompson, not {text}.")
         raise unknown("algorithm", name, ALGORITHMS, SYNONYMS)

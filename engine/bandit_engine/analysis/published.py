@@ -18,7 +18,7 @@ TOLERANCE = 3  # standard errors of the difference
 
 
 @dataclass(frozen=True)
-class Row:
+class PublishedRow:
     """A published mean regret, and the algorithm that is run against it."""
 
     name: str
@@ -29,13 +29,13 @@ class Row:
 
 
 ROWS = (
-    Row("ε-greedy", "eg2:epsilon=0.03", 822, 24),
-    Row("Softmax", "softmax:schedule=warming", 720, 13),
-    Row("Softmax", "softmax:schedule=cooling", 720, 13, as_printed=False),
-    Row("UCB", "ucb", 1168, 16),
-    Row("UCB", "ucb:c=0.5", 1168, 16, as_printed=False),
-    Row("KL-UCB", "kl-ucb", 738, 16),
-    Row("Thompson", "thompson", 463, 18),
+    PublishedRow("ε-greedy", "eg2:epsilon=0.03", 822, 24),
+    PublishedRow("Softmax", "softmax:schedule=warming", 720, 13),
+    PublishedRow("Softmax", "softmax:schedule=cooling", 720, 13, as_printed=False),
+    PublishedRow("UCB", "ucb", 1168, 16),
+    PublishedRow("UCB", "ucb:c=0.5", 1168, 16, as_printed=False),
+    PublishedRow("KL-UCB", "kl-ucb", 738, 16),
+    PublishedRow("Thompson", "thompson", 463, 18),
 )
 # What the talk prints, and what the other reading changes.
 READINGS = {
@@ -54,7 +54,7 @@ ENDINGS = {
 
 @dataclass(frozen=True)
 class Comparison:
-    row: Row
+    row: PublishedRow
     result: Result
 
     @property

@@ -17,7 +17,7 @@ from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
 from bandit_tui.features.common.lineup import Seat, check_room, lineup_for
 from bandit_tui.features.common.reading import read_choices
 from bandit_tui.features.common.saved_game import LEARNING_PULLS, TOSSES, fresh_seed
-from bandit_tui.ui.wording import short
+from bandit_tui.ui.wording import counted, short
 
 LONGEST_DEFAULT = 10_000
 HINDSIGHT = "the best single arm in hindsight"
@@ -113,7 +113,7 @@ def _save(
     for each in traces:
         if each.fault and each.played < last:
             note(each.fault)
-    what = f"{len(pulls)} frames, to pull {last:,}" if moving else f"pull {last:,}"
+    what = f"{counted(len(pulls), 'frame')}, to pull {last:,}" if moving else f"pull {last:,}"
     note(f"Saved {path}: {what}, of seed {traces[0].deal.seed}.")
 
 

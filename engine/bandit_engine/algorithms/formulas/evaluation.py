@@ -6,7 +6,12 @@ from math import isfinite
 from typing import Any
 
 from bandit_engine.algorithms.formulas.arithmetic import FUNCTIONS, OPERATIONS, apply, holds
-from bandit_engine.algorithms.formulas.parsing import COMPARISONS, FormulaError, Node, checked_tree
+from bandit_engine.algorithms.formulas.parsing import (
+    COMPARISONS,
+    Expression,
+    FormulaError,
+    checked_tree,
+)
 
 Value = float | str
 Facts = Mapping[str, Value]
@@ -17,11 +22,11 @@ def check_formula(formula: str, known: Collection[str]) -> None:
 
 
 def evaluate(formula: str, facts: Facts) -> Value:
-    def fault(node: Node, problem: str) -> FormulaError:
+    def fault(node: Expression, problem: str) -> FormulaError:
         reason = f"{formula[node.start : node.end]} {problem}."
         return FormulaError(f"{formula!r} can't be worked out: {reason}", node.start + 1, reason)
 
-    def value(node: Node) -> Any:
+    def value(node: Expression) -> Any:
         match node.kind, node.word, node.parts:
             case "number", word, _:
                 return float(word)

@@ -41,16 +41,16 @@ class FormulaError(BanditError):
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class Expression:
     """`formula[start:end]` is all of it. A sign's or a call's `word` works on its parts."""
 
     kind: Literal["number", "text", "name", "sign", "call"]
     word: str
     start: int
     end: int
-    parts: Sequence["Node"] = ()
+    parts: Sequence["Expression"] = ()
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["Expression"]:
         """Each node once, after its parts. A chain of comparisons shares those in its middle."""
         return iter({node: None for part in self.parts for node in part.walk()} | {self: None})
 
@@ -60,8 +60,8 @@ def mistake(formula: str, start: int, reason: str) -> FormulaError:
     return FormulaError(message, start + 1, f"{reason[0].upper()}{reason[1:]}.")
 
 
-def joined(word: str, *parts: Node) -> Node:
-    return Node("sign", word, min(p.start for p in parts), max(p.end for p in parts), parts)
+def joined(word: str, *parts: Expression) -> Expression:
+    return Expression("sign", word, min(p.start for p in parts), max(p.end for p in parts), parts)
 
 
 class Parser:
@@ -93,7 +93,7 @@ class Parser:
             )
         return self.take().end()
 
-    def expression(self, grip: int = 0) -> Node:
+    def expression(self, grip: int = 0) -> Expression:
         self.depth += 1
         if self.depth > DEEPEST:
             raise mistake(self.formula, self.token.start(), f"it is nested over {DEEPEST} deep")
@@ -103,7 +103,7 @@ class Parser:
         self.depth -= 1
         return left
 
-    def continued(self, left: Node) -> Node:
+    def continued(self, left: Expression) -> Expression:
         if self.token[0] in COMPARISONS:
             links = []
             while self.token[0] in COMPARISONS:
@@ -117,37 +117,41 @@ class Parser:
             return joined(word, test, left, self.expression())
         return joined(word, left, self.expression(MINUS_GRIP if word == "**" else GRIPS[word]))
 
-    def operand(self) -> Node:
+    def operand(self) -> Expression:
         token = self.token
         word, (start, end) = token[0], token.span()
         if token.lastgroup not in ("number", "text", "name") and word not in ("(", "-", "+", "not"):
             raise self.missing("a number or a name")
         self.take()
         if token["number"]:
-            return Node("number", word, start, end)
+            return Expression("number", word, start, end)
         if token["text"]:
-            return Node("text", word[1:-1], start, end)
+            return Expression("text", word[1:-1], start, end)
         if token["name"]:
-            return self.call(token) if self.token[0] == "(" else Node("name", word, start, end)
+            return (
+                self.call(token) if self.token[0] == "(" else Expression("name", word, start, end)
+            )
         if word == "(":
             inside = self.expression()
-            return Node("sign", "(", start, self.expect(")", "a closing bracket"), [inside])
-        zero = Node("number", "0", start, start)
+            return Expression("sign", "(", start, self.expect(")", "a closing bracket"), [inside])
+        zero = Expression("number", "0", start, start)
         if word == "not":
             return joined("==", zero, self.expression(NOT_GRIP))
         return joined(word, zero, self.expression(MINUS_GRIP))
 
-    def call(self, name: re.Match[str]) -> Node:
+    def call(self, name: re.Match[str]) -> Expression:
         self.take()
         parts = [] if self.token[0] == ")" else [self.expression()]
         while self.token[0] == ",":
             self.take()
             parts.append(self.expression())
-        return Node("call", name[0], name.start(), self.expect(")", "a closing bracket"), parts)
+        return Expression(
+            "call", name[0], name.start(), self.expect(")", "a closing bracket"), parts
+        )
 
 
 @lru_cache(maxsize=1024)
-def parse(formula: str) -> Node:
+def parse(formula: str) -> Expression:
     if len(formula) > LONGEST_FORMULA:
         limit = f"A formula may have at most {LONGEST_FORMULA} characters."
         raise FormulaError(limit, LONGEST_FORMULA + 1)
@@ -164,7 +168,7 @@ def checked_tree(
     names: Collection[str],
     functions: Mapping[str, int | None],
     synonyms: Mapping[str, str] | None = None,
-) -> Node:
+) -> Expression:
     """`functions` gives how many numbers each takes, or None for two or more."""
     tree = parse(formula)
     for node in sorted(tree.walk(), key=lambda node: node.start):

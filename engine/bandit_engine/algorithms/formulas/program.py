@@ -9,7 +9,7 @@ from functools import reduce
 from math import isnan, nan
 
 from bandit_engine.algorithms.formulas.arithmetic import FUNCTIONS, OPERATIONS, apply
-from bandit_engine.algorithms.formulas.parsing import Node, checked_tree, mistake
+from bandit_engine.algorithms.formulas.parsing import Expression, checked_tree, mistake
 from bandit_engine.core.buffers import floats, integers
 from bandit_engine.core.chance import uniform
 from bandit_engine.core.rule import Problem, Step
@@ -30,7 +30,7 @@ LENGTH = 8  # of an instruction: its code, what it varies with, its register, an
 LEAST_SHAPE, MOST_SHAPE = 0.05, 1e15  # of a Beta whose draws neither vanish nor overflow
 
 
-def index_formula(formula: str) -> Node:
+def index_formula(formula: str) -> Expression:
     tree = checked_tree(formula, INDEX_NAMES, INDEX_FUNCTIONS, SYMBOLS)
     for node in tree.walk():
         if node.kind == "text":
@@ -48,7 +48,7 @@ class Program:
         names["t"] = self.clock = self.register(BY_PULL)
         names["horizon"] = self.register(0, problem.horizon)
         names["arms"] = self.register(0, problem.arms)
-        places: dict[Node, int] = {}
+        places: dict[Expression, int] = {}
         for node in index_formula(formula).walk():
             parts = [places[part] for part in node.parts]
             if node.kind in ("name", "number"):

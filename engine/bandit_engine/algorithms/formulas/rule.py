@@ -6,7 +6,7 @@ from math import inf, isfinite, isnan, nan
 
 from bandit_engine.algorithms.counting import CountingRule, variance_of
 from bandit_engine.algorithms.entry import Algorithm, Family, Parameter
-from bandit_engine.algorithms.formulas.parsing import Node, parse
+from bandit_engine.algorithms.formulas.parsing import Expression, parse
 from bandit_engine.algorithms.formulas.program import DRAWS, Program
 from bandit_engine.algorithms.moment import UNTRIED, Moment, count_text
 from bandit_engine.algorithms.search.scan import any_arm, top
@@ -18,7 +18,7 @@ EXAMPLE = "mean + 0.5 / sqrt(pulls)"
 HUGE = 1e308  # stands for an infinite value, which must not tie with an untried or an absent arm
 
 
-class Fault:
+class FirstNan:
     """The first place at which a formula gave no number. Python raises as soon as `t` is set.
 
     Compiled code can't raise. It plays on, and Python sets `t` when it takes the numbers back.
@@ -53,7 +53,7 @@ class Fault:
 class FormulaRule(CountingRule):
     def __init__(self, problem: Problem, formula: str) -> None:
         super().__init__(problem)
-        self.program, self.fault = Program(formula, problem), Fault(formula)
+        self.program, self.fault = Program(formula, problem), FirstNan(formula)
         self.squares, self.scores = floats(problem.arms), floats(problem.arms)
         self.first_changed, self.last_changed = problem.arms, -1
 
@@ -105,9 +105,9 @@ class FormulaRule(CountingRule):
         return self.shown(indices, terms=terms)
 
 
-def inputs(tree: Node) -> dict[Node, str]:
+def inputs(tree: Expression) -> dict[Expression, str]:
     """The names and the outermost draws, in order, each with a label. Every draw has its own."""
-    labels: dict[Node, str] = {}
+    labels: dict[Expression, str] = {}
     end = 0
     for node in sorted(tree.walk(), key=lambda node: node.start):
         if node.start >= end and (node.kind == "name" or node.word in DRAWS):

@@ -48,7 +48,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Results:
+class RoundResults:
     round: Round
     standings: Sequence[Standing]
 
@@ -108,7 +108,7 @@ def _losses(deal: Deal, games: Sequence[Reveal]) -> Sequence[list[float] | None]
     return [losses.tolist() for losses in np.split(graded.losses, ends[:-1])]
 
 
-def results_of(round: Round, students: Sequence[Student]) -> Results:
+def results_of(round: Round, students: Sequence[Student]) -> RoundResults:
     """Of students who have tossed. It may run in a thread while they go on tossing."""
     entries = [round.entries[student] for student in students]
     settled = round.state != "open"
@@ -128,4 +128,4 @@ def results_of(round: Round, students: Sequence[Student]) -> Results:
         standings.append(
             Standing(student, entry, game.outcomes, rewards, on_best, losses, *regrets)
         )
-    return Results(round, standings)
+    return RoundResults(round, standings)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_engine.algorithms import line_up
 from bandit_engine.running import Deal, logs_of
-from bandit_tui.classroom.room.truth import Truth
+from bandit_tui.classroom.room.truth import RoundTruth
 
 # Those of them that suit the round play it, and the first few get a line beside the class's.
 RIVALS = (
@@ -30,7 +30,7 @@ def rivals_on(deals: Sequence[Deal]) -> list[Rival]:
     """The deals are of one round. With a large class this takes seconds."""
     if not deals:
         return []
-    first, truth = deals[0], Truth(deals[0])
+    first, truth = deals[0], RoundTruth(deals[0])
     able = {who.name: who for who in reversed(line_up(first.instance, first.horizon)[0])}
     more = [Deal(first.coins, first.horizon, seed) for seed in range(len(deals), GAMES_A_LINE)]
     rivals = []

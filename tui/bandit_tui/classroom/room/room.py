@@ -11,7 +11,7 @@ from bandit_tui.classroom.room.designs import Designs
 from bandit_tui.classroom.room.homework import Homework
 from bandit_tui.classroom.room.poll import Poll
 from bandit_tui.classroom.room.records import Records
-from bandit_tui.classroom.room.results import Results, results_of
+from bandit_tui.classroom.room.results import RoundResults, results_of
 from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.classroom.room.rounds import Entry, Round, State, Student, secret_order, secret_seed
 from bandit_tui.features.common.background import in_thread
@@ -30,7 +30,7 @@ class Room:
         self.watchers: set[Callable[[], object]] = set()  # called when a round's state changes
         self.trouble: str | None = None  # why something isn't being saved
         self._changes = 0
-        self._results: dict[Round, tuple[list[Student], asyncio.Task[Results]]] = {}
+        self._results: dict[Round, tuple[list[Student], asyncio.Task[RoundResults]]] = {}
 
     @property
     def round(self) -> Round | None:
@@ -91,7 +91,7 @@ class Room:
         self.records.save_entry(round, student)
         self._changes += 1
 
-    async def results(self, round: Round) -> Results:
+    async def results(self, round: Round) -> RoundResults:
         """Worked out once however many ask, and again after a removal or its undoing."""
         if round.state != "revealed":
             raise BanditError(f"Round {round.number} stays secret until it is revealed.")
@@ -102,7 +102,7 @@ class Room:
             self._results[round] = players, asyncio.create_task(work, context=Context())
         return await asyncio.shield(self._results[round][1])
 
-    def known_results(self, round: Round) -> Results | None:
+    def known_results(self, round: Round) -> RoundResults | None:
         """The same, if they are ready."""
         players, task = self._results.get(round, ([], None))
         return task.result() if task and task.done() and players == round.players else None

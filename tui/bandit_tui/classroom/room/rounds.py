@@ -9,7 +9,7 @@ from typing import Literal
 
 from bandit_engine.environments import SCENARIOS, Beta, Change, Instance
 from bandit_engine.running import Deal, Game
-from bandit_tui.classroom.room.truth import Truth
+from bandit_tui.classroom.room.truth import RoundTruth
 
 State = Literal["open", "closed", "revealed"]
 
@@ -70,9 +70,9 @@ class Round:
         return self.scenario in SCENARIOS and not self.same_luck
 
     @cached_property
-    def truth(self) -> Truth:
+    def truth(self) -> RoundTruth:
         """A secret until the reveal."""
-        return Truth(self.deal)
+        return RoundTruth(self.deal)
 
     def tosses_of(self, student: Student) -> int:
         return len(self.entries[student].positions) if student in self.entries else 0

@@ -22,7 +22,7 @@ class Case:
     best: Sequence[int]
 
 
-class Truth:
+class RoundTruth:
     def __init__(self, deal: Deal) -> None:
         self._coins, self._horizon = deal.coins, deal.horizon
 

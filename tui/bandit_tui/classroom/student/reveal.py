@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from bandit_tui.classroom.room.results import Results
+from bandit_tui.classroom.room.results import RoundResults
 from bandit_tui.classroom.room.truth import Case
 from bandit_tui.classroom.scores import draw_score_axis, score_bins, score_range
 from bandit_tui.classroom.student.round_game import RoundGame
@@ -56,12 +56,12 @@ class RoundRevealPage(Page):
         if self.results is None:
             self.later(self._results_in_turn, self._keep)
 
-    async def _results_in_turn(self) -> Results:
+    async def _results_in_turn(self) -> RoundResults:
         results = await self.saved_game.room.results(self.round)
         await self.app.frame_turn()
         return results
 
-    def _keep(self, results: Results) -> None:
+    def _keep(self, results: RoundResults) -> None:
         self.results = results
 
     def allows(self, action: str) -> bool:

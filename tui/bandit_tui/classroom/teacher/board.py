@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import ceil
 
-from bandit_tui.classroom.room.results import Results, Standing
+from bandit_tui.classroom.room.results import RoundResults, Standing
 from bandit_tui.classroom.room.rounds import Student
 from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.lettering import draw_large, large_width
@@ -19,8 +19,8 @@ GAP = 4  # between columns of the leaderboard
 
 
 @dataclass(frozen=True)
-class Board:
-    results: Results
+class Leaderboard:
+    results: RoundResults
     ranked: Sequence[Standing]
     by_skill: bool
     cursor: int

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bandit_tui.classroom.room.results import Results
+from bandit_tui.classroom.room.results import RoundResults
 from bandit_tui.classroom.room.rivals import Rival
 from bandit_tui.classroom.scores import draw_score_axis, score_bins, score_range
 from bandit_tui.ui.canvas import Canvas, width_of
@@ -12,7 +12,7 @@ from bandit_tui.ui.lettering import draw_large
 from bandit_tui.ui.wording import amount, counted, sentence, short
 
 
-def draw_scores(canvas: Canvas, results: Results, rivals: Sequence[Rival]) -> None:
+def draw_scores(canvas: Canvas, results: RoundResults, rivals: Sequence[Rival]) -> None:
     """A histogram of the class, with the algorithms marked under it once they have played."""
     scores, words = results.scores, results.round.deal.instance.words
     short_of = len(results.standings) - len(scores)

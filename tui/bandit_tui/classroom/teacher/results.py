@@ -1,11 +1,11 @@
 """A revealed round, a view at a time: the coins, the scores, the podium, the class's learning."""
 
 from bandit_engine.core import BanditError
-from bandit_tui.classroom.room.results import Results, Standing
+from bandit_tui.classroom.room.results import RoundResults, Standing
 from bandit_tui.classroom.room.rivals import Rival, rivals_on
 from bandit_tui.classroom.room.rounds import Round
 from bandit_tui.classroom.teacher.base import ConsolePage
-from bandit_tui.classroom.teacher.board import Board
+from bandit_tui.classroom.teacher.board import Leaderboard
 from bandit_tui.classroom.teacher.chances import draw_chances
 from bandit_tui.classroom.teacher.charts import draw_scores
 from bandit_tui.classroom.teacher.share import draw_best_share
@@ -40,7 +40,7 @@ class ResultsPage(ConsolePage, ListPage):
 
     def __init__(self, round: Round) -> None:
         self.round = round
-        self.results: Results | None = None
+        self.results: RoundResults | None = None
         self.ranked: list[Standing] = []
         self.rivals: list[Rival] = []
         self.view, self.by_skill = CHANCES, True
@@ -48,13 +48,13 @@ class ResultsPage(ConsolePage, ListPage):
     def on_open(self) -> None:
         self.later(lambda: self.room.results(self.round), self._show)
 
-    def _show(self, results: Results) -> None:
+    def _show(self, results: RoundResults) -> None:
         """The algorithms play while the class looks at the coins."""
         self.round, self.results, self.rivals = results.round, results, []
         self._rank(results)
         self.later(lambda: in_process(rivals_on, results.deals), self._mark, group="rivals")
 
-    def _rank(self, results: Results) -> None:
+    def _rank(self, results: RoundResults) -> None:
         self.ranked, self.cursor = results.ranked(self.by_skill), 0
 
     def _mark(self, rivals: list[Rival]) -> None:
@@ -82,7 +82,7 @@ class ResultsPage(ConsolePage, ListPage):
             draw_scores(body, results, self.rivals)
         elif self.view == BOARD:
             names = self.roster.shown_name
-            Board(results, self.ranked, self.by_skill, self.cursor, names).draw(body)
+            Leaderboard(results, self.ranked, self.by_skill, self.cursor, names).draw(body)
         else:
             draw_best_share(body, results, self.rivals)
 

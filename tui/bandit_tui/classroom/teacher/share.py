@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 
 from bandit_engine.running import Floats
-from bandit_tui.classroom.room.results import Results
+from bandit_tui.classroom.room.results import RoundResults
 from bandit_tui.classroom.room.rivals import Rival
 from bandit_tui.ui.canvas import Canvas, width_of
 from bandit_tui.ui.chart import spread, ticks
@@ -20,7 +20,7 @@ LEAST_POINTS, MOST_POINTS, LEAST_CHOICES = 8, 50, 12
 INKS = hue(0), hue(2), hue(3)  # the algorithms'; none is like the class's
 
 
-def draw_best_share(canvas: Canvas, results: Results, rivals: Sequence[Rival]) -> None:
+def draw_best_share(canvas: Canvas, results: RoundResults, rivals: Sequence[Rival]) -> None:
     horizon, words = results.round.deal.horizon, results.round.deal.instance.words
     steady = ceil(LEAST_CHOICES / max(len(results.standings), 1))
     stretch = max(ceil(horizon / MOST_POINTS), min(steady, horizon // LEAST_POINTS))

@@ -88,8 +88,8 @@ class FormulaPage(Page):
         before, y = field.value[: self.mistake.column - 1], 1
         if width_of(field.value) >= room:  # the field scrolls, so the place is shown by itself
             start = max(len(before) - room // 2, 0)
-            canvas.write(1, y, ("…" * bool(start) + field.value[start:], "muted"))
-            before, y = "…" * bool(start) + before[start:], 2
+            canvas.write(1, y, (("…" if start else "") + field.value[start:], "muted"))
+            before, y = ("…" if start else "") + before[start:], 2
         canvas.write(1 + width_of(before), y, ("^", "bad bold"))
         canvas.part(1, 0).paragraph(y + 1, self.mistake.reason, "bad")
 

@@ -1,6 +1,7 @@
 """A review in words, for the screen and the command alike."""
 
 from bandit_engine.analysis import MARKS, Review
+from bandit_tui.ui.wording import counted
 
 SIGNS = dict(zip(MARKS, ("★", "·", "?!", "?", "??"), strict=True))
 ASSUMPTION = "These coins were set by hand; the grades assume no knowledge of them."
@@ -17,7 +18,7 @@ def headline(graded: Review) -> str:
         round(x, 2) for x in (graded.expected, graded.total_loss, graded.to_come)
     )
     luck = printed_luck(graded)
-    total = f"{graded.heads} head{'s' * (graded.heads != 1)}"
+    total = counted(graded.heads, "head")
     if graded.next.left:
         total += f" + {to_come:.2f} still to expect"
     sign = "−" if luck < 0 else "+"

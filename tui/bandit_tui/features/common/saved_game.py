@@ -88,7 +88,9 @@ class SavedGame:
                 "Add --tosses 100, or use replay."
             )
         instance.check_horizon(horizon, MAX_TOSSES)
-        marks = [CHOSEN_SEED] * (seed is not None) + [CHOSEN_COINS] * (not instance.fresh)
+        marks = [] if seed is None else [CHOSEN_SEED]
+        if not instance.fresh:
+            marks.append(CHOSEN_COINS)
         deal = Deal(instance, horizon, fresh_seed() if seed is None else seed)
         return cls(history, deal, mode, source, marks)
 

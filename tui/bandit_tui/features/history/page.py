@@ -130,7 +130,7 @@ class HistoryPage(ListPage):
             draw_chart(canvas.box(f"Lost in each {first.arms}×{first.horizon} game"), series)
             return
         inside = canvas.box(
-            title + f", {group} to a point" * (group > 1), ("lower is better", "muted")
+            title + (f", {group} to a point" if group > 1 else ""), ("lower is better", "muted")
         )
         draw_chart(inside, series, label_width=13)
 

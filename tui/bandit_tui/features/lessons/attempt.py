@@ -10,7 +10,7 @@ from bandit_tui.features.lessons.lesson import LessonStep, Setting
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepResult:
     setting: Setting
     findings: Findings
     look: str
@@ -19,11 +19,11 @@ class Outcome:
 
 
 @lru_cache(maxsize=512)
-def _outcome(step: LessonStep, setting: Setting, findings: Findings) -> Outcome:
+def _outcome(step: LessonStep, setting: Setting, findings: Findings) -> StepResult:
     """A class's words are filled in once."""
     facts = step.facts(setting, findings)
     right = step.right_choice(facts) if setting == step.start else None
-    return Outcome(setting, findings, *step.words(facts), right)
+    return StepResult(setting, findings, *step.words(facts), right)
 
 
 @lru_cache(maxsize=512)
@@ -40,7 +40,7 @@ class Attempt:
         self.prediction: int | None = None
         self.right: int | None = None  # known once the starting setting has been run
         self.game: Reveal | None = None
-        self.outcome: Outcome | None = None  # the latest, which may lag behind the knobs
+        self.outcome: StepResult | None = None  # the latest, which may lag behind the knobs
 
     def experiment(self, setting: Setting) -> LessonExperiment:
         experiment = self.step.experiments[setting]

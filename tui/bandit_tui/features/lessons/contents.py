@@ -100,7 +100,7 @@ class LearnPage(ListPage):
         left = (
             35 if roomy else canvas.width - max(width_of(*progress), 8 if canvas.width >= 40 else 4)
         )
-        title = (fit(entry.title, left - 4), "bold" * (item == self.cursor))
+        title = (fit(entry.title, left - 4), "bold" if item == self.cursor else "")
         canvas.write(0, 0, (f"{item + 1:<3}", "accent bold"), title)
         canvas.write(left, 0, *progress)
 

@@ -11,7 +11,7 @@ from bandit_tui.features.common.lineup import MAX_PANES
 
 
 @dataclass(eq=False)
-class Choice:
+class Candidate:
     who: Player
     ticked: bool
     objection: str | None  # why it can't play here
@@ -44,8 +44,8 @@ class Choices:
         self._order += [self._choice(who, False) for who in others if not is_formula(who)]
         self.listed = sorted(self._order, key=lambda choice: choice.place)
 
-    def _choice(self, who: Player, ticked: bool) -> Choice:
-        return Choice(who, ticked, who.objection(self._deal.instance, self._deal.horizon))
+    def _choice(self, who: Player, ticked: bool) -> Candidate:
+        return Candidate(who, ticked, who.objection(self._deal.instance, self._deal.horizon))
 
     @property
     def first(self) -> int:
@@ -56,17 +56,17 @@ class Choices:
     def chosen(self) -> list[Player]:
         return [choice.who for choice in self._order if choice.ticked]
 
-    def toggle(self, choice: Choice) -> None:
+    def toggle(self, choice: Candidate) -> None:
         if not choice.ticked:
             _check(choice)
         choice.ticked = not choice.ticked
 
-    def keep_only(self, choice: Choice) -> None:
+    def keep_only(self, choice: Candidate) -> None:
         _check(choice)
         for each in self._order:
             each.ticked = each is choice
 
-    def put(self, players: Sequence[Player], old: Choice | None = None) -> int:
+    def put(self, players: Sequence[Player], old: Candidate | None = None) -> int:
         """Tick these, in place of `old` if there is one. Returns where the first is listed."""
         players = unrepeated(players)
         new = [self._choice(who, True) for who in players]
@@ -84,6 +84,6 @@ class Choices:
         return self.listed.index(new[0])
 
 
-def _check(choice: Choice) -> None:
+def _check(choice: Candidate) -> None:
     if choice.objection:
         raise BanditError(f"{choice.who.title} can't play here: {choice.objection}.")

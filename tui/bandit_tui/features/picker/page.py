@@ -6,7 +6,7 @@ from bandit_engine.algorithms import EXAMPLE, Family, Player, player, sweep, wri
 from bandit_engine.core import BanditError
 from bandit_engine.running import Deal
 from bandit_tui.features.common.formula import FormulaPage, is_formula
-from bandit_tui.features.picker.choices import Choice, Choices
+from bandit_tui.features.picker.choices import Candidate, Choices
 from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
@@ -56,7 +56,7 @@ class PickerPage(ListPage):
         return len(self.choices.listed) + 1
 
     @property
-    def choice(self) -> Choice | None:
+    def choice(self) -> Candidate | None:
         """None on the last item, which is for a new formula."""
         return [*self.choices.listed, None][self.cursor]
 
@@ -93,8 +93,10 @@ class PickerPage(ListPage):
                 place.write(0, 0, ("▶", "accent bold"))
             self.draw_item(inside := place.part(2, 0, place.width - 4), line)
             place.link(f"pick({line})", inside.words())
-        canvas.right(top, ("↑" * bool(shown.start), "muted"))
-        canvas.right(top + pitch * len(shown) - 1, ("↓" * (shown.stop < len(lines)), "muted"))
+        canvas.right(top, ("↑" if shown.start else "", "muted"))
+        canvas.right(
+            top + pitch * len(shown) - 1, ("↓" if shown.stop < len(lines) else "", "muted")
+        )
         if about:
             box, choice = canvas.part(0, canvas.height - about), self.choice
             draw_about(box, *(choice.who, choice.objection) if choice else (player("index"), None))
@@ -147,7 +149,7 @@ class PickerPage(ListPage):
         if self.choice:
             self.choices.keep_only(self.choice)
 
-    def _put(self, players: Sequence[Player], old: Choice | None = None) -> None:
+    def _put(self, players: Sequence[Player], old: Candidate | None = None) -> None:
         self.cursor = self.middle = self.choices.put(players, old)
         self.app.pop()
 
@@ -163,7 +165,7 @@ class PickerPage(ListPage):
         else:
             self._edit_constants(choice)
 
-    def _edit_constants(self, choice: Choice) -> None:
+    def _edit_constants(self, choice: Candidate) -> None:
         who, algorithm = choice.who, choice.who.algorithm
         if not (parameters := algorithm.parameters):
             raise BanditError(f"{who.title} has no constants to set.")

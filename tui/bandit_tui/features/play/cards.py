@@ -14,7 +14,7 @@ LETTERS = {"heads": "H", "tails": "T", "?": "?"}
 LEAST_HEIGHT, LEAST_WIDTH = 3, 9
 TEXT_WIDTH = 8  # the least beside a coin
 
-Line = Sequence[Span]
+Spans = Sequence[Span]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Card:
     open: bool
     latest: bool
     face: Face
-    tallies: Sequence[Sequence[Line]]  # a row each, in ever shorter forms
+    tallies: Sequence[Sequence[Spans]]  # a row each, in ever shorter forms
     current: int = 0  # the tally to keep in view
     marks: Sequence[Span] = ()  # its results, the oldest first
     secret: str = ""  # what there is to find out
@@ -119,11 +119,11 @@ def _draw_lying(canvas: Canvas, card: Card) -> None:
         text.centre(y, *line)
 
 
-def _lines(card: Card, width: int, rows: int, roominess: int) -> list[Line]:
+def _lines(card: Card, width: int, rows: int, roominess: int) -> list[Spans]:
     """At most `rows`. The secret goes first, then the marks, and the tallies last."""
-    notes: list[Line] = [[note] for note in card.notes[: max(rows - 1, 0)]]
+    notes: list[Spans] = [[note] for note in card.notes[: max(rows - 1, 0)]]
     shown = window(card.current, len(card.tallies), rows - len(notes))
-    lines: list[Line] = [
+    lines: list[Spans] = [
         next((form for form in forms if width_of(*form) <= width), forms[-1])
         for forms in card.tallies[shown.start : shown.stop]
     ]
@@ -159,4 +159,4 @@ def _draw_face(canvas: Canvas, face: Face, ink: str) -> None:
         canvas.centre(y, (line, ink))
     if face.turned == 1 and not carved:
         text = letter or word(2 * rows - 1 - 2 * (rows > 3))
-        canvas.centre(top + rows // 2, (text, f"{ink} bold{' reverse' * solid}"))
+        canvas.centre(top + rows // 2, (text, f"{ink} bold reverse" if solid else f"{ink} bold"))

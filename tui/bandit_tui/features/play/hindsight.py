@@ -4,7 +4,8 @@ from collections import Counter
 
 from bandit_engine.running import Reveal
 from bandit_tui.features.common.coin import reworded
-from bandit_tui.features.play.truth import NumberTruth, Row, Truth
+from bandit_tui.features.play.cards import Spans
+from bandit_tui.features.play.truth import NumberTruth, Truth
 from bandit_tui.ui.bars import bar
 from bandit_tui.ui.canvas import Canvas, fit
 from bandit_tui.ui.palette import hue
@@ -72,7 +73,7 @@ class KindsTruth(ContextTruth):
         shown = self.order
         if len(shown) > canvas.height:
             shown = shown[: canvas.height - 1]
-        rows: list[Row] = []
+        rows: list[Spans] = []
         for kind in shown:
             context, (arm, *_) = self.coins.contexts[kind], self.worth.best_arms[kind]
             name = self.name(arm, [arm], canvas.width // 2)
@@ -102,7 +103,7 @@ class TableTruth(ContextTruth):
         if canvas.height < self.coins.arms:
             self._draw_briefly(canvas)
             return
-        rows: list[Row] = [
+        rows: list[Spans] = [
             [self.name(arm, []), (self.figure(arm), "bold"), str(len(seen)), f"{sum(seen):.0f}"]
             for arm, seen in enumerate(self.seen)
         ]
@@ -152,7 +153,7 @@ class AdversaryTruth(Truth):
             table.write(0, 0, (f"What each {self.words.arm} would have paid", "muted"))
             self._draw_briefly(table.part(0, 1))
             return
-        rows: list[Row] = [
+        rows: list[Spans] = [
             [
                 self.name(arm, self.best),
                 f"{sum(seen):.0f} of {len(seen)}",

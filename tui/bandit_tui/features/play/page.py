@@ -21,7 +21,7 @@ from bandit_tui.features.play.cards import (
     least_height,
     places_for,
 )
-from bandit_tui.features.play.tallies import Tally, result_in_words, tallies_of
+from bandit_tui.features.play.tallies import CardTally, result_in_words, tallies_of
 from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
 from bandit_tui.ui.key_bar import button_rows
 from bandit_tui.ui.keys import Key, digit_keys, key, keymap
@@ -181,7 +181,7 @@ class PlayPage(Page):
             name = arm_name(game.words, game.names, tally.arm)
             place.link(f"toss({tally.arm})", f"{verb} {name}: {tally.described()}")
 
-    def _beliefs(self, tallies: Sequence[Tally]) -> Sequence[Belief | None]:
+    def _beliefs(self, tallies: Sequence[CardTally]) -> Sequence[Belief | None]:
         game = self.game
         if not (self.beliefs and PlayPage.allows(self, "beliefs")):
             return [None] * game.arms
@@ -189,7 +189,7 @@ class PlayPage(Page):
             return [ChanceBelief(*tally.counts) for tally in tallies]
         return bell_beliefs(game.sds, self.saved_game.walk, game.choices, game.outcomes)
 
-    def _card(self, tally: Tally, belief: Belief | None) -> Card:
+    def _card(self, tally: CardTally, belief: Belief | None) -> Card:
         game, arm = self.game, tally.arm
         latest, there = game.choices[-1:] == [arm], game.is_open(arm)
         name = arm_name(game.words, game.names, arm)

@@ -28,7 +28,7 @@ DEAF_SECONDS = 0.5  # a click meant for a coin must not land on this page
 
 
 @dataclass(frozen=True)
-class Section:
+class RevealPart:
     """A part of the narrow page, with the fewest rows that it needs and the most that it uses."""
 
     draw: Callable[[Canvas], object]
@@ -36,7 +36,7 @@ class Section:
     most: int
 
     @classmethod
-    def of_text(cls, text: str, ink: str, width: int) -> "Section":
+    def of_text(cls, text: str, ink: str, width: int) -> "RevealPart":
         rows = rows_for(text, width)
         return cls(lambda canvas: canvas.paragraph(0, text, ink), rows, rows)
 
@@ -143,19 +143,19 @@ class RevealPage(Page):
         for note, ink in notes:
             y = canvas.paragraph(y, note, ink)
 
-    def _screens(self, width: int, height: int) -> list[list[Section]]:
+    def _screens(self, width: int, height: int) -> list[list[RevealPart]]:
         """The narrow page's sections, on as few screens as hold them under the heading."""
         least, most = self.truth.heights()
         summary = self.summary()
         sections = [
-            Section.of_text(summary, "" if self.truth.moral() else "muted", width),
-            Section(self._draw_truth, least + 2, most + 2),
-            Section(self.draw_standings, 7, max(len(self.traces) + 2, 7)),
-            *(Section.of_text(note, ink, width) for note, ink in self._notes(width)),
+            RevealPart.of_text(summary, "" if self.truth.moral() else "muted", width),
+            RevealPart(self._draw_truth, least + 2, most + 2),
+            RevealPart(self.draw_standings, 7, max(len(self.traces) + 2, 7)),
+            *(RevealPart.of_text(note, ink, width) for note, ink in self._notes(width)),
         ]
         if sum(section.least for section in sections) <= height - 2:
             return [sections]
-        screens: list[list[Section]] = [[]]
+        screens: list[list[RevealPart]] = [[]]
         for section in sections:
             used = sum(each.least for each in screens[-1])
             if used and used + section.least > height - 3:

@@ -76,7 +76,7 @@ class ScenarioPage(ListPage):
     def draw_item(self, canvas: Canvas, item: int) -> None:
         name, instance = self.scenarios[item]
         words = instance.words
-        canvas.write(0, 0, (words.title, "bold" * (item == self.cursor or self.touch)))
+        canvas.write(0, 0, (words.title, "bold" if item == self.cursor or self.touch else ""))
         size = f"{instance.arms} {plural(words.arm)}, {usual_length(instance, name)} {words.pulls}"
         place = canvas.part(0, 1) if self.narrow else canvas.part(23, 0)
         twist = TWISTS.get(name)

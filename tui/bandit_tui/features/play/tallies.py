@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bandit_engine.core import Trait
 from bandit_engine.running import Game
 from bandit_tui.features.common.coin import result_mark, scored
-from bandit_tui.features.play.cards import Face, Line
+from bandit_tui.features.play.cards import Face, Spans
 from bandit_tui.ui.canvas import Span, fit, width_of
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.wording import short
@@ -15,7 +15,7 @@ MARKS_KEPT = 50  # more than a card can show
 KIND_WIDTH = 12
 
 
-class Tally:
+class CardTally:
     """The positions are those on the screen, which in a class are not the game's own."""
 
     def __init__(self, game: Game, arm: int) -> None:
@@ -47,7 +47,7 @@ class Tally:
         whose = f" for {game.kinds[self.kind]}" if game.kinds else ""
         return f"{scored(successes, game.words)} in {tosses}{whose}"
 
-    def rows(self) -> tuple[tuple[Line, ...], ...]:
+    def rows(self) -> tuple[tuple[Spans, ...], ...]:
         game, tosses, total = self.game, len(self.seen), sum(self.seen)
         if game.kinds:
             return tuple(map(self._row_of_kind, range(len(game.kinds))))
@@ -61,12 +61,12 @@ class Tally:
         rough, times = (short(total / tosses, 1), "bold"), (f" ×{tosses}", "muted")
         return (((("mean ", "muted"), mean, times), (mean, times), (rough, times), (rough,)),)
 
-    def _row_of_kind(self, kind: int) -> tuple[Line, ...]:
+    def _row_of_kind(self, kind: int) -> tuple[Spans, ...]:
         here, names = kind == self.kind, self.game.kinds
         successes = self.by_kind[kind, 1]
         tosses = successes + self.by_kind[kind, 0]
 
-        def form(width: int, tally: str) -> Line:
+        def form(width: int, tally: str) -> Spans:
             name = fit(names[kind], width)
             name += " " * (width - width_of(name))
             return ("▶" if here else " ", "accent"), (name + tally, "bold" if here else "muted")
@@ -109,5 +109,5 @@ def result_in_words(game: Game, outcome: float) -> str:
     return game.words.success if outcome else game.words.failure
 
 
-def tallies_of(game: Game) -> Sequence[Tally]:
-    return [Tally(game, arm) for arm in range(game.arms)]
+def tallies_of(game: Game) -> Sequence[CardTally]:
+    return [CardTally(game, arm) for arm in range(game.arms)]

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from bandit_engine.running import Reveal, seen_of
 from bandit_tui.features.common.coin import arm_name, plural
+from bandit_tui.features.play.cards import Spans
 from bandit_tui.ui.bars import bar
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table
 from bandit_tui.ui.wording import amount, short
-
-Row = Sequence[Span]
 
 
 class Truth:
@@ -28,7 +27,7 @@ class Truth:
         moved = self.coins.changes or self.coins.walk
         return f"The {plural(self.words.arm)}{' at the end' if moved else ''}"
 
-    def regret(self) -> Row:
+    def regret(self) -> Spans:
         regret, pseudo_regret = self.reveal.regret, self.reveal.pseudo_regret
         if pseudo_regret is None:
             against = f" v. best {self.words.arm} in hindsight"
@@ -58,7 +57,7 @@ class Truth:
             self._draw_arm(canvas.part(0, arm * pitch, None, pitch), arm)
 
     def name(self, arm: int, best: Sequence[int], width: int = 24) -> Span:
-        return fit(self.names[arm], width - 2) + " ★" * (arm in best), f"{hue(arm)} bold"
+        return fit(self.names[arm], width - 2) + (" ★" if arm in best else ""), f"{hue(arm)} bold"
 
     def figure(self, arm: int) -> str:
         mean = self.means[arm]
@@ -80,7 +79,7 @@ class Truth:
             return
         pays = f" pays {self.coins.values[arm]:g}" if self.coins.valued else ""
         name = fit(self.names[arm], canvas.width - 19 - len(pays)), f"{ink} bold"
-        canvas.write(0, 0, name, (pays, "muted"), (" ★ best" * (arm in self.best), "accent"))
+        canvas.write(0, 0, name, (pays, "muted"), (" ★ best" if arm in self.best else "", "accent"))
         canvas.right(0, (tally, "muted"))
         room, rate = canvas.width - 10, sum(seen) / max(len(seen), 1)
         canvas.write(0, 1, *truth, " ", (bar(mean, room), ink))
@@ -88,7 +87,11 @@ class Truth:
         canvas.write(0, 2, ("seen ", "muted"), observed, " ", ("▒" * round(rate * room), ink))
 
     def draw_rows(
-        self, canvas: Canvas, header: Sequence[str], rows: Sequence[Row], left: Sequence[int] = (0,)
+        self,
+        canvas: Canvas,
+        header: Sequence[str],
+        rows: Sequence[Spans],
+        left: Sequence[int] = (0,),
     ) -> None:
         """A table in the middle, spaced out if there is room. Its header is the first to go."""
         if canvas.height >= 2 * len(rows) + 1:

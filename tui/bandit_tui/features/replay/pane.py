@@ -194,7 +194,7 @@ def _draw_columns(canvas: Canvas, pane: Pane, moment: Moment) -> None:
         for members in groups:
             ink = "accent" if chosen in members and arms > MOST_ROWS else arm_ink(members[0], arms)
             share = max(shares[arm] for arm in members)
-            cells += [share] * max(each - 1, 1) + [0] * (each > 1)
+            cells += [share] * max(each - 1, 1) + ([0] if each > 1 else [])
             inks += [ink if name == "pulls" or chosen in members else "faint"] * each
         draw_columns(canvas.part(label, y, None, height), cells, inks)
 

@@ -47,7 +47,7 @@ def draw_large_pane(canvas: Canvas, pane: Pane, focused: bool, scale: int) -> No
     name = headline(title, canvas.width - 2)
     heading = "" if name == title.upper() else title
     canvas.box((heading, f"{ink} bold"), ink=ink or "faint", bold=focused)
-    regret = f"{'pseudo-' * pane.pseudo}regret {view.regret(pane.pseudo)}"
+    regret = f"{'pseudo-' if pane.pseudo else ''}regret {view.regret(pane.pseudo)}"
     draw_footing(canvas, [view.working], " · ".join(filter(None, [view.aside, regret])), "bold")
     padding = 1 + (canvas.height >= 26)
     inside = canvas.part(1, padding, canvas.width - 2, canvas.height - 1 - padding)
@@ -86,10 +86,12 @@ def _draw_bars(canvas: Canvas, pane: Pane, moment: Moment) -> None:
         top, ink, chosen = 1 + arm * each, arm_ink(arm, arms), arm == moment.choice
         end = round(axis.share(index) * width)
         solid = round(axis.share(reach(shows, moment, arm)[0]) * width) if shows == "index" else end
-        line = ("█" * min(solid, end) + "░" * (end - solid) or "▌" * (index > -inf), ink)
+        stub = "▌" if index > -inf else ""
+        line = ("█" * min(solid, end) + "░" * (end - solid) or stub, ink)
         for y in range(thickness):
             canvas.write(0, top + y, line)
-        after = f": {view.record(arm)}{' ×' * (arm == view.guess)} {view.outcome * chosen}".rstrip()
+        guessed, outcome = " ×" if arm == view.guess else "", view.outcome if chosen else ""
+        after = f": {view.record(arm)}{guessed} {outcome}".rstrip()
         name = fit(arm_name(coins.words, coins.names, arm), width - width_of(after) - 2)
         label = f"{'▶' if chosen else ' '} {name}{after}"
         label += " " * (width - width_of(label))

@@ -115,7 +115,7 @@ class ReplayView:
             reason, title = reason.replace(title, fit(title, 9), 1), fit(title, 9)
         rows, last, room = canvas.paragraph(0, reason), canvas.height - 1, canvas.width
         canvas.write(0, 0, (title, "accent bold"))
-        corner = f"{hidden} more" + ": press ]" * (not touch)
+        corner = f"{hidden} more" if touch else f"{hidden} more: press ]"
         fits = rows <= last or len(reason) < canvas.height * canvas.width - len(corner) - 12
         if hidden and self.live and fits:
             room = canvas.right(last, (corner, "muted")) - 1

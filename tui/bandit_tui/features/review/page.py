@@ -138,7 +138,7 @@ class ReviewPage(Page):
             here = t == self.cursor
             column.link(f"step({t - self.cursor})", self._worded(f"Toss {t + 1}: {move.mark}"))
             number = f"[{move.choice + 1}]" if here else f" {move.choice + 1}"
-            column.write(0, 0, (number, f"{hue(move.choice)} bold{' reverse' * here}"))
+            column.write(0, 0, (number, f"{hue(move.choice)} bold{' reverse' if here else ''}"))
             column.write(
                 1,
                 1,
@@ -155,7 +155,7 @@ class ReviewPage(Page):
             ""
             if self.retrying
             else (
-                sentence(mark) + f": cost {loss:.3f}" * bool(loss),
+                sentence(mark) + (f": cost {loss:.3f}" if loss else ""),
                 INKS[mark].removesuffix(" reverse"),
             )
         )

@@ -9,7 +9,7 @@ from bandit_tui.ui.page import ListPage, draw_title
 
 
 @dataclass(frozen=True)
-class Choice:
+class TreeOption:
     title: str
     about: str
     current: bool
@@ -20,7 +20,7 @@ class ChoicePage(ListPage):
     ABOUT = "A change holds from now on, and the search on show starts again with it."
     KEYS = keymap(key("enter", "open", "choose", "Choose this one", button=""))
 
-    def __init__(self, heading: str, choices: Sequence[Choice]) -> None:
+    def __init__(self, heading: str, choices: Sequence[TreeOption]) -> None:
         self.heading, self.choices = heading, choices
         self.cursor = next((item for item, each in enumerate(choices) if each.current), 0)
 

@@ -8,7 +8,7 @@ from bandit_engine.core import BanditError
 from bandit_engine.tree import DEFAULT_PLAYOUTS, GAMES, MAX_PLAYOUTS, NODE_RULES, Position
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.saved_game import fresh_seed
-from bandit_tui.features.tree.choice import Choice, ChoicePage
+from bandit_tui.features.tree.choice import ChoicePage, TreeOption
 from bandit_tui.features.tree.duel import NOT_YOUR_TURN, Duel, Opponent
 from bandit_tui.features.tree.thinking import think
 from bandit_tui.features.tree.view import DuelView
@@ -192,7 +192,9 @@ class TreePage(Page):
         current, change = self.duel.opponent.player, self.duel.change_opponent
         players = {who.title: who for who in (*map(player, NODE_RULES), current)}.values()
         choices = [
-            Choice(who.title, who.algorithm.summary, who is current, partial(change, player=who))
+            TreeOption(
+                who.title, who.algorithm.summary, who is current, partial(change, player=who)
+            )
             for who in players
         ]
         self.app.push(ChoicePage("The rule at the nodes", choices))
@@ -200,7 +202,7 @@ class TreePage(Page):
     def action_pick_playouts(self) -> None:
         current, change = self.duel.opponent.playouts, self.duel.change_opponent
         choices = [
-            Choice(counted(n, "playout"), about, n == current, partial(change, playouts=n))
+            TreeOption(counted(n, "playout"), about, n == current, partial(change, playouts=n))
             for n, about in sorted(({current: "As you asked."} | STRENGTHS).items())
             if n <= self._most_playouts
         ]

@@ -140,7 +140,7 @@ class OpponentPage(ListPage):
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
         who = self.opponents[item]
-        canvas.write(0, 0, (who.title, "bold" * (item == self.cursor or self.touch)))
+        canvas.write(0, 0, (who.title, "bold" if item == self.cursor or self.touch else ""))
         place = canvas.part(0, 1) if self.narrow else canvas.part(19, 0)
         place.write(0, 0, (fit(LADDER[who.name], place.width), "muted"))
 

@@ -2,7 +2,7 @@
 
 from bandit_tui.features.lessons.experiments.base import LessonExperiment
 from bandit_tui.features.lessons.experiments.beliefs import Beliefs
-from bandit_tui.features.lessons.experiments.estimate import Estimate
+from bandit_tui.features.lessons.experiments.estimate import ShareEstimate
 from bandit_tui.features.lessons.experiments.game import OwnGame
 from bandit_tui.features.lessons.experiments.growth import Growth
 from bandit_tui.features.lessons.experiments.moment import OneMoment
@@ -14,7 +14,7 @@ EXPERIMENTS: dict[str, type[LessonExperiment]] = {
     "game": OwnGame,
     "race": Race,
     "growth": Growth,
-    "estimate": Estimate,
+    "estimate": ShareEstimate,
     "moment": OneMoment,
     "beliefs": Beliefs,
     "worth": TossWorth,

@@ -17,7 +17,7 @@ from bandit_tui.features.lessons.section import Section
 
 
 @dataclass(frozen=True)
-class Estimate(LessonExperiment):
+class ShareEstimate(LessonExperiment):
     KEYS = ("mean", "tosses", "error", "runs", "seed")
 
     mean: float

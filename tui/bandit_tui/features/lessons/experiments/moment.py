@@ -16,7 +16,7 @@ from bandit_tui.features.lessons.experiments.base import (
     dotted,
     facts_of,
 )
-from bandit_tui.features.lessons.figures.coins import Closeup
+from bandit_tui.features.lessons.figures.coins import CloseupFigure
 from bandit_tui.features.lessons.section import Section
 
 MAX_HORIZON = 10_000
@@ -77,7 +77,7 @@ class OneMoment(LessonExperiment):
         words = coins.words
         title = f"{who.title} at {words.pull} {self.toss:,}"
         detail = context.name if context else who.algorithm.working(moment)
-        closeup = Closeup(
+        closeup = CloseupFigure(
             who.algorithm.shows,
             moment,
             problems.arm_names(coins),

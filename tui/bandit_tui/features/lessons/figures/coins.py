@@ -13,7 +13,7 @@ from bandit_tui.ui.wording import counted, short
 
 
 @dataclass(frozen=True)
-class Closeup:
+class CloseupFigure:
     shows: str
     moment: Moment
     names: Sequence[str]
