@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from os import PathLike
 from pathlib import Path
 from unicodedata import normalize
 
@@ -52,6 +53,8 @@ class GameFile:
 
 def read_games(path: str | Path, coins: int | None = None, tosses: int | None = None) -> GameFile:
     """`coins` and `tosses` are the size of every game, where the file doesn't settle it."""
+    if not isinstance(path, str | PathLike):
+        raise BanditError(f"Give a file's path, not {path!r:.40}.")
     path = user_path(path)
     with at(path.name or str(path)):
         text = read_text(path, MAX_BYTES)

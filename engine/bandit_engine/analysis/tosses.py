@@ -167,6 +167,8 @@ def by_size(people: Sequence[Sequence[Played]]) -> list[tuple[Tosses, Wholes]]:
     games = defaultdict(list)
     owners: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for person, theirs in enumerate(people):
+        if not (isinstance(theirs, Sequence) and all(isinstance(g, Played) for g in theirs)):
+            raise BanditError(f"Give a person's games as a list of Played, not {theirs!r:.40}.")
         for game in theirs:
             games[game.size].append(game)
             owners[game.size] += [person] * len(game.choices)
