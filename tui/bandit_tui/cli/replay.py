@@ -14,9 +14,10 @@ from bandit_tui.cli.destinations import check_writable, write_whole
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import AlgorithmFlag, Coins, Display, Format, HorizonFlag, players_in
 from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
+from bandit_tui.features.common.lengths import LEARNING_PULLS
 from bandit_tui.features.common.lineup import Seat, check_room, lineup_for
 from bandit_tui.features.common.reading import read_choices
-from bandit_tui.features.common.saved_game import LEARNING_PULLS, TOSSES, fresh_seed
+from bandit_tui.features.common.saved_game import TOSSES, fresh_seed
 from bandit_tui.ui.wording import counted, short
 
 LONGEST_DEFAULT = 10_000

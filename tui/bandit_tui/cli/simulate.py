@@ -20,8 +20,8 @@ from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, Wo
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
 from bandit_tui.cli.options import AlgorithmFlag, Coins, FormatFlag, players_in
 from bandit_tui.cli.output import note
+from bandit_tui.features.common.lengths import lab_length
 from bandit_tui.features.common.reading import means_read, read_whole
-from bandit_tui.features.common.saved_game import lab_length
 from bandit_tui.ui.wording import counted
 
 USUAL_HORIZON = 1_000

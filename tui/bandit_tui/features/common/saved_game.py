@@ -15,7 +15,6 @@ MAX_COINS = 10  # a key each
 MAX_TOSSES = 1_000
 TOSSES = 20
 PULLS = 50  # for a person, where the problem was made for a computer
-LEARNING_PULLS = 1_000  # for a computer, where the problem was made for a person
 HINTS, CHOSEN_SEED, CHOSEN_COINS = "hints", "chosen seed", "chosen coins"
 
 
@@ -27,11 +26,6 @@ def usual_length(instance: Instance, source: str) -> int:
     if instance.table or source.lower().partition(":")[0] == "testbed":
         return PULLS
     return instance.horizon or TOSSES
-
-
-def lab_length(instance: Instance, source: str) -> int | None:
-    """The instance's own horizon, unless that is a person's game, too short for a rule to learn."""
-    return LEARNING_PULLS if instance.adversary or source.lower() == "news" else instance.horizon
 
 
 def ungradable(instance: Instance, horizon: int) -> str | None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from bandit_engine.algorithms import Player, lab_line_up, player
 from bandit_engine.environments import Instance, is_named, load_instance
 from bandit_engine.running import Deal
+from bandit_tui.features.common.lengths import lab_length
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
-from bandit_tui.features.common.saved_game import lab_length
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 

@@ -1,0 +1,10 @@
+"""How long an algorithm plays a problem, unless told."""
+
+from bandit_engine.environments import Instance
+
+LEARNING_PULLS = 1_000  # for a computer, where the problem was made for a person
+
+
+def lab_length(instance: Instance, source: str) -> int | None:
+    """The instance's own horizon, unless that is a person's game, too short for a rule to learn."""
+    return LEARNING_PULLS if instance.adversary or source.lower() == "news" else instance.horizon
