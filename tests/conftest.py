@@ -1,19 +1,26 @@
-import os
-from pathlib import Path
+import gc
+import signal
 
 import pytest
 
-from bandit_engine import ALGORITHMS
-from compiling import compile_now
+from compiling import compile_needed
 
 pytest.register_assert_rewrite("driving")
-os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parents[1] / ".kernel_cache")
+# A shell's background jobs ignore Ctrl+C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionstart(session):
-    """Compile each algorithm once, or every worker and every command under test would."""
-    if session.config.option.numprocesses and not hasattr(session.config, "workerinput"):
-        compile_now(*ALGORITHMS)
+    """Before the whole suite, or every worker and every command under test would compile them."""
+    config = session.config
+    if config.args_source == config.ArgsSource.TESTPATHS and not hasattr(config, "workerinput"):
+        compile_needed()
+
+
+def pytest_collection_finish():
+    """All that has been imported stays, so the collector needn't keep going over it."""
+    gc.freeze()
+    gc.set_threshold(50_000)  # as the command does
 
 
 @pytest.fixture(autouse=True)

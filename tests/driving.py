@@ -2,8 +2,11 @@
 
 import asyncio
 import os
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
+
+import textual.app
+import textual.pilot
 
 from bandit_tui.app.app import BanditApp
 from bandit_tui.store.history import History
@@ -17,6 +20,15 @@ PAGES_OWN = tuple(f"bandit_tui.{name}" for name in ("ui", "features", "classroom
 PAGES_OWN += ("bandit_tui.classroom.teacher",)
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 STILL = TerminalOptions(motion=False)
+
+
+async def until_delivered(*_):
+    """In place of the pilot's 40 ms of sleep after a key. `Driver.settle` waits for the work."""
+    for _ in range(10):  # a message takes a few turns of the loop to reach the app's queue
+        await asyncio.sleep(0)
+
+
+textual.app.wait_for_idle = textual.pilot.wait_for_idle = until_delivered
 
 
 def state_of(value, depth=5):
@@ -85,7 +97,10 @@ class Driver:
     async def press(self, *keys):
         """Press keys, and wait for the work that they start."""
         if self.pilot:
-            await self.pilot.press(*keys)
+            for key in keys:
+                await self.pilot.press(key)
+                with suppress(TimeoutError):  # the next key may be meant to interrupt it
+                    await asyncio.wait_for(self.app.settled(), 1)
         else:
             for key in keys:
                 self.app.press(key)

@@ -1,31 +1,38 @@
 """The manual's commands and examples run as they are printed."""
 
+import asyncio
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
+from bandit_tui.cli import main
+from bandit_tui.terminal.host import TerminalHost
+from driving import Driver
 from terminal import BANDIT_TUI, Terminal
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+README, MANUAL = ROOT / "README.md", sorted(ROOT.glob("docs/*.md"))
+PAGES = [README, *MANUAL]
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-COMMANDS = sorted(
-    {
-        line.removeprefix("uv run ").partition("  #")[0].strip()
-        for page in PAGES
-        for block in blocks(page, "sh")
-        for line in block.replace("\\\n", " ").splitlines()
-        if line.removeprefix("uv run ").startswith("bandit-tui")
-    }
-)
+def commands(*pages):
+    return sorted(
+        {
+            line.removeprefix("uv run ").partition("  #")[0].strip()
+            for page in pages
+            for block in blocks(page, "sh")
+            for line in block.replace("\\\n", " ").splitlines()
+            if line.removeprefix("uv run ").startswith("bandit-tui")
+        }
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -34,8 +41,24 @@ def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_prints_its_result_or_opens_its_screen(command):
+@pytest.mark.parametrize("command", commands(*MANUAL))
+def test_a_command_prints_its_result_or_opens_its_screen(command, monkeypatch, capsys):
+    async def look(app):
+        async with TerminalHost(app).run_test(size=(120, 40)) as pilot:
+            await pilot.pause()
+            await (driver := Driver(app)).see("? help")
+            return driver.text
+
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setattr(TerminalHost, "run", lambda host: print(asyncio.run(look(host.guest))))
+    main(shlex.split(command)[1:])
+    assert "".join(capsys.readouterr()).strip()
+
+
+@pytest.mark.parametrize("command", commands(README))
+def test_a_command_in_the_readme_runs_in_a_real_terminal(command):
     line = command.replace("bandit-tui", shlex.quote(BANDIT_TUI), 1)
     with Terminal("sh", "-c", f"exec {line}", size=(120, 40)) as terminal:
         while terminal.process.poll() is None and "? help" not in terminal.text:

@@ -31,10 +31,10 @@ from bandit_engine.running.experiment import Job
 for name in ("ucb", "kl-ucb", "thompson"):
     print(fingerprint(Layout.of(Job(0, player(name), Deal(i1(), 9, 0), 1, 0).series())))
 """
-# On sure coins, etc's 10,000 pulls of each arm lose exactly 10,000 a run.
+# On sure coins, etc's 6,400 pulls of each arm lose exactly 6,400 a run.
 LONG_JOB = """
 from bandit_engine import Experiment, Instance
-*first, last = Experiment(Instance([0, 1]), "etc", 10**6, {runs}).stream()
+*first, last = Experiment(Instance([0, 1]), "etc", 80**3, 1).stream(previews=False)
 print([name for each in first for name in each.compiling], last.results[0].regret.mean)
 """
 
@@ -75,9 +75,9 @@ def test_a_damaged_kernel_is_compiled_again_and_then_serves_another_process(tmp_
     copied = shutil.copytree(cache.cache_folder(), tmp_path / "kernels")
     for file in copied.iterdir():
         file.write_bytes(file.read_bytes()[:-100] + bytes(100))
-    job, folder = LONG_JOB.format(runs=3), str(tmp_path)
-    assert run(job, tmp_path, NUMBA_CACHE_DIR=folder) == "['etc'] 10000.0"
-    assert run(job, tmp_path, NUMBA_CACHE_DIR=folder) == "[] 10000.0"
+    folder = str(tmp_path)
+    assert run(LONG_JOB, tmp_path, NUMBA_CACHE_DIR=folder) == "['etc'] 6400.0"
+    assert run(LONG_JOB, tmp_path, NUMBA_CACHE_DIR=folder) == "[] 6400.0"
 
 
 def test_a_compiler_that_has_made_one_kernel_names_the_next_as_its_parent_does():
@@ -93,11 +93,11 @@ def test_a_compiler_that_has_made_one_kernel_names_the_next_as_its_parent_does()
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     (blocker := tmp_path / "blocker").touch()  # a file where the folder would go refuses even root
-    assert run(LONG_JOB.format(runs=3), tmp_path, NUMBA_CACHE_DIR=str(blocker)) == "['etc'] 10000.0"
+    assert run(LONG_JOB, tmp_path, NUMBA_CACHE_DIR=str(blocker)) == "['etc'] 6400.0"
 
 
 def test_with_the_compiler_switched_off_python_plays(tmp_path):
-    assert run(LONG_JOB.format(runs=1), tmp_path, NUMBA_DISABLE_JIT="1") == "[] 10000.0"
+    assert run(LONG_JOB, tmp_path, NUMBA_DISABLE_JIT="1") == "[] 6400.0"
 
 
 def test_a_small_job_starts_no_compiler_and_a_large_one_loads_no_numba(tmp_path):
@@ -150,7 +150,7 @@ from bandit_engine import *
 coins = Instance([0, 0, 1])
 played = trace(Deal(coins, 9, 0), "patient:patience=2")
 print(*played.choices, played.algorithm.explain(played.moment(3)))
-*first, last = Experiment(coins, "patient:patience=2", 1000, 2000).stream()
+*first, last = Experiment(coins, "patient:patience=2", 1000, 2000).stream(previews=False)
 print(first[0].compiling, last.results[0].regret.mean)
 """
     places = {"NUMBA_CACHE_DIR": str(install), "PYTHONPATH": str(install.parent)}

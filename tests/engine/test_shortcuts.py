@@ -24,14 +24,13 @@ from bandit_engine.core.chance import Stream
 from bandit_engine.core.rule import Offer, Problem, Step
 from bandit_engine.core.variates import TAIL, beta, normal
 from bandit_engine.running.traces import Trace
-from compiling import compile_now, compiled_batch
+from compiling import ON_SHAPES, compile_now, compiled_batch
 
 SKIPPING = [
     *("greedy", "eg3", "ucb", "ucb-horizon", "kl-ucb:c=3", "sw-ucb", "moss", "imed"),
     *("eg3:initial=2,step=0.5", "ucb-tuned", "bayes-ucb"),
     *("softmax", "softmax:schedule=warming", "softmax:alpha=1e9", "softmax:schedule=constant"),
 ]
-ON_SHAPES = ["ucb", "thompson", "wsls"]  # each is a kernel more to compile
 UNLIKELY = 1e-4  # the seeds are fixed, so a test that passes once always does
 
 

@@ -178,7 +178,8 @@ async def test_a_student_who_did_not_finish_still_gets_a_replay_and_a_review(les
         lesson.room.close()
         await student.see("in 4 of 20 tosses")
         lesson.room.reveal()
-        await student.see("revealed")
+        await student.see("by skill")
+        await student.settle()
         student.check_snapshot("classroom-unfinished")
         await student.press("r", "end")
         assert "Toss 4 of 4" in student.text

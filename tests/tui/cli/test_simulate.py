@@ -353,9 +353,7 @@ def test_ctrl_c_stops_a_long_run_and_a_stuck_class_and_leaves_no_file(tmp_path):
     write_class(tmp_path, "os.write(2, b'stuck\\n'); sum(itertools.repeat(0))")
     flags = split("--horizon 1e9 --runs 1 --workers 2 -a ucb -a mine.py:Mine --plot out.png")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
-    # A shell starts its background jobs with Ctrl+C ignored, and their children inherit that.
-    heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen([*COMMAND, *flags], cwd=tmp_path, **pipes, **heed) as process:
+    with subprocess.Popen([*COMMAND, *flags], cwd=tmp_path, **pipes) as process:
         try:
             while select.select([process.stderr], [], [], 120)[0]:
                 if process.stderr.readline() in (b"stuck\n", b""):

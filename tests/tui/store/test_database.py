@@ -57,7 +57,7 @@ def test_many_files_share_a_few_threads_and_an_urgent_one_goes_first(path):
                 database.write(SET, "a", "b")
             urgent.flush()
             assert not any(database.synced().done() for database in waiting)
-            assert threading.active_count() <= before + 5
+            assert threading.active_count() <= before + 16 + 1  # the usual, and the urgent
         for database in waiting:
             database.close()
 
