@@ -63,12 +63,12 @@ def result_of(row, regret):
     ("regret", "verdict"), [(1109, "agrees"), (1227, "agrees"), (1229, "differs")]
 )
 def test_a_figure_agrees_within_three_standard_errors_of_the_difference(regret, verdict):
-    row = published.Row("UCB", "ucb", 1168, 16)  # the difference's standard error is 20
+    row = published.PublishedRow("UCB", "ucb", 1168, 16)  # with ours, a standard error of 20
     assert published.Comparison(row, result_of(row, regret)).verdict == verdict
 
 
 def test_errors_as_large_as_the_figure_give_no_agreement():
-    row = published.Row("UCB", "ucb", 50, 16)
+    row = published.PublishedRow("UCB", "ucb", 50, 16)
     assert published.Comparison(row, result_of(row, 100)).verdict == "unclear"
 
 

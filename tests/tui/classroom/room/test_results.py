@@ -116,7 +116,7 @@ def test_serve_says_that_it_cannot_run_on_windows(capsys, monkeypatch):
 
 
 def test_the_systemd_recipe_exports_from_the_folder_that_it_serves_from():
-    recipe = (Path(__file__).parents[4] / "docs/teaching.md").read_text()
+    recipe = (Path(__file__).parents[4] / "docs/classroom.md").read_text()
     (served,) = re.findall(r"Environment=BANDIT_TUI_HOME=(\S+)", recipe)
     assert re.findall(r"BANDIT_TUI_HOME=(\S+) \S+ export", recipe) == [served]
 
