@@ -14,6 +14,8 @@ from bandit_engine.core import UNSAFE
 Span = str | tuple[str, str]  # text, or text and its ink; see palette.py for the inks
 Cells = tuple[list[str], list[str]]  # each cell's character, and each cell's ink
 
+EXTRA = object()  # the key of a window that may be out of date
+
 _console = Console()  # Rich wants one for wrapping, and prints nothing with it
 
 
@@ -102,19 +104,20 @@ def _stamp(draw: Callable[..., object], width: int, height: int, *args: Hashable
 
 
 @dataclass
-class Extras:
-    """The windows of a canvas that can wait for a later frame, and whether they do."""
+class Reuse:
+    """What a frame may take from the one before, and what it leaves for the next."""
 
-    wait: bool = False
+    hurried: bool = False
     earlier: "Canvas | None" = None  # the page's last frame
-    areas: list[tuple[range, range]] = field(default_factory=list)
+    keys: dict[tuple[range, range], object] = field(default_factory=dict)  # by window
+    lacking: bool = False  # something was put off
 
 
 class Canvas:
     """Drawing is clipped, so nothing fails for lack of room."""
 
     def __init__(self, width: int, height: int) -> None:
-        self.extras = Extras()
+        self.reuse = Reuse()
         self.width, self.height = width, height
         self.rows: list[Cells] = [([" "] * width, [""] * width) for _ in range(height)]
         self.links: list[Link] = []
@@ -137,7 +140,7 @@ class Canvas:
         x, y = max(x, 0), max(y, 0)
         part = Canvas.__new__(Canvas)
         part.rows, part.links, part.fields = self.rows, self.links, self.fields
-        part.extras = self.extras
+        part.reuse = self.reuse
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(self.width - x, self.width if width is None else width))
         part.height = max(0, min(self.height - y, self.height if height is None else height))
@@ -188,14 +191,23 @@ class Canvas:
 
     def extra(self, draw: Callable[["Canvas"], object]) -> None:
         """`draw(self)`, for something costly. In a hurried frame the window stays as it was."""
-        extras, (columns, rows) = self.extras, self.area
-        extras.areas.append(self.area)
-        if not extras.wait:
+        if self.reuse.hurried:
+            self.reuse.lacking = True
+            self.keep(EXTRA, lambda _: None)
+        else:
+            self.reuse.keys[self.area] = EXTRA
             draw(self)
-        elif extras.earlier and self.area in extras.earlier.extras.areas:
+
+    def keep(self, key: object, draw: Callable[["Canvas"], object]) -> None:
+        """`draw(self)`, which makes no link, unless the last frame had the same key here."""
+        earlier, (columns, rows) = self.reuse.earlier, self.area
+        self.reuse.keys[columns, rows] = key
+        if earlier and earlier.reuse.keys.get((columns, rows)) == key:
             window = slice(columns.start, columns.stop)
-            for y, (cells, inks) in enumerate(extras.earlier.rows[rows.start : rows.stop]):
+            for y, (cells, inks) in enumerate(earlier.rows[rows.start : rows.stop]):
                 self.paint(0, y, cells[window], inks[window])
+        else:
+            draw(self)
 
     def paste(self, whole: "Canvas") -> None:
         for y, (cells, inks) in enumerate(whole.rows):

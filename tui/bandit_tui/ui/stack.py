@@ -168,21 +168,16 @@ class PageStack:
                 self.before_frame()
                 self.frame, self._drawn = self.draw(), self.page
                 self.held_frames.add(self.frame)
-                if self._lacks_extras and not self.work.is_doing("extras"):
+                if self.frame.canvas.reuse.lacking and not self.work.is_doing("extras"):
                     self.work.start(self._add_extras, "extras")
         except Exception as error:
             self._crash(error)
         finally:
             self._changing = False
 
-    @property
-    def _lacks_extras(self) -> bool:
-        extras = self.frame.canvas.extras
-        return extras.wait and bool(extras.areas)
-
     async def _add_extras(self) -> None:
         await self.frame_turn()
-        if self._lacks_extras:
+        if self.frame.canvas.reuse.lacking:
             self.redraw()
 
     def before_frame(self) -> None:
@@ -190,13 +185,13 @@ class PageStack:
 
     def draw(self) -> Frame:
         page, canvas = self.page, Canvas(*self.size)
-        extras = canvas.extras
-        extras.wait, extras.earlier = (
-            self.hurried,
-            self.frame.canvas if page is self._drawn else None,
-        )
+        canvas.reuse.hurried = self.hurried
+        if page is self._drawn:
+            canvas.reuse.earlier = self.frame.canvas
         page.draw_whole(canvas)
-        extras.earlier = None  # or each frame would keep all those before it
+        canvas.reuse.earlier = None  # or each frame would keep all those before it
+        if page.notice:  # it may lie over any window
+            canvas.reuse.keys.clear()
         keys = frozenset() if page.too_small else page.key_names()
         return Frame(canvas, self.palette, self.ascii, keys, page.notice or page.announcement())
 

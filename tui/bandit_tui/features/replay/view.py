@@ -155,7 +155,9 @@ class ReplayView:
                 draw_once(place, view.trace, (key, scale), draw)
             else:
                 draw = partial(draw_pane, pane=pane, focused=focused)
-                draw_once(place, view.trace, key, draw)
+                place.keep(
+                    (view.trace, key), partial(draw_once, trace=view.trace, key=key, draw=draw)
+                )
                 draw_regret_shape(place, pane, curves[entry][1:].tolist(), axis)
             place.link(f"click_pane({entry})", views[entry].trace.title)
         if len(places) > len(shown) and grid.pane_height == self.coins.arms + FRAME_ROWS:
