@@ -137,7 +137,10 @@ def connect(
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(
-                path or ":memory:", BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                path or ":memory:",
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
             unless_sound.callback(connection.close)
             # Else one spoilt byte would fail every query that meets its row.
