@@ -55,9 +55,10 @@ async def nuisance(count: int) -> None:
         await leaner.press("w", until="Thompson")
 
         async def repeat(client: Terminal, keys: bytes, seconds: float) -> None:
-            while True:
+            while not client.channel.is_closing():
                 client.channel.write(keys)
                 await asyncio.sleep(seconds)
+            print(f"  Put out: the one who sent {len(keys):,} bytes every {seconds} s")
 
         pests = asyncio.gather(repeat(leaner, b"\t", 0.02), repeat(paster, b"d" * 2000, 1))
         with timed("A toss a second each, beside the two", host):
