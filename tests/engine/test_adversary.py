@@ -25,13 +25,13 @@ def revealed(choices, seed=0, instance=THREE):
 
 
 def guesswork(reveal):
-    return Guesswork.of(reveal.deal.instance.arms, reveal.choices, reveal.guesses)
+    return Guesswork.of(reveal.deal.instance.arms, reveal.choices, reveal.remarks)
 
 
 def test_it_guesses_what_has_most_often_followed_the_last_two_choices():
     choices = random.Random(1).choices(range(4), [4, 3, 2, 1], k=300)
     reveal = revealed(choices, instance=load_instance("adversary:coins=4"))
-    guesses = reveal.guesses
+    guesses = reveal.remarks
     for t in range(2, 300):
         next_ones = Counter(
             choices[s] for s in range(2, t) if choices[s - 2 : s] == choices[t - 2 : t]
@@ -44,7 +44,7 @@ def test_it_guesses_what_has_most_often_followed_the_last_two_choices():
 
 def test_it_never_sees_the_coming_choice_and_breaks_ties_evenly():
     def third_guess(choice, seed):
-        return revealed([0, 1, choice], seed).guesses[2]
+        return revealed([0, 1, choice], seed).remarks[2]
 
     guesses = [third_guess(0, seed) for seed in range(300)]
     assert guesses == [third_guess(2, seed) for seed in range(300)]
@@ -52,7 +52,7 @@ def test_it_never_sees_the_coming_choice_and_breaks_ties_evenly():
 
 
 def test_a_seed_gives_the_same_guesses_in_every_release():
-    assert revealed([0, 0, 1, 1, 2, 2, 0, 2, 1, 0], 7).guesses == (
+    assert revealed([0, 0, 1, 1, 2, 2, 0, 2, 1, 0], 7).remarks == (
         1,
         2,
         0,
@@ -78,8 +78,8 @@ def test_the_reveal_names_the_habit_and_the_odds_of_being_guessed_so_often():
 def test_each_player_faces_a_copy_of_its_own():
     deal = Deal(THREE, 60, 2)
     greedy, ucb = trace(deal, "greedy"), trace(deal, "ucb")
-    assert list(greedy.guesses) != list(ucb.guesses)
-    assert tuple(ucb.guesses) == revealed(ucb.choices.tolist(), 2).guesses
+    assert list(greedy.remarks) != list(ucb.remarks)
+    assert tuple(ucb.remarks) == revealed(ucb.choices.tolist(), 2).remarks
 
 
 def test_nothing_has_a_pseudo_regret_or_a_tape_of_luck():

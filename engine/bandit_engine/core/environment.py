@@ -17,7 +17,7 @@ class Environment(ABC):
         self.reward = 0.0  # so far in this run, like the rest
         self.pseudo_regret = 0.0
         self.best_pulls = 0
-        self.guess = -1  # the arm that an adversary expected at the latest pull
+        self.remark = 0  # a number to log with the latest pull, whose meaning is the subclass's
         self.pulls = integers(arms)
 
     @abstractmethod

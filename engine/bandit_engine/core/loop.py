@@ -15,7 +15,7 @@ class Log:
 
     def __init__(self, length: int = 0) -> None:
         self.choices = integers(length)
-        self.guesses = integers(length)
+        self.remarks = integers(length)
         self.outcomes = floats(length)
         self.reward = floats(length)
         self.regret = floats(length)
@@ -23,7 +23,7 @@ class Log:
 
     def write(self, t: int, arm: int, outcome: float, environment: Environment) -> None:
         self.choices[t - 1] = arm
-        self.guesses[t - 1] = environment.guess
+        self.remarks[t - 1] = environment.remark
         self.outcomes[t - 1] = outcome
         self.reward[t - 1] = environment.reward
         self.regret[t - 1] = environment.regret(t)

@@ -22,7 +22,7 @@ class Reveal:
     reward: float
     regret: float
     pseudo_regret: float | None
-    guesses: Sequence[int] = ()  # the arm that was expected at each pull, if any was
+    remarks: Sequence[int] = ()  # the environment's `remark` on each pull
     answer: int | None = None  # the arm that was named as the best, if one was
 
 
@@ -49,7 +49,7 @@ class Game:
         self._rule = Scripted(deal.problem)
         self._run = deal.seat(self._rule)
         self._outcomes: list[float] = []
-        self._guesses: list[int] = []
+        self._remarks: list[int] = []
         self._run.start(deal.run)
         instance = deal.instance
         self.horizon = deal.horizon
@@ -102,7 +102,7 @@ class Game:
         self.choices.append(arm)
         self._rule.choices.append(arm)
         self._outcomes.append(self._run.pull(self._run.choose()))
-        self._guesses.append(self._run.environment.guess)
+        self._remarks.append(self._run.environment.remark)
         return self.values[arm] * self._outcomes[-1] if self._run.reported == t else None
 
     def name_best(self, arm: int) -> None:
@@ -124,6 +124,6 @@ class Game:
             score.reward,
             score.regret(len(self.choices)),
             score.pseudo_regret if instance.has("pseudo_regret") else None,
-            tuple(self._guesses) if instance.kind.guesses else (),
+            tuple(self._remarks),
             self.answer,
         )

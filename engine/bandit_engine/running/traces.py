@@ -155,15 +155,9 @@ class Trace:
         return self.regret if running is None else running
 
     @property
-    def guesses(self) -> NDArray[np.int64] | None:
-        """The arm that this player's own adversary expected at each pull."""
-        if not self.deal.instance.kind.guesses:
-            return None
-        return np.asarray(self._log.guesses)[: self.played]
-
-    def guessed(self, t: int) -> int:
-        """Return how many of its first `t` choices were expected."""
-        return int(np.count_nonzero(self.choices[:t] == np.asarray(self._log.guesses)[:t]))
+    def remarks(self) -> NDArray[np.int64]:
+        """The environment's `remark` on each pull, whose meaning the problem's kind gives."""
+        return np.asarray(self._log.remarks)[: self.played]
 
     def context(self, t: int) -> SeenContext | None:
         """Return what was shown before pull `t`, counted from 1.

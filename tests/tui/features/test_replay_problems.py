@@ -94,7 +94,7 @@ async def test_the_adversary_reads_greedy_and_ucb_but_not_exp3_and_no_luck_is_sh
 
 def test_the_adversarys_guess_is_hidden_with_the_choice():
     played = trace(Deal(adversary(), 9, 1), "ucb")
-    assert f"{played.guesses[4] + 1}◀" in text_of(drawn(played, 5))
+    assert f"{played.remarks[4] + 1}◀" in text_of(drawn(played, 5))
     assert "◀" not in text_of(drawn(played, 5, asking=True))
 
 

@@ -146,8 +146,7 @@ def _print(traces: Sequence[Trace], format: Format) -> None:
             whole["contexts"] = [{"name": c.name, "features": c.features} for c in contexts]
         print_json({**whole, "runs": [_as_json(each) for each in traces]})
         return
-    header = ["algorithm", "t", "choice", "reward", "regret"]
-    header += ["guess" if coins.kind.guesses else "pseudo_regret"]
+    header = ["algorithm", "t", "choice", "reward", "regret", *look_of(coins).columns(traces[0])]
     header += [f"index_{arm + 1}" for arm in range(coins.arms)] + (["context"] if names else [])
     rows = _rows(traces, names)
     if format == "csv":
@@ -173,7 +172,7 @@ def _rewards(played: Trace) -> list[float]:
 
 
 def _as_json(played: Trace) -> dict[str, Any]:
-    guesses, pseudo_regret = played.guesses, played.pseudo_regret
+    pseudo_regret = played.pseudo_regret
     return {
         "algorithm": played.text,
         "choices": (played.choices + 1).tolist(),
@@ -181,19 +180,18 @@ def _as_json(played: Trace) -> dict[str, Any]:
         "indices": np.where(np.isfinite(played.indices), played.indices, None).tolist(),  # type: ignore[call-overload]
         "regret": played.regret[-1],
         "pseudo_regret": None if pseudo_regret is None else pseudo_regret[-1],
-        **({} if guesses is None else {"guesses": (guesses + 1).tolist()}),
+        **look_of(played.deal.coins).exported(played),
         **goal_look(played.deal.goal).exported(played),
     }
 
 
 def _rows(traces: Sequence[Trace], contexts: Sequence[str]) -> Iterator[list[object]]:
     for played in traces:
-        guesses = played.guesses
         columns = (
             (played.choices + 1).tolist(),
             _rewards(played),
             played.regret.tolist(),
-            np.asarray(played.pseudo_regret if guesses is None else guesses + 1).tolist(),
+            *look_of(played.deal.coins).columns(played).values(),
         )
         for t, (indices, *cells) in enumerate(zip(played.indices, *columns, strict=True), 1):
             yield [played.text, t, *cells, *indices.tolist(), *contexts[t - 1 : t]]

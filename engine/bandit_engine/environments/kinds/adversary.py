@@ -26,7 +26,6 @@ class AdversaryKind(Kind):
     name, phrase = "adversary", "an adversary"
     needs = Trait.FIXED_ARMS, Trait.EQUAL_VALUES
     loss, yardstick = "regret", "the best arm in hindsight"
-    guesses = True
     lab_pulls = 1_000  # a person's game is too short for a rule to learn
 
     means: Sequence[float] = ()  # they only count the arms
@@ -69,7 +68,7 @@ class AdversaryKind(Kind):
 class Adversary(Environment):
     """An opponent who expects the arm that has most often followed the last two choices.
 
-    Ties are broken at random.
+    Ties are broken at random. Its `remark` on a pull is the arm that it expected.
     """
 
     def __init__(self, arms: int) -> None:
@@ -102,7 +101,7 @@ class Adversary(Environment):
         for arm in range(len(self.pulls)):
             skip -= self.followed[row + arm] == most
             if skip < 0:
-                self.guess = arm
+                self.remark = arm
                 break
 
     def pull(self, arm: int, t: int) -> float:
@@ -110,8 +109,8 @@ class Adversary(Environment):
             self.followed[self.row() + arm] += 1
         self.earlier, self.latest = self.latest, arm
         self.pulls[arm] += 1
-        self.guessed[self.guess] += 1
-        outcome = 0.0 if arm == self.guess else 1.0
+        self.guessed[self.remark] += 1
+        outcome = 0.0 if arm == self.remark else 1.0
         self.reward += outcome
         return outcome
 

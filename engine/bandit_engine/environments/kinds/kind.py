@@ -33,7 +33,6 @@ class Kind(ABC):
     foreign: ClassVar[bool] = False  # it runs a user's code, and so in a process of its own
     loss: ClassVar[str] = "pseudo_regret"  # the measure by which players are ranked
     yardstick: ClassVar[str] = ""  # what regret is against, if not the best mean at each pull
-    guesses: ClassVar[bool] = False  # its environment sets `guess` to the arm that it expects
     game_pulls: ClassVar[int | None] = None  # a person's usual game, if not the instance's horizon
     lab_pulls: ClassVar[int | None] = None  # likewise, an algorithm's usual run
 

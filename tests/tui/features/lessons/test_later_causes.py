@@ -220,18 +220,18 @@ def test_12_2_ucb_is_punished_only_by_an_adversary_that_can_learn_its_pattern():
     """Coins that each land tails one time in three spoil as many tosses, but blindly."""
     assert played(Instance([2 / 3] * 3), "ucb", 2000, 5).reward.mean == approx(1333, rel=0.04)
     (game,) = games(ADVERSARY, "ucb", 2000, 1)
-    assert Guesswork.of(3, game.choices.tolist(), game.guesses.tolist()).by_luck < 1e-9
+    assert Guesswork.of(3, game.choices.tolist(), game.remarks.tolist()).by_luck < 1e-9
 
 
 def test_12_3_random_leaves_one_coin_less_spoiled_and_exp3_evens_them_out():
     def spread_and_changes(rule):
         runs = games(ADVERSARY, rule, 3000, 4)
         guesses = [
-            Counter(zip(game.choices[:-2], game.choices[1:-1], game.guesses[2:], strict=True))
+            Counter(zip(game.choices[:-2], game.choices[1:-1], game.remarks[2:], strict=True))
             for game in runs
         ]
         usual = fmean(sum(n for _, n in each.most_common(9)) / 3000 for each in guesses)
-        return fmean(np.ptp(np.bincount(game.guesses)) for game in runs), usual
+        return fmean(np.ptp(np.bincount(game.remarks)) for game in runs), usual
 
     (uneven, same_guess), (even, _) = map(spread_and_changes, ("random", "exp3:gamma=auto"))
     assert same_guess > 0.6  # a third, if it didn't keep to its guesses
@@ -240,7 +240,7 @@ def test_12_3_random_leaves_one_coin_less_spoiled_and_exp3_evens_them_out():
 
 def test_12_3_exp3_leans_towards_the_coin_that_has_been_spoiled_less():
     (game,) = games(ADVERSARY, "exp3:gamma=auto", 3000, 1)
-    paid = np.cumsum(game.guesses[:, None] != np.arange(3), axis=0)
+    paid = np.cumsum(game.remarks[:, None] != np.arange(3), axis=0)
     lead = paid - paid.mean(axis=1, keepdims=True)
     assert np.corrcoef(lead.ravel(), game.indices.ravel())[0, 1] > 0.3
 

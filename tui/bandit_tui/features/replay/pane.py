@@ -18,6 +18,7 @@ from bandit_tui.features.replay.gauges import (
     is_dropped,
 )
 from bandit_tui.features.replay.toss_view import (
+    NOBODY,
     WEIGHTS,
     TossView,
     index_heading,
@@ -33,7 +34,7 @@ from bandit_tui.ui.wording import short
 LABEL_WIDTH = 7
 LEAST_SHAPE = 4  # columns, for the shape of the regret
 FRAME_ROWS = 4  # two borders, the headings and the regret
-GUESS = ("◀", "bad bold")
+UNMARKED = (" ", "")
 
 
 @dataclass(frozen=True)
@@ -120,10 +121,10 @@ def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> Parts:
     measure = "pseudo" if pane.pseudo else "regret"
     end = canvas.write(2, rows + 1, (measure, "muted"), f" {regret}", (unit, "muted"))
     if aside:
-        caught = moment and view.guess == moment.choice
+        _, ink = view.marks.get(moment.choice if moment else NOBODY, UNMARKED)
         line = canvas.part(end, rows + 1, canvas.width - 1 - end, 1)
         aside = aside if len(aside) < line.width else aside.partition(" ")[2]
-        line.right(0, (aside, "bad bold" if caught else ""), margin=len(aside) + 1 < line.width)
+        line.right(0, (aside, ink), margin=len(aside) + 1 < line.width)
     return parts._replace(regret=[canvas.part(2, rows + 1, end - 2, 1)])
 
 
@@ -140,7 +141,7 @@ def _draw_beside_columns(canvas: Canvas, aside: str, arms: int) -> bool:
 def draw_regret_shape(canvas: Canvas, pane: Pane, regrets: Sequence[float], axis: Axis) -> None:
     """Add regret's shape to a drawn pane, if it has room. `regrets` begin with the oldest."""
     coins = pane.view.coins
-    if coins.bounded and not coins.kind.guesses and pane.view.goal.shows_regret:
+    if coins.bounded and not pane.view.aside and pane.view.goal.shows_regret:
         x = max(len(pane.view.regret(pane.pseudo)), 4) + width_of(coins.words.score) + 11
         if canvas.width - x - 2 < LEAST_SHAPE:
             return
@@ -186,7 +187,7 @@ def draw_key(canvas: Canvas, words: Words) -> None:
 def _draw_rows(canvas: Canvas, pane: Pane, moment: Moment) -> Parts:
     """Read from left to right: what it had seen, what it made of that, and how the toss fell."""
     view, shows, arms = pane.view, pane.shows, range(len(moment.pulls))
-    bounded, guess, label = view.coins.bounded, view.guess, len(str(len(arms)))
+    bounded, label = view.coins.bounded, len(str(len(arms)))
     records = [view.record(arm) for arm in arms]
     numbers = [index_text(shows, moment, arm) for arm in arms]
     digits = len(str(min(moment.horizon, max(moment.t, 99))))
@@ -214,7 +215,7 @@ def _draw_rows(canvas: Canvas, pane: Pane, moment: Moment) -> Parts:
             0,
             arm + 1,
             (f"▶{arm + 1:>{label}}", f"{ink} bold") if chosen else (f" {arm + 1:>{label}}", ink),
-            GUESS if arm == guess else " ",
+            view.marks.get(arm, UNMARKED),
             records[arm].rjust(record_width),
             (extras[arm].ljust(extra_width + 1), "muted"),
             (bar(moment.pulls[arm] / total, bar_width) + " ", ink),
@@ -266,10 +267,10 @@ def _draw_columns(canvas: Canvas, pane: Pane, moment: Moment) -> Parts:
         canvas.write(0, foot, (outcome, "bold"))
         for arm in range(arms):
             ink = f"{hue(arm)} bold reverse" if arm == chosen else hue(arm)
-            canvas.write(under(arm), foot, GUESS if arm == view.guess else (str(arm + 1), ink))
+            canvas.write(under(arm), foot, view.marks.get(arm, (str(arm + 1), ink)))
         return parts
-    if view.guess is not None:
-        canvas.write(under(view.guess), foot, GUESS)
+    for arm, mark in view.marks.items():
+        canvas.write(under(arm), foot, mark)
     for arm in coins.best_at(view.t)[:MOST_ROWS]:
         canvas.write(under(arm), foot, ("★", "muted"))
     if view.decided:

@@ -6,7 +6,7 @@ from math import inf, isfinite
 from bandit_engine.algorithms import Moment
 from bandit_tui.features.common.coin import arm_name
 from bandit_tui.features.replay.gauges import arm_ink, index_axis, reach
-from bandit_tui.features.replay.pane import GUESS, Pane, draw_arms, draw_footing
+from bandit_tui.features.replay.pane import Pane, draw_arms, draw_footing
 from bandit_tui.features.replay.toss_view import index_heading, index_text, lacks_index
 from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.lettering import draw_large, large_width
@@ -100,11 +100,9 @@ def _draw_bars(canvas: Canvas, pane: Pane, moment: Moment) -> None:
             line = "", ink
         for y in range(thickness):
             canvas.write(0, top + y, line)
-        guessed, outcome = (
-            f" {GUESS[0]}" if arm == view.guess else "",
-            view.outcome if chosen else "",
-        )
-        after = f": {view.record(arm)}{guessed} {outcome}".rstrip()
+        mark = f" {view.marks[arm][0]}" if arm in view.marks else ""
+        outcome = view.outcome if chosen else ""
+        after = f": {view.record(arm)}{mark} {outcome}".rstrip()
         name = fit(arm_name(coins.words, coins.names, arm), width - width_of(after) - 2)
         label = f"{'▶' if chosen else ' '} {name}{after}"
         label += " " * (width - width_of(label))

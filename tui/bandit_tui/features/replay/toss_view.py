@@ -189,11 +189,10 @@ class TossView:
         coins, outcome = self.coins, self.trace.outcomes[self.t - 1]
         return symbol(coins.words, outcome, coins.binary) if coins.bounded else short(outcome)
 
-    @property
-    def guess(self) -> int | None:
-        """The arm that its adversary expected."""
-        guesses = self.trace.guesses
-        return int(guesses[self.t - 1]) if guesses is not None and self.decided else None
+    @cached_property
+    def marks(self) -> Mapping[int, tuple[str, str]]:
+        """A character and its ink, for each arm that the problem marks at this toss."""
+        return look_of(self.coins).marks(self.trace, self.t) if self.decided else {}
 
     @property
     def aside(self) -> str:

@@ -1,6 +1,6 @@
 """How a game against the adversary is shown."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,11 @@ if TYPE_CHECKING:  # it needs NumPy, which the first frame does not
 UNLIKELY = 0.05  # to be guessed so often by luck
 
 
+def _guessed(trace: "Trace", made: int) -> int:
+    """Return how many of a player's first `made` choices its adversary expected."""
+    return int((trace.choices[:made] == trace.remarks[:made]).sum())
+
+
 class AdversaryLook(Look):
     glossary = MappingProxyType(
         {"regret": "what the best single coin in hindsight would have paid, less what you got"}
@@ -28,6 +33,9 @@ class AdversaryLook(Look):
     report_note = (
         "Each algorithm faced its own copy of the adversary. Regret is against the best arm in "
         "hindsight: the one that would have paid most on the rewards that were set."
+    )
+    run_facts = MappingProxyType(
+        {"guessed": lambda trace: _guessed(trace, trace.played) / trace.played}
     )
 
     def about(self, game: Game) -> str:
@@ -62,17 +70,25 @@ class AdversaryLook(Look):
     def replay_note(self, words: Words) -> str:
         return f"◀ is its guess. Regret is in {words.score},{self.against(words)}."
 
+    def marks(self, trace: "Trace", t: int) -> Mapping[int, tuple[str, str]]:
+        return {int(trace.remarks[t - 1]): ("◀", "bad bold")}
+
     def aside(self, trace: "Trace", made: int) -> str:
-        return f"guessed {trace.guessed(made) / made:.0%}" if made else ""
+        return f"guessed {_guessed(trace, made) / made:.0%}" if made else ""
 
     def commentary(self, trace: "Trace", made: int, decided: bool) -> str:
-        coins, guesses = trace.deal.coins, trace.guesses
-        assert guesses is not None
+        coins, guesses = trace.deal.coins, trace.remarks
         now = f"expected {coins.words.arm} {guesses[made - 1] + 1}, and " if decided else ""
         return (
-            f"Its adversary {now}has guessed {trace.guessed(made):,} of {made:,}; "
+            f"Its adversary {now}has guessed {_guessed(trace, made):,} of {made:,}; "
             f"1 in {coins.arms} is chance."
         )
+
+    def columns(self, trace: "Trace") -> Mapping[str, Sequence[float]]:
+        return {"guess": (trace.remarks + 1).tolist()}
+
+    def exported(self, trace: "Trace") -> Mapping[str, object]:
+        return {"guesses": self.columns(trace)["guess"]}
 
     def means_in_words(self, coins: Instance, listed: str) -> str:
         return f"Each plays its own adversary, and regret is{self.against(Words(arm='arm'))}."
@@ -81,7 +97,7 @@ class AdversaryLook(Look):
 class AdversaryTruth(Truth):
     def __init__(self, reveal: Reveal) -> None:
         super().__init__(reveal)
-        self.guesswork = Guesswork.of(self.coins.arms, reveal.choices, reveal.guesses)
+        self.guesswork = Guesswork.of(self.coins.arms, reveal.choices, reveal.remarks)
         self.best = self.guesswork.best_arms
 
     def title(self) -> str:

@@ -1,8 +1,9 @@
 """What the screens ask about a kind of problem. The answers here are those for coins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from bandit_engine.environments import Instance, Words
@@ -38,6 +39,10 @@ class Look:
     standings = "on the same luck"  # over the scores at the end of a game
     about_replay = "Everyone plays the same coins with the same luck. ★ is the best coin."
     report_note = ""  # under the tables of many runs
+    # What a lesson may quote of a finished run, besides its reward and regret.
+    run_facts: Mapping[str, Callable[["Trace"], float]] = MappingProxyType(
+        {"pseudo_regret": lambda trace: trace.regrets(pseudo=True)[-1]}
+    )
 
     # While a person plays
 
@@ -132,6 +137,10 @@ class Look:
         """Return what a watcher must know to read the panes rightly."""
         return ""
 
+    def marks(self, trace: "Trace", t: int) -> Mapping[int, tuple[str, str]]:
+        """Return a character and its ink, for each arm that a pane marks after pull `t`."""
+        return {}
+
     def aside(self, trace: "Trace", made: int) -> str:
         """Return a few words for a pane, once its player has made so many pulls."""
         return ""
@@ -139,6 +148,16 @@ class Look:
     def commentary(self, trace: "Trace", made: int, decided: bool) -> str:
         """Return a sentence for a zoomed pane, in place of its algorithm's summary."""
         return ""
+
+    # In what `replay` prints
+
+    def columns(self, trace: "Trace") -> Mapping[str, Sequence[float]]:
+        """Return the columns that follow regret, by their headings. Each has a cell for a pull."""
+        return {"pseudo_regret": trace.regrets(pseudo=True).tolist()}
+
+    def exported(self, trace: "Trace") -> Mapping[str, object]:
+        """Return what it adds to a run's JSON."""
+        return {}
 
     # In headings
 

@@ -56,8 +56,8 @@ class OwnGame(LessonExperiment):
     @property
     def names(self) -> Sequence[str]:
         owners = ["you", *(each.name for each in self.entrants)]
-        own = "guessed" if self.deal.instance.kind.guesses else "pseudo_regret"
-        return [*self._given(), *dotted(owners, ["label", "reward", "regret", own])]
+        own = look_of(self.deal.instance).run_facts
+        return [*self._given(), *dotted(owners, ["label", "reward", "regret", *own])]
 
     def _given(self) -> dict[str, Value]:
         coins, horizon = self.deal.coins, self.deal.horizon
@@ -77,10 +77,7 @@ class OwnGame(LessonExperiment):
         for name, label, run in [*runs, ("you", "You", yours)]:
             regret = float(run.regret[-1])
             totals = {"reward": run.total_reward[-1], "regret": regret}
-            if run.guesses is not None:
-                totals["guessed"] = run.guessed(deal.horizon) / deal.horizon
-            elif (losses := run.pseudo_regret) is not None:
-                totals["pseudo_regret"] = losses[-1]
+            totals |= {fact: of(run) for fact, of in look_of(deal.instance).run_facts.items()}
             facts |= facts_of(name, {"label": label, **totals})
             ink = "accent bold" if run is yours else "muted"
             times = range(deal.horizon + 1)
