@@ -25,7 +25,6 @@ from .luck import TAPES as TAPES
 from .luck import spreads as spreads
 from .margins import FEWEST_PAIRS as FEWEST_PAIRS
 from .margins import is_real as is_real
-from .naming import chances_of_best as chances_of_best
 from .peeking import ways_of_testing as ways_of_testing
 from .people import PersonGrade as PersonGrade
 from .people import review_people as review_people

@@ -8,7 +8,6 @@ import numpy as np
 
 from bandit_engine.algorithms.classes import Entrant, load_line_up
 from bandit_engine.algorithms.players import Player, player
-from bandit_engine.analysis.logs.beliefs import chances_best, intervals
 from bandit_engine.analysis.logs.figures import ArmFigures, ReplayFigures
 from bandit_engine.analysis.logs.findings import LogFindings
 from bandit_engine.analysis.logs.order import (
@@ -167,10 +166,10 @@ def _findings(
     if order is Order.DRIFTING and sure and not (named and sure[1] == leader):
         sure = None  # the drift alone can bring it about
     margins = samples.margins(leader)
-    figures = samples.pulls, samples.means, *intervals(samples, delta), chances_best(samples)
+    figures = samples.pulls, samples.means, *samples.intervals(delta), samples.chances_best()
     return LogFindings(
         arms=[
-            ArmFigures(name, int(pulls), scale(mean), scale(low), scale(high), float(chance))
+            ArmFigures(name, int(pulls), scale(mean), scale(low), scale(high), chance)
             for name, pulls, mean, low, high, chance in zip(log.names, *figures, strict=True)
         ],
         best=log.names[leader] if named else None,

@@ -9,6 +9,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bandit_engine.analysis.chances import beta_chances, normal_chances
+
 Arms = NDArray[np.int64]
 Numbers = NDArray[np.float64]
 
@@ -55,6 +57,22 @@ class Samples:
         spread = np.maximum(self.squares - self.totals * means, 0)
         spread = spread + (self.most - means) ** 2 + (self.least - means) ** 2
         return np.asarray(np.sqrt(spread / ((pulls + 1) * pulls)))
+
+    def intervals(self, delta: float) -> tuple[Numbers, Numbers]:
+        """Return the ends of each mean's interval, at the level 1 − δ. A rate's is Wilson's."""
+        z, means, pulls = -NORMAL.inv_cdf(delta / 2), self.means, self.pulls
+        if self.binary:
+            middles = (self.totals + z * z / 2) / (pulls + z * z)
+            widths = z * np.sqrt(self.totals * (1 - means) + z * z / 4) / (pulls + z * z)
+        else:
+            middles, widths = means, z * self.errors
+        return np.clip(middles - widths, 0, means), np.clip(middles + widths, means, 1)
+
+    def chances_best(self) -> list[float]:
+        """Return each arm's chance of having the highest mean, under flat priors."""
+        if self.binary:
+            return beta_chances(self.totals + 1, self.pulls - self.totals + 1)
+        return normal_chances(self.means, self.errors)
 
     def margins(self, arm: ArrayLike) -> Numbers:
         """Return by how many standard errors an arm leads each other, and infinity for itself.
