@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from math import exp, log, sqrt
 
 from bandit_engine.algorithms.players import Player
-from bandit_engine.core.best_arm import BestArm
 from bandit_engine.core.buffers import floats_of
 from bandit_engine.core.divergence import kl
 from bandit_engine.core.evidence import evidence
@@ -100,8 +99,8 @@ class Overlay:
 
 def objection(instance: Instance, goal: Goal = MOST_REWARD) -> str | None:
     """Return why there are no bounds for an instance and a goal, as a phrase, or else None."""
-    if isinstance(goal, BestArm) and not goal.delta:
-        return "the fewest possible pulls are known for runs that stop when sure, at some delta"
+    if not goal.bounded:
+        return goal.on_bounds
     if instance.kind.yardstick:  # Exp3's is the one bound on regret against the best in hindsight
         reason = refusal([Trait.NO_DELAY, Trait.NO_BATCH], instance.traits)
         return reason and f"only Exp3's bound speaks of {instance.kind.phrase}, and {reason}"

@@ -2,13 +2,14 @@ from . import grading as grading
 from . import published as published
 from . import rates as rates
 from . import until_sure as until_sure
+from .chances import chances_of_best as chances_of_best
+from .charts import SHARE_MEASURES as SHARE_MEASURES
 from .charts import Chart as Chart
 from .charts import ChartLine as ChartLine
 from .charts import bounds_for as bounds_for
 from .charts import chart_of as chart_of
-from .charts import check_bounded as check_bounded
+from .charts import check_chart as check_chart
 from .charts import check_labels as check_labels
-from .charts import check_sweep as check_sweep
 from .charts import sweeps_of as sweeps_of
 from .game_files import read_games as read_games
 from .grading import MARKS as MARKS

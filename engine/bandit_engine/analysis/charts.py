@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 from typing import Literal, Self
 
@@ -9,8 +10,9 @@ import numpy as np
 
 from bandit_engine.algorithms.players import Player, distinct
 from bandit_engine.bounds import Overlay, overlays, overlays_until_sure
+from bandit_engine.core.best_arm import STOPPING_MEASURES
 from bandit_engine.core.errors import BanditError, unknown
-from bandit_engine.core.goal import MOST_REWARD, Goal
+from bandit_engine.core.goal import REGRETS, STEP_MEASURES, Goal
 from bandit_engine.running.results import Curve, Result
 
 MEASURE_TITLES = {
@@ -25,6 +27,7 @@ MEASURE_TITLES = {
     "stopped_at": "Pulls until sure",
     "unfinished": "Share of runs not yet sure",
 }
+SHARE_MEASURES = ("best_share", "step_best", "wrong", "unfinished")  # which run from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Chart:
     along: Literal["pulls", "horizon", "constant"] = "pulls"
     log_x: bool = False
     stepwise: bool = False  # it shows each pull by itself, and not a running total
+    shares: bool = False  # it shows one of SHARE_MEASURES
     bounds: Sequence[Overlay] = ()
 
     def in_reach(self, bound: Overlay) -> bool:
@@ -68,19 +72,23 @@ def check_labels(labels: Sequence[str], lines: int) -> None:
         raise BanditError(f"The legend needs a label for each line: {lines}, not {len(labels)}.")
 
 
-def check_bounded(measure: str, goal: Goal = MOST_REWARD) -> None:
-    measure = measure.replace("_", "-")
-    if goal == MOST_REWARD and "regret" not in measure:
-        raise BanditError(f"The bounds are on regret, not on {measure}.")
-    if goal.delta and measure not in ("stopped-at", "unfinished"):
-        raise BanditError(f"The bound is on the pulls until sure, not on {measure}.")
+def check_chart(
+    goal: Goal, measure: str | None, horizons: int, bounds: bool, against: Sequence[str]
+) -> None:
+    """Refuse choices that don't go together in one chart."""
+    if bounds and measure and goal.bounded and measure.replace("-", "_") not in goal.bounded:
+        raise BanditError(f"{goal.on_bounds.capitalize()}, not on {measure.replace('_', '-')}.")
+    if against and (horizons > 1 or bounds):
+        raise BanditError("A chart against a constant takes one horizon, and no bounds.")
 
 
-def bounds_for(results: Sequence[Result], measure: str, times: Sequence[int]) -> list[Overlay]:
+def bounds_for(results: Sequence[Result], measure: str) -> list[Overlay]:
     """Return the theory's lines for a measure of these results, which share one horizon."""
     first, players = results[0], [result.player for result in results]
-    if first.goal == MOST_REWARD:
-        return overlays(first.instance, first.horizon, players, times)
+    if measure not in first.goal.bounded:
+        return []
+    if measure in REGRETS:
+        return overlays(first.instance, first.horizon, players, first.times)
     return overlays_until_sure(first.instance, first.goal, measure, first.horizon)
 
 
@@ -94,23 +102,21 @@ def chart_of(
     """Chart curves over time, or final figures against several horizons or the constants named."""
     first = results[0]
     measure = (measure or first.charted).replace("-", "_")
-    ylabel = _ylabel(first, measure)
-    if bounds:
-        check_bounded(measure, first.goal)
-    horizons = {result.horizon for result in results}
+    chart = partial(Chart, ylabel=_ylabel(first, measure), shares=measure in SHARE_MEASURES)
+    horizons = len({result.horizon for result in results})
+    check_chart(first.goal, measure, horizons, bounds, against)
     if against:
-        check_sweep(len(horizons), bounds)
         lines = _swept_lines(results, measure, against)
         positive = all(line.xs[0] > 0 for line in lines)
-        return Chart(lines, ", ".join(against), ylabel, "constant", log_x=positive)
-    if len(horizons) == 1:
+        return chart(lines, ", ".join(against), along="constant", log_x=positive)
+    if horizons == 1:
         lines = [
             ChartLine(each.player.title, each.label, each.times, each.curve(measure))
             for each in results
         ]
-        found = bounds_for(results, measure, first.times) if bounds else []
-        log_time = log_time or measure in ("unfinished", "stopped_at")  # the cap may be far off
-        return Chart(lines, "Pulls", ylabel, "pulls", log_time, measure.startswith("step"), found)
+        found = bounds_for(results, measure) if bounds else []
+        log_x = log_time or measure in STOPPING_MEASURES  # the cap may be far past most stops
+        return chart(lines, "Pulls", log_x=log_x, stepwise=measure in STEP_MEASURES, bounds=found)
     rows: dict[str, list[Result]] = {}
     for result in results:
         rows.setdefault(result.algorithm, []).append(result)
@@ -120,13 +126,9 @@ def chart_of(
         ChartLine(row[0].player.title, row[0].label, [r.horizon for r in row], _ends(row, measure))
         for row in rows.values()
     ]
-    found = _bounds_at_ends(results) if bounds and first.goal == MOST_REWARD else []
-    return Chart(lines, "Horizon", ylabel, "horizon", log_x=True, bounds=found)
-
-
-def check_sweep(horizons: int, bounds: bool) -> None:
-    if horizons > 1 or bounds:
-        raise BanditError("A chart against a constant takes one horizon, and no bounds.")
+    on_regret = measure in REGRETS and measure in first.goal.bounded
+    found = _bounds_at_ends(results) if bounds and on_regret else []
+    return chart(lines, "Horizon", along="horizon", log_x=True, bounds=found)
 
 
 def sweeps_of(
@@ -147,7 +149,7 @@ def sweeps_of(
         if name not in known:
             raise unknown("constant", name, known)
     sweeps: dict[Hashable, list[tuple[float | None, int]]] = {}
-    kinds = []
+    stand_ins = []
     for place, (who, numbers) in enumerate(zip(players, constants, strict=True)):
         alike = [
             each for other, each in zip(players, constants, strict=True) if other.name == who.name
@@ -155,17 +157,17 @@ def sweeps_of(
         keys = [key for key in against if key in numbers]
         # Of several that it has, the one that takes the most values is the one that is swept.
         key = max(keys, key=lambda key: len({each.get(key) for each in alike}), default="")
-        kinds.append(kind := _without(who, key) if key else who)
-        sweeps.setdefault(kind.identity, []).append((numbers.get(key), place))
-    return {kind.title: sweeps[kind.identity] for kind in distinct(kinds)}
+        stand_ins.append(stand_in := _without(who, key) if key else who)
+        sweeps.setdefault(stand_in.identity, []).append((numbers.get(key), place))
+    return {each.title: sweeps[each.identity] for each in distinct(stand_ins)}
 
 
 def _without(who: Player, key: str) -> Player:
     """Return the player with one constant at its default, which stands for its whole sweep."""
     usual = {each.name: each.default for each in who.algorithm.parameters}
     rest = usual | {name: value for name, value in who.settings.items() if name != key}
-    kind = replace(who, settings=rest, alias="")
-    return replace(kind, text=f"{kind.title} by {key}")
+    stand_in = replace(who, settings=rest, alias="")
+    return replace(stand_in, text=f"{stand_in.title} by {key}")
 
 
 def _swept_lines(
@@ -190,12 +192,13 @@ def _ylabel(result: Result, measure: str) -> str:
     result.curve(measure)  # refuses a measure that it doesn't have
     if measure == "regret" and result.instance.kind.yardstick:
         return f"Regret against {result.instance.kind.yardstick}"
-    if measure.startswith("step") and len(result.times) < result.horizon:
+    if measure in STEP_MEASURES and len(result.times) < result.horizon:
         return f"{MEASURE_TITLES[measure]}, averaged in {len(result.times):,} stretches"
     return MEASURE_TITLES[measure]
 
 
 def _ends(row: Sequence[Result], measure: str) -> Curve:
+    """Return a curve through the final figure of each result."""
     curves = [result.curve(measure) for result in row]
     known = all(result.runs > 1 for result in row)
     errors = np.array([curve.se for curve in curves]) if known else None
@@ -203,6 +206,7 @@ def _ends(row: Sequence[Result], measure: str) -> Curve:
 
 
 def _bounds_at_ends(results: Sequence[Result]) -> list[Overlay]:
+    """Return each bound on regret as a line through its value at each of the horizons."""
     joined: dict[str, Overlay] = {}
     players = [result.player for result in results]
     for _, result in sorted({result.horizon: result for result in results}.items()):

@@ -1,6 +1,6 @@
 """The goal of naming the best arm: after a fixed number of pulls, or once the evidence allows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from typing import ClassVar
@@ -15,6 +15,7 @@ from bandit_engine.core.needs import Trait, refusal
 from bandit_engine.core.rule import Problem
 
 THRESHOLDS = ("proved", "heuristic")
+NAMING_MEASURES, STOPPING_MEASURES = ("wrong", "simple_regret"), ("unfinished", "stopped_at")
 ONE_BEST_ARM = (Trait.SHARED_LUCK, Trait.NO_CONTEXT, Trait.FIXED_MEANS, Trait.FIXED_ARMS)
 # What the stopping rule's proof takes for granted.
 COIN_TOSSES = (Trait.BINARY, Trait.EQUAL_VALUES, Trait.NO_DELAY, Trait.NO_BATCH)
@@ -42,7 +43,17 @@ class BestArm(Goal):
 
     @property
     def measures(self) -> Sequence[str]:
-        return ("unfinished", "stopped_at") * bool(self.delta) + ("wrong", "simple_regret")
+        return STOPPING_MEASURES + NAMING_MEASURES if self.delta else NAMING_MEASURES
+
+    @property
+    def bounded(self) -> Sequence[str]:
+        return STOPPING_MEASURES if self.delta else ()
+
+    @property
+    def on_bounds(self) -> str:
+        if self.delta:
+            return "the bound is on the pulls until sure"
+        return "the fewest possible pulls are known for runs that stop when sure, at some delta"
 
     def loss(self, usual: str) -> str:
         return "stopped_at" if self.delta else "wrong"
@@ -53,10 +64,10 @@ class BestArm(Goal):
         few = "round-robin halving top-two thompson"
         return f"{few} lucb track-and-stop ucb greedy", f"{few} ucb"
 
-    def objection(self, traits: Collection[Trait], worths: Sequence[float]) -> str | None:
+    def objection(self, traits: Collection[Trait], worths: Iterable[float]) -> str | None:
         if reason := refusal(ONE_BEST_ARM, traits):
             return f"This problem has no one best arm to name: {reason}."
-        best = max(worths, default=0)
+        best = max(worths := list(worths), default=0)
         tied = [arm for arm, worth in enumerate(worths, 1) if best - worth <= 1e-15 * abs(best)]
         if len(tied) > 1:
             return f"This problem has no one best arm to name: arms {tied[0]} and {tied[1]} tie."
@@ -85,6 +96,13 @@ def goal_named(name: str, delta: float | None = None, threshold: str | None = No
     if delta is not None or threshold:
         raise BanditError("delta and threshold are for naming the best arm. Add the goal best.")
     return MOST_REWARD
+
+
+def wanted_for(measure: str, goal: Goal) -> str | None:
+    """Return what to ask for to get a measure that the goal lacks, or None if nothing gives it."""
+    if measure not in NAMING_MEASURES + STOPPING_MEASURES:
+        return None
+    return "a delta" if isinstance(goal, BestArm) else "the goal best"
 
 
 class Scoreboard:

@@ -1,7 +1,7 @@
 """What a run is for. A goal decides when a run stops and what is measured, whatever the problem."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -14,6 +14,7 @@ from bandit_engine.core.rule import Problem
 MEASURES = ("reward", "regret", "pseudo_regret", "best_share")
 STEP_MEASURES = ("step_reward", "step_best")  # of a pull by itself; kept only if asked for
 FINALS = MEASURES[:3]  # those that are kept for each run
+REGRETS = ("regret", "pseudo_regret")
 # What a measure takes for granted: these need arms with means, one of which is the best.
 NEEDS = {measure: [Trait.SHARED_LUCK] for measure in ("pseudo_regret", "best_share", "step_best")}
 
@@ -67,6 +68,7 @@ class Goal(ABC):
 
     name: ClassVar[str]  # as `--goal` takes it
     delta: float | None = None  # how often a sure answer may be wrong, if runs stop once sure
+    abreast: ClassVar[bool] = False  # whether `Lanes` can play its runs
 
     @abstractmethod
     def scorer(self, values: Sequence[float], points: int, runs: int, steps: bool) -> Scorer:
@@ -80,6 +82,21 @@ class Goal(ABC):
         """
         return ()
 
+    @property
+    def bounded(self) -> Sequence[str]:
+        """The measures on which the theory sets bounds."""
+        return ()
+
+    @property
+    def on_bounds(self) -> str:
+        """A phrase that says what the bounds are on, or why there are none."""
+        return "none are known for this goal"
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """What is recorded beside its results, by the keywords that `simulate` takes."""
+        return {"goal": self.name, **vars(self)}
+
     def loss(self, usual: str) -> str:
         """Return the measure to rank by, given the one that the kind of problem would use."""
         return usual
@@ -88,7 +105,7 @@ class Goal(ABC):
         """Return the usual algorithms for a game and for a chart, if they are not the kind's."""
         return None
 
-    def objection(self, traits: Collection[Trait], worths: Sequence[float]) -> str | None:
+    def objection(self, traits: Collection[Trait], worths: Iterable[float]) -> str | None:
         """Return a sentence on why a problem can't have this goal. `worths` may be unknown."""
         return None
 
@@ -106,6 +123,12 @@ class MostReward(Goal):
     """Earn as much as can be by the horizon."""
 
     name: ClassVar[str] = "reward"
+    abreast: ClassVar[bool] = True
+    bounded, on_bounds = REGRETS, "the bounds are on regret"
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {}  # it goes without saying
 
     def scorer(self, values: Sequence[float], points: int, runs: int, steps: bool) -> Scorer:
         return Earnings(points, runs, steps)

@@ -39,10 +39,9 @@ class Deal:
             settle(self, name, int(getattr(self, name)))
         if not isinstance(self.goal, Goal):
             raise BanditError(f"Give a goal, like BestArm(delta=0.1), not {self.goal!r:.40}.")
-        if self.goal != MOST_REWARD:
-            worths = map(mul, self.instance.values, self.instance.kind.true_means or ())
-            if reason := self.goal.objection(self.instance.traits, list(worths)):
-                raise BanditError(reason)
+        worths = map(mul, self.instance.values, self.instance.kind.true_means or ())
+        if reason := self.goal.objection(self.instance.traits, worths):
+            raise BanditError(reason)
 
     @cached_property
     def coins(self) -> Instance:

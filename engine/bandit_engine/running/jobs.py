@@ -7,7 +7,6 @@ import numpy as np
 
 from bandit_engine.algorithms.players import Player
 from bandit_engine.core.copies import LANES
-from bandit_engine.core.goal import MOST_REWARD
 from bandit_engine.core.lanes import Lanes
 from bandit_engine.core.loop import Log, Run
 from bandit_engine.core.series import Series
@@ -49,7 +48,7 @@ class Job:
 
 def has_lanes(who: Player, deal: Deal) -> bool:
     """Return whether the player's runs can be played side by side, on some processor."""
-    if who.foreign or deal.instance.kind.foreign or deal.goal != MOST_REWARD:
+    if who.foreign or deal.instance.kind.foreign or not deal.goal.abreast:
         return False
     return deal.instance.arms <= _most_arms(who)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_engine.algorithms.players import Player
-from bandit_engine.core.best_arm import BestArm
+from bandit_engine.core.best_arm import wanted_for
 from bandit_engine.core.errors import BanditError, unknown
 from bandit_engine.core.goal import MEASURES, MOST_REWARD, STEP_MEASURES, Goal, Measure, lacking
 from bandit_engine.core.series import Tally
@@ -19,8 +19,7 @@ Floats = NDArray[np.float64]
 def check_measure(measure: str, instance: Instance, goal: Goal = MOST_REWARD) -> None:
     known = [*MEASURES, *STEP_MEASURES, *goal.measures]
     if (name := measure.replace("-", "_")) not in known:
-        if name in BestArm(delta=0.1).measures:
-            wanted = "a delta" if isinstance(goal, BestArm) else "the goal best"
+        if wanted := wanted_for(name, goal):
             raise BanditError(f"There is no {measure} here: it needs {wanted}.")
         raise unknown("measure", measure, known)
     if reason := lacking(name, instance.traits):

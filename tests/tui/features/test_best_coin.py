@@ -173,6 +173,7 @@ async def test_the_lab_takes_a_goal_and_draws_its_bound():
         await driver.fill(*[None] * 8, "0.1")
         await driver.press("b")
         assert "Share of runs that are not yet sure" in driver.text
+        assert " 0% ┤" in driver.text and "0.5 ┤" not in driver.text  # as in the table
         assert "fewest possible" in driver.text and "of at most" in driver.lines[0]
         await driver.press("w", "enter")
         assert "evidence" in driver.text

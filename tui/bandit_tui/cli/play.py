@@ -32,6 +32,7 @@ def play(
 ) -> None:
     # Every command loads this module, and most have no use for the history.
     from bandit_tui.cli.launch import launch
+    from bandit_tui.features.common.goals.looks import goal_look
     from bandit_tui.features.common.saved_game import SavedGame, source_of
     from bandit_tui.store.history import History
 
@@ -39,7 +40,7 @@ def play(
     mode, aim = "practice" if practice else "game", goal_named(goal)
     if delta is not None:
         raise BanditError("A person's game has a fixed length. --delta is for replay and simulate.")
-    if practice and aim != MOST_REWARD:
+    if practice and goal_look(aim).unreviewed:
         raise BanditError("Hints are for getting heads. Leave out --practice, or --goal.")
 
     def sit(history: History) -> SavedGame:

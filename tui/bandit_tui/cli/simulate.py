@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from cyclopts import Group, Parameter
 
 from bandit_engine.algorithms import lab_line_up
-from bandit_engine.analysis import chart_of, check_bounded, check_labels, check_sweep, sweeps_of
+from bandit_engine.analysis import chart_of, check_chart, check_labels, sweeps_of
 from bandit_engine.bounds import objection
 from bandit_engine.core import BanditError, Goal, escaped
 from bandit_engine.environments import FROM_A_LOG, Instance, is_named, user_path
@@ -158,10 +158,7 @@ def _check_chart(
     instance, players, goal = experiment.deals[0].instance, experiment.players, experiment.goal
     if measure:
         check_measure(measure, instance, goal)
-    if measure and bounds:
-        check_bounded(measure, goal)
-    if against:
-        check_sweep(len(experiment.deals), bounds)
+    check_chart(goal, measure, len(experiment.deals), bounds, against)
     check_labels(legend, len(sweeps_of(players, against) if against else players))
     if bounds and (reason := objection(instance, goal)):
         note(f"No bounds: {reason}.")

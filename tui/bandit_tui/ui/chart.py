@@ -75,8 +75,12 @@ def draw_chart(
     log_x: bool = False,
     label_width: int | None = None,
     cursor: float | None = None,
+    per_cent: bool = False,
 ) -> None:
-    """Later series lie on top, and are named first. The y axis covers at least `y_range`."""
+    """Draw lines, of which the later lie on top and are named first.
+
+    The y axis covers at least `y_range`. With `per_cent`, it shows 0.5 as 50%.
+    """
     lines = [(each, np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
     lines = [line for line in lines if len(line[1])]
     if not lines:
@@ -92,7 +96,8 @@ def draw_chart(
     if height < 2:
         return
     low, high, y_ticks = on_rows(low, high, height)
-    left = max(3, *(len(tick(y)) for y in [*y_ticks, 0])) + 1
+    y_labels = [f"{tick(100 * y)}%" if per_cent else tick(y) for y in y_ticks]
+    left = max([3, *map(len, y_labels)]) + 1
     if label_width is None:
         label_width = min(max(width_of(each.label) for each in series), canvas.width // 3)
     plot = canvas.part(left + 1, 0, canvas.width - left - 2 - label_width, height)
@@ -110,8 +115,8 @@ def draw_chart(
         return np.asarray((high - np.asarray(y)) / (high - low) * (4 * height - 1))
 
     marked = [round(float(down(value))) // 4 for value in y_ticks]
-    for y, value in zip(marked, y_ticks, strict=True):
-        canvas.write(0, y, (tick(value).rjust(left - 1), "muted"))
+    for y, text in zip(marked, y_labels, strict=True):
+        canvas.write(0, y, (text.rjust(left - 1), "muted"))
     if log_x:
         x_ticks = log_ticks(first, last)
     else:

@@ -37,7 +37,7 @@ def print_chart(chart: Chart, height: int) -> None:
     from_zero = chart.along != "constant" and not chart.stepwise
     floor = 0 if from_zero else min(float(line.curve.means.min()) for line in chart.lines)
     canvas = Canvas(out.width, height)
-    draw_chart(canvas, series, y_range=(floor, floor), log_x=chart.log_x)
+    draw_chart(canvas, series, y_range=(floor, floor), log_x=chart.log_x, per_cent=chart.shares)
     out.print(as_text(canvas))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.bounds import Overlay
-from bandit_engine.core import FINALS, MEASURES, MOST_REWARD
+from bandit_engine.core import FINALS, MEASURES
 from bandit_engine.environments import Instance
 from bandit_engine.running import Result, Results
 from bandit_tui.cli.output import print_csv, print_json
@@ -73,7 +73,7 @@ def print_results_json(
         origin(seed)
         | source
         | _yardstick(results[0].instance)
-        | _goal(results[0])
+        | results[0].goal.settings
         | {
             "instances": [_instance(each, horizon) for horizon, each in instances.items()],
             "results": [_in_full(result, per_run) for result in results],
@@ -84,11 +84,6 @@ def print_results_json(
 
 def _yardstick(instance: Instance) -> Row:
     return {"regret_against": instance.kind.yardstick} if instance.kind.yardstick else {}
-
-
-def _goal(result: Result) -> Row:
-    goal = result.goal
-    return {} if goal == MOST_REWARD else {"goal": goal.name} | vars(goal)
 
 
 def _kept(result: Result) -> list[str]:
@@ -123,7 +118,7 @@ def _settings(result: Result, source: Row, seed: int) -> Row:
     constants = " ".join(f"{key}={value}" for key, value in result.player.settings.items())
     instance = result.instance
     problem = source | {"delay": instance.delay, "batch": instance.batch} | _yardstick(instance)
-    return {"settings": constants} | problem | _goal(result) | origin(seed)
+    return {"settings": constants} | problem | result.goal.settings | origin(seed)
 
 
 def _instance(instance: Instance, horizon: int) -> Row:

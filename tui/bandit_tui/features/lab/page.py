@@ -106,7 +106,7 @@ class LabPage(Page):
         uniform = instance.fresh and instance.bounded
         arms = counted(instance.arms, instance.words.arm, plural(instance.words.arm))
         name = f"{instance.arms:,} uniform coins" if uniform else f"{plan.name}, {arms}"
-        pulls = "at most " * bool(vars(plan.goal).get("delta")) + counted(plan.horizon, "pull")
+        pulls = "at most " * bool(plan.goal.delta) + counted(plan.horizon, "pull")
         detail = f"{name} · {counted(plan.runs, 'run')} of {pulls}"
         draw_title(
             canvas,

@@ -84,7 +84,7 @@ def setup_form(
             tell(note)
 
     delay, batch = plan.instance.delay, plan.instance.batch
-    delta, threshold = map(vars(plan.goal).get, ("delta", "threshold"))
+    delta, threshold = map(plan.goal.settings.get, ("delta", "threshold"))
     fields = [
         Field("Instance", plan.name),
         Field("Horizon", str(plan.horizon), "pulls in a run; an instance may set it"),

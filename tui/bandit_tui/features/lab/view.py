@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bandit_engine import bounds
-from bandit_engine.analysis import bounds_for
+from bandit_engine.analysis import SHARE_MEASURES, bounds_for
 from bandit_engine.running import Result
 from bandit_tui.features.common.formula import is_formula
 from bandit_tui.features.common.goals.looks import goal_look
@@ -34,7 +33,8 @@ class LabView:
     def draw(
         self, canvas: Canvas, plan: LabSetup, results: Sequence[Result], notes: Sequence[str]
     ) -> None:
-        overlays, measure = self._overlays(plan, results), self.measure
+        measure = self.measure
+        overlays = bounds_for(results, measure) if self.show_bounds else []
         highest = max(result.curve(measure).means.max() for result in results)
         near = [each for each in overlays if each.in_reach(highest)]
         notes = [*notes] + [
@@ -66,17 +66,13 @@ class LabView:
         margin = max(
             min(max(width_of(each.label) for each in series), inside.width // 3), len(across)
         )
-        draw_chart(inside, series, (0, plan.horizon), log_x=self.log_time, label_width=margin)
+        span, shares = (0, plan.horizon), measure in SHARE_MEASURES
+        draw_chart(inside, series, span, log_x=self.log_time, label_width=margin, per_cent=shares)
         inside.write(inside.width - margin, inside.height - 1, (across, "muted"))
         _draw_table(canvas.part(2, chart.height, canvas.width - 4, rows), results, names)
         y = canvas.height - foot
         for note in notes:
             y = canvas.paragraph(y, note, "muted")
-
-    def _overlays(self, plan: LabSetup, results: Sequence[Result]) -> list[bounds.Overlay]:
-        if not (self.show_bounds and goal_look(plan.goal).bounded(self.measure)):
-            return []
-        return bounds_for(results, self.measure, results[0].times)
 
 
 def _draw_table(canvas: Canvas, results: Sequence[Result], names: Sequence[str]) -> None:

@@ -215,9 +215,6 @@ class UntilSureLook(NamingLook):
             **super().headings(instance),
         }
 
-    def bounded(self, measure: str) -> bool:
-        return measure in ("unfinished", "stopped_at")
-
     def figures(self, result: "Result", wide: bool) -> dict[str, str]:
         return {
             "pulls until sure": with_error(result.curve("stopped_at")),

@@ -136,10 +136,6 @@ class GoalLook:
         headings["regret"] += look_of(instance).against(Words(arm="arm"))
         return {measure: headings[measure] for measure in headings if instance.has(measure)}
 
-    def bounded(self, measure: str) -> bool:
-        """Return whether the bounds, if any apply, are drawn on this measure's chart."""
-        return measure.endswith("regret")
-
     def figures(self, result: "Result", wide: bool) -> dict[str, str]:
         """Return an algorithm's cells in the table, by their headings."""
         regret, runs, reward = with_error(result.regret), f"{result.runs:,}", result.reward
