@@ -64,7 +64,7 @@ class Class:
         student, round = self.join(name), self.room.rounds.latest
         round.entries[student] = Entry(round.deal_for(order, seed=student.id), order)
         for choice in choices:
-            self.room.rounds.toss(round, student, int(choice) - 1)
+            round.toss(student, int(choice) - 1)
         return student
 
 

@@ -8,6 +8,8 @@ from bandit_engine.core.errors import BanditError
 from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import Deal
 from bandit_tui.classroom import admission
+from bandit_tui.classroom.activities.rounds.results import results_of
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.admission import Admission, NameTaken, WrongCode
 from bandit_tui.classroom.connections import Connections
 from bandit_tui.classroom.limits import Limits
@@ -70,7 +72,7 @@ def test_the_number_of_names_is_bounded(lesson):
 
 
 def test_a_reset_name_opens_once_to_its_new_code_and_never_to_the_join_code(lesson):
-    lesson.room.rounds.start(DEAL)
+    lesson.room.rounds.start(Round(DEAL))
     ada = lesson.play("Ada", "12")
     lost = ada.code
     lesson.room.roster.lock(True)
@@ -88,17 +90,17 @@ def test_a_reset_name_opens_once_to_its_new_code_and_never_to_the_join_code(less
 
 
 async def test_a_removed_name_is_barred_and_out_of_the_results_until_that_is_undone(lesson):
-    lesson.room.rounds.start(DEAL)
+    lesson.room.rounds.start(Round(DEAL))
     code = lesson.play("Ada", "12").code
-    lesson.room.rounds.reveal()
+    lesson.room.rounds.latest.reveal()
     lesson.room.roster.remove(lesson.room.roster.named("Ada"))
     room = lesson.reopen()
     for tried in (code, room.roster.join_code):
         with pytest.raises(BanditError, match="removed"):
             lesson.join("Ada", tried)
-    assert (await room.rounds.results(room.rounds.latest)).standings == []
+    assert (await results_of(room.rounds.latest)).standings == []
     room.roster.restore(room.roster.named("Ada"))
-    assert len((await room.rounds.results(room.rounds.latest)).standings[0].outcomes) == 2
+    assert len((await results_of(room.rounds.latest)).standings[0].outcomes) == 2
     lesson.reopen()
     assert lesson.join("Ada", code).name == "Ada"
 

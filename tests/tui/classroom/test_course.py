@@ -14,9 +14,9 @@ from bandit_engine import Instance, simulate
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.activities.designs import design as design_rules
 from bandit_tui.classroom.activities.designs import racing
-from bandit_tui.classroom.activities.designs import rules as designs
+from bandit_tui.classroom.activities.designs.design import Design
 from bandit_tui.classroom.activities.designs.student import nudged
-from bandit_tui.classroom.activities.questions.question import Wording
+from bandit_tui.classroom.activities.questions.question import Question, Wording
 from bandit_tui.classroom.activities.table import Classroom
 from bandit_tui.classroom.address import Address, WebAddress
 from bandit_tui.classroom.room import homework, roster
@@ -48,9 +48,9 @@ FORMULAS = {
 def known_secrets(monkeypatch):
     codes, seeds = count(222), count(1)
     monkeypatch.setattr(roster, "new_code", lambda: f"K7M{next(codes)}")
-    monkeypatch.setattr(designs, "secret_seed", lambda: next(seeds))
+    monkeypatch.setattr(design_rules, "secret_seed", lambda: next(seeds))
     monkeypatch.setattr(design_rules, "MOST_GAMES", 500)
-    for module in (designs, homework):
+    for module in (design_rules, homework):
         monkeypatch.setattr(module, "now", lambda: NOON)
     monkeypatch.setattr(homework_pages, "local_time", lambda at: "04 Mar 12:00" if at else "")
 
@@ -193,9 +193,9 @@ async def test_the_hall_answers_a_question_and_then_sees_its_experiment(lesson, 
         await phone.tap("Answer 2")
         phone.check_snapshot("class-question")
         for student in (alan, emmy):
-            room.questions.vote(room.questions.current, student, 0)
+            room.questions.latest.vote(student, 0)
         await teacher.see("3 of 3 have answered")
-        assert room.questions.current.tally == [2, 1, 0] and "%" not in teacher.text
+        assert room.questions.latest.tally == [2, 1, 0] and "%" not in teacher.text
         await teacher.press("enter")
         assert "67% 2 votes" in teacher.prose
         teacher.check_snapshot("class-votes")
@@ -222,7 +222,7 @@ async def test_a_question_left_before_its_experiment_ends_is_still_marked(lesson
         await teacher.press("a", "end", "enter")
         await phone.see("Which loses least")
         await phone.tap("Answer 2")
-        question = room.questions.current
+        question = room.questions.latest
         for key in keys:
             teacher.app.press(key)
         assert question.right is None
@@ -236,19 +236,19 @@ async def test_a_question_left_before_its_experiment_ends_is_still_marked(lesson
 
 async def test_a_question_that_ends_leaves_the_lobbys_cursor_on_the_menu(lesson, own_lesson):
     async with screen_of(lesson.room, lesson.join("Ada"), (80, 24)) as student:
-        lesson.room.questions.ask(Wording.of_step(catalogue.lessons()[-1], 0))
+        lesson.room.questions.start(Question(Wording.of_step(catalogue.lessons()[-1], 0)))
         await student.settle()
         await student.press("escape", "enter", "end")
-        lesson.room.questions.end()
+        lesson.room.questions.latest.end()
         await student.settle()
         await student.press("enter")
         assert "Welcome" not in student.text
 
 
 def hand_in_all(lesson):
-    design = lesson.room.designs.start("3", 20)
+    design = lesson.room.designs.start(Design("3", 20))
     for name, formula in FORMULAS.items():
-        lesson.room.designs.hand_in(design, lesson.join(name), formula)
+        design.hand_in(lesson.join(name), formula)
     return design
 
 
@@ -256,12 +256,12 @@ async def test_a_race_that_a_restart_cut_short_gives_the_labs_figures_and_a_nan_
     design = hand_in_all(lesson)
     assert {row["loss"] for row in exported(lesson.reopen(), "designs")} == {None}
     with pytest.raises(BanditError, match="when it is revealed"):
-        await lesson.room.designs.race(lesson.room.designs.latest)
-    lesson.room.designs.reveal(lesson.room.designs.latest)
+        await lesson.room.designs.latest.race()
+    lesson.room.designs.latest.reveal()
     room = lesson.reopen()
     with pytest.raises(BanditError, match="is over"):
-        room.designs.hand_in(room.designs.latest, room.roster.named("Ada"), "mean")
-    await room.designs.race(room.designs.latest)
+        room.designs.latest.hand_in(room.roster.named("Ada"), "mean")
+    await room.designs.latest.race()
     rows = {row["student"] or row["baseline"]: row for row in exported(lesson.reopen(), "designs")}
     assert rows.keys() == {*FORMULAS, "optimal", "thompson", "ucb"}
     assert design.final.seed != design.practice.seed
@@ -325,8 +325,8 @@ async def test_the_projector_ranks_the_formulas_and_replays_even_one_that_failed
 
 
 async def test_tries_that_are_given_up_on_are_never_played(lesson, monkeypatch):
-    rules, played, hold = lesson.room.designs, [], asyncio.Event()
-    await rules.prepare(rules.start("3", 20))
+    played, hold = [], asyncio.Event()
+    await lesson.room.designs.start(Design("3", 20)).prepare()
 
     async def held(*args, try_out=racing.try_out):
         await hold.wait()
@@ -355,7 +355,7 @@ async def test_tries_that_are_given_up_on_are_never_played(lesson, monkeypatch):
 )
 def test_a_problem_that_cant_be_raced_starts_no_round(lesson, problem, tosses, message):
     with pytest.raises(BanditError, match=message):
-        lesson.room.designs.start(problem, tosses)
+        lesson.room.designs.start(Design(problem, tosses))
     assert not lesson.reopen().designs.all
 
 
@@ -364,7 +364,9 @@ def test_a_problem_that_cant_be_raced_starts_no_round(lesson, problem, tosses, m
     [("testbed", 20, ["normal-thompson", "ucb"]), ("9", 1000, ["thompson", "ucb"])],
 )
 def test_the_baselines_are_those_that_can_play_the_problem(lesson, problem, tosses, baselines):
-    assert [who.name for who in lesson.room.designs.start(problem, tosses).baselines] == baselines
+    assert [
+        who.name for who in lesson.room.designs.start(Design(problem, tosses)).baselines
+    ] == baselines
 
 
 def test_more_and_less_change_only_the_first_number():
@@ -374,11 +376,11 @@ def test_more_and_less_change_only_the_first_number():
 
 async def test_a_design_round_is_offered_after_a_restart_and_typing_replaces_its_starter(lesson):
     lesson.join("Ada")
-    lesson.room.designs.start("3", 20)
+    lesson.room.designs.start(Design("3", 20))
     room = lesson.reopen()
     async with console(room) as teacher, screen_of(room, room.roster.named("Ada"), (80, 24)) as ada:
         assert "design round 1 is open: press f" in teacher.text
         await ada.press(*"mean/2")
         assert ada.page.formula == "mean/2"
-        room.designs.reveal(room.designs.latest)
+        room.designs.latest.reveal()
         await teacher.see("it will ask for your name")

@@ -3,8 +3,9 @@
 from itertools import permutations
 
 from bandit_engine import Deal, Instance
+from bandit_tui.classroom.activities.rounds.dealing import dealt_to_names
 from bandit_tui.classroom.activities.rounds.files import instances_folder
-from bandit_tui.classroom.activities.rounds.round import dealt_to_names
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.activities.rounds.student.game import RoundGame
 from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.teacher.app import ConsoleApp
@@ -32,8 +33,7 @@ async def test_no_name_from_a_file_is_the_best_for_everyone(lesson):
         lesson.play(f"Student {number}", "1", order)
     room = lesson.reopen()
     games = [
-        RoundGame(History(None), room.rounds, room.rounds.latest, each)
-        for each in room.rounds.latest.players
+        RoundGame(History(None), room.rounds.latest, each) for each in room.rounds.latest.players
     ]
     assert {tuple(each.game.names) for each in games} == {NAMES}
     assert sorted(best_name(each.entry.deal.coins) for each in games) == sorted(NAMES * 2)
@@ -41,7 +41,7 @@ async def test_no_name_from_a_file_is_the_best_for_everyone(lesson):
 
 
 def test_a_file_round_stored_without_its_origin_keeps_the_names_that_were_played(lesson):
-    lesson.room.rounds.start(Deal(Instance(MEANS, names=NAMES), 5, seed=1))
+    lesson.room.rounds.start(Round(Deal(Instance(MEANS, names=NAMES), 5, seed=1)))
     assert best_name(lesson.room.rounds.latest.deal_for((2, 0, 1), seed=1).coins) == "Blue"
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import Deal
+from bandit_tui.classroom.activities.rounds.round import Round
 
 
 async def test_a_command_is_not_run_and_takes_no_name(served, tmp_path):
@@ -191,18 +192,18 @@ async def test_a_name_with_an_escape_code_never_gets_in(served, caplog, monkeypa
 async def test_nothing_that_a_student_can_open_before_the_reveal_shows_a_secret(served):
     seed = 4_611_686_018_427_387_001
     ada = await served.join("Ada")
-    served.room.rounds.start(Deal(Instance([0.13, 0.57, 0.91]), 3, seed))
+    served.room.rounds.start(Round(Deal(Instance([0.13, 0.57, 0.91]), 3, seed)))
     await ada.see("Toss 1 of 3")
     await ada.press("bhns123", "Waiting for your teacher")
     await ada.press("\rrw?", "What you saw")
     await ada.press("m", "Welcome")
     await ada.press("h", "No games yet")
-    served.room.rounds.close()
+    served.room.rounds.latest.close()
     await ada.press("m", "waiting for its reveal")
     await ada.press("r", "Waiting for your teacher")
     assert not re.search(rf"0\.(13|57|91)|(13|57|91)%|{seed}|Replay|Review", ada.received.decode())
 
-    served.room.rounds.reveal()
+    served.room.rounds.latest.reveal()
     await ada.see("91%")
     await ada.press("m", "Welcome")
     await ada.press("h", "class round")

@@ -1,6 +1,7 @@
 """What a hall full of neighbours may read, and what its screens say."""
 
 from bandit_engine import Deal, Instance
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.room.class_list import Listing
 from bandit_tui.classroom.student.app import StudentApp
 from bandit_tui.store.history import History
@@ -24,9 +25,9 @@ async def screens_of_a_round(room, student):
     with app.attached(painter := Painter(), (80, 24)):
         for event in (
             lambda: None,
-            lambda: room.rounds.start(deal),
-            room.rounds.close,
-            room.rounds.reveal,
+            lambda: room.rounds.start(Round(deal)),
+            lambda: room.rounds.latest.close(),
+            lambda: room.rounds.latest.reveal(),
         ):
             event()
             await app.settled()

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, closing
 import pytest
 
 from bandit_engine.core import BanditError
-from bandit_tui.classroom.activities.questions.question import Wording
+from bandit_tui.classroom.activities.questions.question import Question, Wording
 from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.admission import NameTaken
 from bandit_tui.classroom.console.page import fit_name
@@ -108,9 +108,9 @@ def test_namesakes_with_long_ids_differ_in_a_narrow_column():
 
 async def test_a_removed_students_vote_is_not_counted_until_they_are_restored(lesson):
     room = lesson.room
-    question = room.questions.ask(Wording.of_step(catalogue.entries()[0], 0))
+    question = room.questions.start(Question(Wording.of_step(catalogue.entries()[0], 0)))
     for name, choice in (("Ada", 0), ("Bo", 1), ("Cy", 1)):
-        room.questions.vote(question, lesson.join(name), choice)
+        question.vote(lesson.join(name), choice)
     room.roster.remove(room.roster.named("Bo"))
     assert question.tally[:2] == [1, 1]
     async with console(room) as teacher:

@@ -6,7 +6,7 @@ import pytest
 
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.activities.questions.files import questions_folder, read_questions
-from bandit_tui.classroom.activities.questions.question import Wording
+from bandit_tui.classroom.activities.questions.question import Question, Wording
 from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.student.app import StudentApp
 from bandit_tui.classroom.teacher.app import ConsoleApp
@@ -49,14 +49,14 @@ def prepare(text, name="week.toml"):
 def vote(lesson, **choices):
     questions = lesson.room.questions
     for name, choice in choices.items():
-        questions.vote(questions.current, lesson.join(name), choice)
+        questions.latest.vote(lesson.join(name), choice)
 
 
 async def test_a_typed_question_hides_its_tally_and_its_answer_until_each_is_shown(lesson):
     room, ada = lesson.room, lesson.join("Ada")
     async with console(room) as teacher, phone_of(room, ada) as phone:
         await teacher.press("a", "enter", *"Why", "enter", "x", "enter", "y", "enter", "enter", "2")
-        assert re.search(r"Right +\[•", teacher.text) and room.questions.current is None
+        assert re.search(r"Right +\[•", teacher.text) and not room.questions.all
         await teacher.press("enter")
         await phone.see("Why")
         await phone.tap("Answer 1")
@@ -161,11 +161,11 @@ async def test_a_second_console_follows_each_question(lesson):
     questions = lesson.room.questions
     async with console(lesson.room) as projector:
         for words in ("First?", "Second?"):
-            questions.ask(Wording(words, ["a", "b"]))
+            questions.start(Question(Wording(words, ["a", "b"])))
             await projector.see(words)
-        questions.close(questions.current)
+        questions.latest.close()
         await projector.see("0 votes")
-        questions.end()
+        questions.latest.end()
         await projector.see("Join the class")
 
 
@@ -173,7 +173,7 @@ async def test_a_second_console_follows_each_question(lesson):
 async def test_a_keyboard_is_told_which_keys_answer(lesson, choices, asked):
     quoted = ", ".join(f'"{choice}"' for choice in choices)
     (wording,) = read_questions(prepare(f'[[questions]]\nquestion = "Why"\nchoices = [{quoted}]'))
-    lesson.room.questions.ask(wording)
+    lesson.room.questions.start(Question(wording))
     async with driving(StudentApp(lesson.room, lesson.join("Ada"), History(None), STILL)) as ada:
         await ada.see(asked)
 
@@ -191,8 +191,8 @@ async def test_a_typed_number_goes_to_its_question(lesson):
 def test_the_log_has_each_state_of_a_question_once(lesson, caplog):
     caplog.set_level("INFO")
     questions = lesson.room.questions
-    question = questions.ask(Wording("Which?", ["A", "B"], 1))
-    questions.close(question)
-    questions.mark(question, 1)
-    questions.end()
+    question = questions.start(Question(Wording("Which?", ["A", "B"], 1)))
+    question.close()
+    question.mark(1)
+    questions.latest.end()
     assert caplog.messages == [f"Question 1 is {state}" for state in ("open", "closed", "ended")]

@@ -13,7 +13,9 @@ from bandit_tui.classroom.activities.rounds.histogram import (
     score_bins,
     score_range,
 )
+from bandit_tui.classroom.activities.rounds.results import results_of
 from bandit_tui.classroom.activities.rounds.rivals import rivals_on
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.activities.rounds.teacher import results as results_page
 from bandit_tui.classroom.activities.rounds.teacher.start import read_round
 from bandit_tui.classroom.address import Address
@@ -192,11 +194,11 @@ async def test_the_reveal_gives_each_readers_best_story_and_the_cost_of_ignoring
     kinds = [Context([], [1, 0, 0], name="Young"), Context([], [0, 0, 1], name="Old")]
     words = Words(arm="story", context="reader", score="clicks")
     room = lesson.room
-    room.rounds.start(deal := Deal(Instance(contexts=kinds, words=words), 9, seed=3))
+    room.rounds.start(Round(deal := Deal(Instance(contexts=kinds, words=words), 9, seed=3)))
     young = sum(deal.coins.context_at(t).name == "Young" for t in range(1, 10))
     cost = f"Ignoring the reader costs {min(young, 9 - young)}.0 clicks"
     ada = lesson.play("Ada", "2" * 9, order=(2, 0, 1))
-    room.rounds.reveal()
+    room.rounds.latest.reveal()
     async with phone(room, ada, history) as student:
         await student.press("r")
         assert cost in student.prose
@@ -224,11 +226,11 @@ def test_the_histograms_axis_ends_at_the_number_of_tosses(tosses, width):
 
 async def test_the_podium_is_for_skill_shares_ties_and_leaves_out_who_stopped(lesson, history):
     room, long = lesson.room, "Wolfeschlegelsteinhausen"
-    room.rounds.start(Deal(Instance([0, 1, 0]), 2, seed=1))
+    room.rounds.start(Round(Deal(Instance([0, 1, 0]), 2, seed=1)))
     for name, choices in {"Lucky": "23", long: "12", "Zoë": "13", "Quitter": "2"}.items():
         lesson.play(name, choices)
-    room.rounds.reveal()
-    podium = (await room.rounds.results(room.rounds.latest)).podium(by_skill=True)
+    room.rounds.latest.reveal()
+    podium = (await results_of(room.rounds.latest)).podium(by_skill=True)
     assert [[each.student.name for each in step] for step in podium] == [[long, "Zoë"], ["Lucky"]]
     async with projector(room, history) as teacher:
         await teacher.press("enter", "left", "space", "space")
@@ -239,10 +241,10 @@ async def test_the_podium_is_for_skill_shares_ties_and_leaves_out_who_stopped(le
 
 async def test_the_podium_follows_the_table_when_it_is_ranked_by_heads(lesson, history):
     room = lesson.room
-    room.rounds.start(Deal(Instance([0, 1, 0]), 3, seed=1))
+    room.rounds.start(Round(Deal(Instance([0, 1, 0]), 3, seed=1)))
     for name, choices in {"Ann": "122", "Bob": "222", "Cy": "131", "Quitter": "2"}.items():
         lesson.play(name, choices)
-    room.rounds.reveal()
+    room.rounds.latest.reveal()
     async with projector(room, history) as teacher:
         await teacher.press("enter", "left", "space", "space")
         await teacher.press("s")
@@ -253,11 +255,11 @@ async def test_the_podium_follows_the_table_when_it_is_ranked_by_heads(lesson, h
 
 async def test_a_class_graded_at_once_gets_what_each_game_does_alone(lesson):
     room = lesson.room
-    room.rounds.start(Deal(Instance([0.3, 0.5, 0.7]), 8, seed=1))
+    room.rounds.start(Round(Deal(Instance([0.3, 0.5, 0.7]), 8, seed=1)))
     for choices in ("12312312", "3", "22221", "33322211"):
         lesson.play(choices, choices, order=(2, 0, 1))
-    room.rounds.reveal()
-    for standing in (await room.rounds.results(room.rounds.latest)).standings:
+    room.rounds.latest.reveal()
+    for standing in (await results_of(room.rounds.latest)).standings:
         choices = standing.entry.game.choices
         alone = review(choices, standing.outcomes, 3, 8)
         assert standing.losses == pytest.approx([move.loss for move in alone.moves])
@@ -273,13 +275,13 @@ def test_an_algorithms_line_is_its_share_on_the_best_coin():
 
 async def test_a_phone_reaches_everything_from_the_reveal(lesson, history):
     room = lesson.room
-    room.rounds.start(Deal(Instance([0.25, 0.7, 0.5]), 6, seed=11))
+    room.rounds.start(Round(Deal(Instance([0.25, 0.7, 0.5]), 6, seed=11)))
     lesson.play("Bo", "222222")
     ada = lesson.play("Ada", "123222", order=(2, 0, 1))
     ada.code = "K7MPX2"
     async with phone(room, ada, history) as student:
         student.check_snapshot("classroom-waiting")
-        room.rounds.reveal()
+        room.rounds.latest.reveal()
         await student.see("by skill")
         student.check_snapshot("classroom-reveal")
         pages = {"replay": "Replay", "review": "Review", "ranking": "Thompson"}

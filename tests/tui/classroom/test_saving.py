@@ -12,7 +12,9 @@ from bandit_engine.core import BanditError
 from bandit_engine.running import Deal
 from bandit_tui.classroom import saving, server
 from bandit_tui.classroom.activities.designs import racing
-from bandit_tui.classroom.activities.questions.question import Wording
+from bandit_tui.classroom.activities.designs.design import Design
+from bandit_tui.classroom.activities.questions.question import Question, Wording
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.activities.table import Classroom
 from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.hosting import ServeOptions, open_class
@@ -114,20 +116,20 @@ def after_a_power_cut(room, folder):
 
 
 def ask(room):
-    room.questions.ask(Wording.of_step(catalogue.entries()[-1], 0))
+    room.questions.start(Question(Wording.of_step(catalogue.entries()[-1], 0)))
 
 
 def start(room):
-    room.rounds.start(DEAL)
+    room.rounds.start(Round(DEAL))
 
 
 # What Ada presses first and last, what she is shown for it, and where that is after a restart.
 Act = namedtuple("Act", "prepare keys last shown kept")
 ACTS = {
     "toss": Act(start, [], "1", "Toss 2 of 30", lambda room, _: room.rounds.latest.players),
-    "answer": Act(ask, [], "2", "You chose 2", lambda room, _: room.questions.current.tally[1]),
+    "answer": Act(ask, [], "2", "You chose 2", lambda room, _: room.questions.latest.tally[1]),
     "hand-in": Act(
-        lambda room: room.designs.start("3", 2),
+        lambda room: room.designs.start(Design("3", 2)),
         [],
         "tab",
         "✓ handed in",
@@ -173,11 +175,11 @@ async def test_what_a_student_does_is_shown_only_once_it_is_saved(
 
 async def test_a_reveal_that_the_disk_refuses_is_seen_by_nobody(lesson, tmp_path):
     room = lesson.room
-    room.rounds.start(DEAL)
+    room.rounds.start(Round(DEAL))
     ada = lesson.play("Ada", "123")
     async with console(room) as teacher, phone_of(room, ada, PHONE) as phone:
         with full_disk():
-            room.rounds.reveal()
+            room.rounds.latest.reveal()
             await teacher.see("the disk is full")
             await phone.see("paused")
         assert "70%" not in teacher.all_seen + phone.all_seen
@@ -202,7 +204,7 @@ async def test_keys_on_a_paused_screen_spend_nothing_and_the_class_carries_on_by
     served, caplog, home
 ):
     ada, teacher = await served.join("Ada"), await served.teach()
-    served.room.rounds.start(DEAL)
+    served.room.rounds.start(Round(DEAL))
     await ada.see("Toss 1 of 30")
     with full_disk():
         await ada.press("1", "paused")
@@ -217,7 +219,7 @@ async def test_keys_on_a_paused_screen_spend_nothing_and_the_class_carries_on_by
 
 async def test_a_student_who_acts_after_the_disk_has_failed_is_told_so_too(lesson):
     room = lesson.room
-    room.rounds.start(DEAL)
+    room.rounds.start(Round(DEAL))
     async with phone_of(room, lesson.join("Ada")) as phone:
         with full_disk():
             lesson.play("Alan", "1")
@@ -256,12 +258,12 @@ async def test_all_who_act_in_one_moment_share_one_commit(lesson):
         return int.from_bytes((room.store.folder / FILE).read_bytes()[24:28])
 
     room = lesson.room
-    room.rounds.start(DEAL)
+    room.rounds.start(Round(DEAL))
     await room.store.saved()
     before = commits()
     for number in range(300):
         student = room.roster.enrol(f"Student {number}")
-        room.rounds.toss(room.rounds.latest, student, 0)
+        room.rounds.latest.toss(student, 0)
         ServedHistory(room.store, student.id).remember("theme", "light")
     assert await room.store.saved()
     assert commits() - before == 1
@@ -272,31 +274,31 @@ async def test_an_open_question_and_its_answers_survive_a_restart(lesson, own_le
     room = lesson.room
     ask(room)
     for name, choice in {"Ada": 1, "Alan": 1, "Kurt": 0}.items():
-        room.questions.vote(room.questions.current, lesson.join(name), choice)
+        room.questions.latest.vote(lesson.join(name), choice)
     room = lesson.reopen()
     async with console(room) as teacher, phone_of(room, room.roster.named("Ada")) as phone:
         assert "3 of 3 have answered" in teacher.text and "You chose 2" in phone.text
         await phone.press("1")
-        assert room.questions.current.tally == [2, 1]
-        room.questions.close(room.questions.current)
-        room.questions.mark(room.questions.current, right=1)
-    question = lesson.reopen().questions.current
+        assert room.questions.latest.tally == [2, 1]
+        room.questions.latest.close()
+        room.questions.latest.mark(right=1)
+    question = lesson.reopen().questions.latest
     assert (question.open, question.right, question.tally) == (False, 1, [2, 1])
     async with console(lesson.room) as teacher:
         await teacher.press("escape")
         assert "Join the class" in teacher.text
-    assert lesson.reopen().questions.current is None
+    assert lesson.reopen().questions.latest.state == "ended"
     ask(lesson.room)
-    assert lesson.reopen().questions.current.tally == [0, 0]
+    assert lesson.reopen().questions.latest.tally == [0, 0]
 
 
 def test_a_removed_students_answer_is_not_counted(lesson, own_lesson):
     room = lesson.room
     ask(room)
     for name in ("Ada", "Kurt"):
-        room.questions.vote(room.questions.current, lesson.join(name), 0)
+        room.questions.latest.vote(lesson.join(name), 0)
     room.roster.remove(room.roster.named("Kurt"))
-    assert room.questions.current.tally == lesson.reopen().questions.current.tally == [1, 0]
+    assert room.questions.latest.tally == lesson.reopen().questions.latest.tally == [1, 0]
 
 
 @pytest.mark.parametrize("text", [LESSON.replace('"UCB" }]', '"Neither" }]'), "not a lesson"])
@@ -304,9 +306,9 @@ def test_answers_keep_their_words_and_are_no_homework_once_the_lesson_has_change
     lesson, own_lesson, text
 ):
     ask(lesson.room)
-    lesson.room.questions.vote(lesson.room.questions.current, ada := lesson.join("Ada"), 1)
+    lesson.room.questions.latest.vote(ada := lesson.join("Ada"), 1)
     own_lesson.write_text(text)
     room = lesson.reopen()
-    room.questions.end()
+    room.questions.latest.end()
     assert room.homework.of(room.roster.named(ada.name)) == {}
     assert [row[4] for row in room.export("answers")[1]] == ["UCB"]

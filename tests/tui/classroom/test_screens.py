@@ -10,7 +10,8 @@ from bandit_engine.environments.files.instance_files import SCENARIOS
 from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import Deal
 from bandit_engine.running.traces import trace
-from bandit_tui.classroom.activities.rounds import rules
+from bandit_tui.classroom.activities.rounds import round as rules
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.activities.rounds.teacher import start
 from bandit_tui.classroom.activities.rounds.teacher.start import read_round
 from bandit_tui.classroom.address import Address
@@ -58,7 +59,7 @@ async def desk_of(room, student, size=(80, 24)):
 
 
 def play_round(lesson, same_luck=False):
-    lesson.room.rounds.start(DEAL, same_luck=same_luck)
+    lesson.room.rounds.start(Round(DEAL, same_luck=same_luck))
     return [lesson.play(name, choices) for name, choices in GAMES.items()]
 
 
@@ -144,9 +145,9 @@ async def test_a_large_class_and_an_empty_round_still_fit(lesson):
 
 async def test_earlier_rounds_stay_within_reach(lesson):
     play_round(lesson)
-    lesson.room.rounds.reveal()
-    lesson.room.rounds.start(Deal(Instance([0.1, 0.9]), 2, seed=1))
-    lesson.room.rounds.reveal()
+    lesson.room.rounds.latest.reveal()
+    lesson.room.rounds.start(Round(Deal(Instance([0.1, 0.9]), 2, seed=1)))
+    lesson.room.rounds.latest.reveal()
     async with console(lesson.room) as teacher:
         await teacher.press("enter", "left_square_bracket")
         assert "Coin 2 ★ best" in teacher.text
@@ -160,7 +161,7 @@ async def test_a_personal_code_is_large_until_it_is_noted_and_a_new_one_is_again
         assert "Write it down" in student.text
         await student.press("enter", "p", "m")
         assert "Write it down" not in student.text and ada.code in student.text
-        room.rounds.start(DEAL)
+        room.rounds.start(Round(DEAL))
         await student.see("Toss 1 of 20")
         assert ada.code not in student.text
         await student.press("m")
@@ -185,7 +186,7 @@ async def test_a_students_way_through_a_round(lesson, size):
             student.page.action_toss(1)
         await student.press("2")
         student.check_snapshot("classroom-waiting")
-        room.rounds.reveal()
+        room.rounds.latest.reveal()
         await student.see("by skill")
         await student.settle()
         student.check_snapshot("classroom-reveal")
@@ -195,9 +196,9 @@ async def test_a_students_way_through_a_round(lesson, size):
 async def test_a_student_who_did_not_finish_still_gets_a_replay_and_a_review(lesson, size):
     kurt = play_round(lesson)[-1]
     async with desk_of(lesson.room, kurt, size) as student:
-        lesson.room.rounds.close()
+        lesson.room.rounds.latest.close()
         await student.see("in 4 of 20 tosses")
-        lesson.room.rounds.reveal()
+        lesson.room.rounds.latest.reveal()
         await student.see("by skill")
         await student.settle()
         student.check_snapshot("classroom-unfinished")
@@ -210,12 +211,12 @@ async def test_a_student_who_did_not_finish_still_gets_a_replay_and_a_review(les
 @pytest.mark.parametrize("name", SCENARIOS)
 async def test_a_scenario_is_a_round_in_its_own_words(lesson, name):
     room, ada = lesson.room, lesson.join("Ada")
-    room.rounds.start(deal := read_round("3", "3", "", name, "", ""), name)
+    room.rounds.start(Round(deal := read_round("3", "3", "", name, "", ""), name))
     words = deal.instance.words
     async with desk_of(room, ada) as student:
         assert words.title in student.text
         await student.press("1", "2", "3")
-        room.rounds.reveal()
+        room.rounds.latest.reveal()
         await student.see(f"1st of 1 by {words.score}")
         first, last = deal.instance.names[-1], deal.instance.arms  # her order is reversed
         student.app.resize(*SIZES[1])
@@ -250,7 +251,7 @@ async def test_closing_asks_first_and_the_results_lead_on_to_the_next_round(less
 
 @pytest.mark.parametrize("key", "cr")
 async def test_ending_a_round_asks_first_for_a_student_who_has_dropped_off(lesson, key):
-    lesson.room.rounds.start(DEAL)
+    lesson.room.rounds.start(Round(DEAL))
     del lesson.room.roster.present[lesson.play("Ada", "12")]
     async with console(lesson.room) as teacher:
         await teacher.press(key)
@@ -269,13 +270,13 @@ async def test_the_form_gives_each_their_own_luck_unless_asked_for_the_same(less
 
 async def test_after_the_reveal_a_coin_has_one_number_on_every_screen(lesson):
     room = lesson.room
-    room.rounds.start(Deal(Instance([0, 1, 0]), 3, seed=1))
+    room.rounds.start(Round(Deal(Instance([0, 1, 0]), 3, seed=1)))
     ada = lesson.play("Ada", "33", order=(2, 0, 1))
     async with desk_of(room, ada) as student:
         assert re.search(r"coin +3  3  ·", student.text)
         await student.press("3")
         assert re.search(r"Coin 3 +3 heads in 3 tosses", student.text)
-        room.rounds.reveal()
+        room.rounds.latest.reveal()
         await student.see("by skill")
         rows = re.findall(r"Coin (\d).*\n.*was your coin (\d): (\w+)", student.text)
         assert rows == [("1", "2", "untried"), ("2", "3", "3"), ("3", "1", "untried")]
@@ -287,9 +288,9 @@ async def test_after_the_reveal_a_coin_has_one_number_on_every_screen(lesson):
 
 
 async def test_results_that_a_delay_held_back_are_shown_at_the_reveal(lesson):
-    lesson.room.rounds.start(Deal(Instance([1, 1, 1], delay=9), 5, seed=1))
+    lesson.room.rounds.start(Round(Deal(Instance([1, 1, 1], delay=9), 5, seed=1)))
     student = lesson.play("Ada", "1")
-    lesson.room.rounds.reveal()
+    lesson.room.rounds.latest.reveal()
     async with desk_of(lesson.room, student) as desk:
         await desk.press("r")
         assert "You got 1 head in 1 of 5 tosses." in desk.text

@@ -8,7 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from bandit_engine import Deal, Instance
-from bandit_tui.classroom.activities.questions.question import Wording
+from bandit_tui.classroom.activities.designs.design import Design
+from bandit_tui.classroom.activities.questions.question import Question, Wording
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.student.app import StudentApp
 from bandit_tui.features.lessons.catalogue import lessons
 from bandit_tui.store.history import History
@@ -62,7 +64,7 @@ def desk(lesson, clock):
 async def test_a_tap_meant_for_the_lobby_does_not_toss_in_the_round(desk):
     async with desk() as ada:
         ada.clock.now += 60
-        ada.room.rounds.start(DEAL)
+        ada.room.rounds.start(Round(DEAL))
         await ada.settle()
         await ada.touch("Coin 1", 0.3)
         await ada.keys("1", 0.2)
@@ -74,7 +76,7 @@ async def test_a_tap_meant_for_the_lobby_does_not_toss_in_the_round(desk):
 async def test_practice_keys_cost_no_toss_for_as_long_as_they_keep_coming(desk):
     async with desk() as ada:
         await ada.keys("p1", 1)
-        ada.room.rounds.start(DEAL)
+        ada.room.rounds.start(Round(DEAL))
         await ada.settle()
         await ada.keys("11111", 0.8)
         assert ada.tosses == 0
@@ -86,13 +88,16 @@ async def test_practice_keys_cost_no_toss_for_as_long_as_they_keep_coming(desk):
 async def test_a_coin_key_is_no_answer_and_an_answer_is_no_toss(desk):
     async with desk() as ada:
         await ada.keys("p1", 1)
-        game, question = ada.page.game, ada.room.questions.ask(Wording.of_step(lessons()[0], 0))
+        game, question = (
+            ada.page.game,
+            ada.room.questions.start(Question(Wording.of_step(lessons()[0], 0))),
+        )
         await ada.settle()
         await ada.keys("22", 0.4)
         assert question.votes == {}
         await ada.keys("1", 2)
         assert [vote.choice for vote in question.votes.values()] == [0]
-        ada.room.questions.end()
+        ada.room.questions.latest.end()
         await ada.settle()
         await ada.keys("2", 0.4)
         assert game.choices == [0]
@@ -100,10 +105,10 @@ async def test_a_coin_key_is_no_answer_and_an_answer_is_no_toss(desk):
 
 async def test_a_q_in_a_formula_does_not_quit_when_a_question_lands(desk):
     async with desk() as ada:
-        ada.room.designs.start("3", 20)
+        ada.room.designs.start(Design("3", 20))
         await ada.settle()
         await ada.keys("+s", 1)
-        question = ada.room.questions.ask(Wording.of_step(lessons()[0], 0))
+        question = ada.room.questions.start(Question(Wording.of_step(lessons()[0], 0)))
         await ada.settle()
         await ada.keys("qrt(2", 1.5)  # with the eyes on the keyboard
         assert ada.app.running
@@ -136,7 +141,7 @@ async def test_keys_run_ahead_into_a_page_that_was_asked_for(desk):
 async def test_a_key_does_not_count_on_a_page_that_has_yet_to_be_painted(desk):
     async with desk() as ada:
         ada.app.hold_frame(commit := Future())
-        ada.room.rounds.start(DEAL)
+        ada.room.rounds.start(Round(DEAL))
         await ada.see("Round 1")
         ada.clock.now += 30
         ada.app.press("1")
@@ -177,7 +182,7 @@ async def test_over_ssh_the_repeats_that_a_stall_piled_up_are_one_toss(served, c
 
 
 async def test_over_ssh_a_held_enter_after_the_name_tosses_nothing(served, clock):
-    served.room.rounds.start(DEAL)
+    served.room.rounds.start(Round(DEAL))
     ada = await served.join("join", see="What is your name?")
     await ada.press("Ada\r", "Toss 1 of 20")
     await ada.press("\r\r\r?", "Help")

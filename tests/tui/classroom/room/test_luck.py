@@ -9,7 +9,9 @@ from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import Deal
 from bandit_engine.running.traces import trace
 from bandit_tui.classroom.activities.rounds import rivals
+from bandit_tui.classroom.activities.rounds.results import results_of
 from bandit_tui.classroom.activities.rounds.rivals import rivals_on
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.activities.rounds.student.game import ShuffledGame
 from bandit_tui.classroom.activities.rounds.teacher.start import read_round
 from compiling import compile_now
@@ -22,9 +24,9 @@ def class_of(lesson, count, coins=()):
     room, entries = lesson.room, []
     for number in range(count):
         student = lesson.join(f"s{number}")
-        entries.append(entry := room.rounds.entry(room.rounds.latest, student))
+        entries.append(entry := room.rounds.latest.entry(student))
         for coin in coins:
-            room.rounds.toss(room.rounds.latest, student, entry.order.index(coin))
+            room.rounds.latest.toss(student, entry.order.index(coin))
     return entries
 
 
@@ -33,7 +35,7 @@ def test_everyone_has_the_same_coins_and_their_own_luck_unless_it_is_shared(
     lesson, same_luck, tapes
 ):
     deal = Deal(Instance.uniform(3), 90, seed=7)
-    lesson.room.rounds.start(deal, same_luck=same_luck)
+    lesson.room.rounds.start(Round(deal, same_luck=same_luck))
     entries = class_of(lesson, 25, [0, 1, 2] * 30)
     assert {entry.deal.coins.means for entry in entries} == {deal.coins.means}
     assert len({tuple(entry.game.outcomes) for entry in entries}) == tapes
@@ -47,7 +49,7 @@ def test_no_name_value_or_position_marks_a_scenarios_best_arm_and_all_have_the_s
     lesson, name
 ):
     known = named_instance(name)
-    lesson.room.rounds.start(deal := read_round("3", "", "", name, "", ""), name)
+    lesson.room.rounds.start(Round(deal := read_round("3", "", "", name, "", ""), name))
     (best,), marks, worths = deal.coins.best_at(1), set(), set()
     for entry in class_of(lesson, 80):
         seen, coins = ShuffledGame(entry), entry.deal.coins
@@ -61,11 +63,11 @@ def test_no_name_value_or_position_marks_a_scenarios_best_arm_and_all_have_the_s
 
 
 async def test_the_algorithms_play_the_game_of_every_student_who_finished(lesson):
-    lesson.room.rounds.start(Deal(COINS, 20, seed=7))
+    lesson.room.rounds.start(Round(Deal(COINS, 20, seed=7)))
     entries = class_of(lesson, 12, [0] * 20)
     lesson.play("Left early", "12")
-    lesson.room.rounds.reveal()
-    results = await lesson.room.rounds.results(lesson.room.rounds.latest)
+    lesson.room.rounds.latest.reveal()
+    results = await results_of(lesson.room.rounds.latest)
     scores = {rival.title: rival.score for rival in rivals_on(results.deals)}
     for name, title in [("thompson", "Thompson"), ("random", "Random")]:
         assert scores[title] == fmean(trace(each.deal, name).outcomes.sum() for each in entries)

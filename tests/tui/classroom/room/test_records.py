@@ -10,6 +10,7 @@ import pytest
 from bandit_engine.core.errors import BanditError
 from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import Deal
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.admission import NameTaken, WrongCode
 from bandit_tui.classroom.room import export
 from bandit_tui.classroom.room.store import FILE, class_folder
@@ -37,7 +38,7 @@ def test_the_first_releases_class_carries_on(released, lesson):
         ("open", True),
     ]
     grace = lesson.join("grace hopper", "6RCWT4")
-    room.rounds.toss(room.rounds.latest, grace, 2)
+    room.rounds.latest.toss(grace, 2)
     roster.restore(roster.named("Kurt"))
     assert room.rounds.all[0].finished(lesson.join("Kurt", "D3JYHK"))
     room = lesson.reopen()
@@ -66,7 +67,7 @@ def test_a_student_whom_the_first_release_reset_gets_back_in_through_the_teacher
      "choices = CAST(x'ff' AS TEXT)", f"choices = '{'1' * 31}'"],
 )  # fmt: skip
 def test_a_damaged_game_costs_that_game_only(lesson, capsys, damage):
-    lesson.room.rounds.start(DEAL)
+    lesson.room.rounds.start(Round(DEAL))
     lesson.play("Ada", "12"), lesson.play("Grace", "123")
     lesson.close()
     run(f"UPDATE entries SET {damage} WHERE student = 1")
@@ -78,21 +79,21 @@ def test_a_damaged_game_costs_that_game_only(lesson, capsys, damage):
 
 def test_a_damaged_round_or_student_is_left_out_and_never_written_over(lesson):
     for name in ("Ada", "Grace"):
-        lesson.room.rounds.start(DEAL)
+        lesson.room.rounds.start(Round(DEAL))
         lesson.play(name, "12")
-        lesson.room.rounds.reveal()
+        lesson.room.rounds.latest.reveal()
     lesson.close()
     run("UPDATE rounds SET instance = '{' WHERE number = 2")
     run("UPDATE students SET name = x'00' WHERE id = 2")
     room = lesson.reopen()
     assert [each.partition(" is")[0] for each in room.store.damage] == ["Student 2", "Round 2"]
-    room.rounds.start(DEAL)
+    room.rounds.start(Round(DEAL))
     assert ([each.number for each in room.rounds.all], lesson.join("Emmy").id) == ([1, 3], 3)
 
 
 async def test_neither_a_toss_nor_a_reveal_is_shown_before_the_disk_has_it(served):
     ada = await served.join("Ada")
-    served.room.rounds.start(DEAL)
+    served.room.rounds.start(Round(DEAL))
     await ada.see("Toss 1 of 30")
     app = served.app_of("Ada")
     with closing(sqlite3.connect(class_folder("default") / FILE)) as slow_disk:
@@ -105,7 +106,7 @@ async def test_neither_a_toss_nor_a_reveal_is_shown_before_the_disk_has_it(serve
     assert run("SELECT choices FROM entries") == [("1",)]
     with closing(sqlite3.connect(class_folder("default") / FILE)) as slow_disk:
         slow_disk.execute("BEGIN IMMEDIATE")
-        served.room.rounds.reveal()
+        served.room.rounds.latest.reveal()
         await served.until(lambda: app.held_frames.waiting)
         await served.connect("Grace")
         assert "70%" not in ada.text
@@ -119,7 +120,7 @@ def test_a_failed_export_leaves_the_last_good_one(lesson, tmp_path, monkeypatch)
             raise OSError(28, "No space left on device")
 
     (folder := tmp_path / "out").mkdir()
-    lesson.room.rounds.start(DEAL)
+    lesson.room.rounds.start(Round(DEAL))
     lesson.play("Ada", "12")
     export.write_tables(lesson.room.tables, lesson.room.roster, folder)
     good = {path: path.read_bytes() for path in folder.iterdir()}

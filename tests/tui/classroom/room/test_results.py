@@ -12,7 +12,9 @@ import pytest
 from bandit_engine.environments.instance import Instance
 from bandit_engine.environments.schedule import Change
 from bandit_engine.running.deal import Deal
+from bandit_tui.classroom.activities.rounds.results import results_of
 from bandit_tui.classroom.activities.rounds.rivals import rivals_on
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.address import reachable_host
 from bandit_tui.classroom.hosting import ServeOptions, open_class
 from bandit_tui.classroom.room.export import write_tables
@@ -26,7 +28,7 @@ DEAL = Deal(Instance([0, 1, 0]), 2, seed=1)
 
 @pytest.fixture
 def room(lesson):
-    lesson.room.rounds.start(DEAL)
+    lesson.room.rounds.start(Round(DEAL))
     lesson.play("=1+1", "22")  # H H, perfect
     lesson.play("[red]x", "12", order=(1, 0, 2))  # H T, left after a head
     lesson.play("李明", "13")  # T T, perfect but unlucky
@@ -42,8 +44,8 @@ def printed(capsys, *words):
 
 
 async def test_the_leaderboard_by_skill_is_not_the_one_by_heads(room):
-    room.rounds.reveal()
-    results = await room.rounds.results(room.rounds.latest)
+    room.rounds.latest.reveal()
+    results = await results_of(room.rounds.latest)
     places = {
         each.student.name: (each.score, results.place(each, False), results.place(each, True))
         for each in results.standings
@@ -61,17 +63,17 @@ async def test_the_leaderboard_by_skill_is_not_the_one_by_heads(room):
 
 async def test_in_a_game_that_cannot_be_solved_skill_is_pseudo_regret(lesson):
     swapped = Instance([0.9, 0.2, 0.1], changes=[Change(3, [0.2, 0.9, 0.1])])
-    lesson.room.rounds.start(Deal(swapped, 4, seed=1))
+    lesson.room.rounds.start(Round(Deal(swapped, 4, seed=1)))
     lesson.play("Ada", "1112")
-    lesson.room.rounds.reveal()
-    results = await lesson.room.rounds.results(lesson.room.rounds.latest)
+    lesson.room.rounds.latest.reveal()
+    results = await results_of(lesson.room.rounds.latest)
     assert results.standings[0].cost == pytest.approx(0.9 - 0.2)
     assert results.best_share.tolist() == [1, 1, 0, 1]
     assert "Optimal" not in [rival.title for rival in rivals_on(results.deals)]
 
 
 def test_the_export_has_every_toss_and_a_summary_with_names_as_plain_text(room, capsys):
-    room.rounds.reveal()
+    room.rounds.latest.reveal()
     room.store.database.flush()
     assert printed(capsys).splitlines() == [
         "round,student,tosses,finished,reward,loss,regret,pseudo_regret,best_share",

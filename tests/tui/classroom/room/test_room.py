@@ -6,6 +6,8 @@ from bandit_engine.core.errors import BanditError
 from bandit_engine.environments.files.instance_files import SCENARIOS, named_instance
 from bandit_engine.environments.instance import Instance
 from bandit_engine.running.deal import Deal
+from bandit_tui.classroom.activities.rounds.results import results_of
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.activities.rounds.teacher.start import read_round
 
 DEAL = Deal(Instance([0.3, 0.5, 0.7]), 30, seed=7)
@@ -13,24 +15,24 @@ DEAL = Deal(Instance([0.3, 0.5, 0.7]), 30, seed=7)
 
 def test_there_is_no_toss_after_the_last_or_after_the_close(lesson):
     room = lesson.room
-    room.rounds.start(Deal(DEAL.instance, 2, seed=7))
+    room.rounds.start(Round(Deal(DEAL.instance, 2, seed=7)))
     ada, grace = lesson.play("Ada", "12"), lesson.play("Grace", "1")
     with pytest.raises(BanditError, match="is over"):
-        room.rounds.toss(room.rounds.latest, ada, 0)
+        room.rounds.latest.toss(ada, 0)
     with pytest.raises(BanditError, match="no coin 4"):
-        room.rounds.toss(room.rounds.latest, grace, 3)
-    room.rounds.close()
+        room.rounds.latest.toss(grace, 3)
+    room.rounds.latest.close()
     with pytest.raises(BanditError, match="is over"):
-        room.rounds.toss(room.rounds.latest, grace, 0)
+        room.rounds.latest.toss(grace, 0)
     with pytest.raises(BanditError, match="Reveal round 1"):
-        room.rounds.start(DEAL)
+        room.rounds.start(Round(DEAL))
 
 
 async def test_results_are_refused_until_the_reveal(lesson):
-    lesson.room.rounds.start(DEAL)
-    lesson.room.rounds.close()
+    lesson.room.rounds.start(Round(DEAL))
+    lesson.room.rounds.latest.close()
     with pytest.raises(BanditError, match="stays secret"):
-        await lesson.room.rounds.results(lesson.room.rounds.latest)
+        await results_of(lesson.room.rounds.latest)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -38,7 +40,7 @@ def test_a_scenario_keeps_its_story_but_not_the_figures_that_anyone_can_look_up(
     known = named_instance(name)
     deals = [read_round("3", "", "", name, "", "") for _ in range(10)]
     assert len({deal.coins.means for deal in deals}) > 1
-    lesson.room.rounds.start(deals[0], name)
+    lesson.room.rounds.start(Round(deals[0], name))
     kept = lesson.reopen().rounds.latest.deal
     assert kept == deals[0]
     assert (kept.horizon, kept.coins.words, kept.coins.names) == (

@@ -15,6 +15,7 @@ import zxingcpp
 from bandit_engine.core import BanditError
 from bandit_engine.environments import Instance
 from bandit_engine.running import Deal
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.address import WebAddress
 from bandit_tui.classroom.hosting import ServeOptions, WebOptions, open_class
 from bandit_tui.classroom.web.painter import BrowserPainter
@@ -249,7 +250,7 @@ async def test_a_dropped_socket_loses_neither_a_typed_code_nor_a_name_just_taken
 async def test_a_tap_counts_only_on_the_screen_that_the_browser_was_showing(site, guarded):
     ada = await site.join("Ada")
     lobby = ada.latest["screen"]
-    site.room.rounds.start(Deal(Instance([0.13, 0.57, 0.91]), 9, 7))
+    site.room.rounds.start(Round(Deal(Instance([0.13, 0.57, 0.91]), 9, 7)))
     await ada.see("Toss 1 of 9")
     game = ada.latest["screen"]
     for seen in ([lobby, 9000, False], [game, 200, False], [game, 9000, True]):
@@ -296,7 +297,7 @@ async def test_both_doors_share_the_classs_places(unopened):
 
 async def test_a_message_presses_only_what_is_on_the_screen(site):
     ada = await site.join("Ada")
-    site.room.rounds.start(Deal(Instance([0.13, 0.57, 0.91]), 3, 7))
+    site.room.rounds.start(Round(Deal(Instance([0.13, 0.57, 0.91]), 3, 7)))
     await ada.see("Toss 1 of 3")
     for action in ("toss(5)", "toss(0) ", "hint", "new_game", "app.visit('lab')", "app.quit()"):
         await ada.send("tap", action)

@@ -9,7 +9,9 @@ import pytest
 from playwright.async_api import async_playwright
 
 from bandit_engine import Deal, Instance
-from bandit_tui.classroom.activities.questions.question import Wording
+from bandit_tui.classroom.activities.designs.design import Design
+from bandit_tui.classroom.activities.questions.question import Question, Wording
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.hosting import WebOptions
 from bandit_tui.features.lessons.catalogue import lessons
 from bandit_tui.features.lessons.ending import EndingPage
@@ -117,21 +119,21 @@ async def test_every_key_that_a_page_tells_of_works_in_a_browser(unstarted):
 
         app.go(EndingPage(lessons()[0], "The next", lambda: None))
         await laptop.tour()
-        room.rounds.start(Deal(Instance([0.2, 0.5, 0.7]), 2, seed=1))
+        room.rounds.start(Round(Deal(Instance([0.2, 0.5, 0.7]), 2, seed=1)))
         await laptop.tour("1", "2")
-        room.rounds.reveal()
+        room.rounds.latest.reveal()
         await laptop.tour("r", "escape", "l", "escape", "a", "escape", "enter", "a", "f")
         app.action_visit("history")
         await laptop.tour()
-        room.questions.ask(Wording.of_step(lessons()[0], 0))
+        room.questions.start(Question(Wording.of_step(lessons()[0], 0)))
         await laptop.tour()
-        room.questions.end()
-        room.designs.start("3", 20)
+        room.questions.latest.end()
+        room.designs.start(Design("3", 20))
         await laptop.tour()
         await page.get_by_role("textbox").fill("mean")
         await page.keyboard.press("Tab")
         await served.until(lambda: app.page.handed_in == "mean")
-        room.designs.reveal(room.designs.latest)
+        room.designs.latest.reveal()
         await laptop.tour()
     assert not laptop.dead, "\n".join(map(str, laptop.dead))
     print(sorted({name for _, name in laptop.tried}))

@@ -15,7 +15,9 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from bandit_engine import Deal, Instance
-from bandit_tui.classroom.activities.questions.question import Wording
+from bandit_tui.classroom.activities.designs.design import Design
+from bandit_tui.classroom.activities.questions.question import Question, Wording
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.hosting import WebOptions
 from bandit_tui.classroom.session import STOPPED
 from bandit_tui.classroom.student.app import OPEN_TO_STUDENTS
@@ -214,27 +216,27 @@ async def test_every_page_of_a_class_fits_every_phone(phone, newcomer):
     await phone.do("z")
     await phone.look("sign-out")
     await phone.do("escape")
-    room.rounds.start(Deal(Instance([0.2, 0.5, 0.7]), 6, seed=1))
+    room.rounds.start(Round(Deal(Instance([0.2, 0.5, 0.7]), 6, seed=1)))
     await phone.settle()
     await phone.look("round")
     await phone.do(*"123333")
     await phone.look("round-done")
-    room.rounds.reveal()
+    room.rounds.latest.reveal()
     await phone.settle()
     await phone.look("round-reveal")
     await phone.do("enter")
     await phone.look("tour")
-    room.questions.ask(Wording.of_step(lessons()[1], 0))
+    room.questions.start(Question(Wording.of_step(lessons()[1], 0)))
     await phone.settle()
     await phone.look("question")
-    room.questions.end()
-    room.designs.start("3", 20)
+    room.questions.latest.end()
+    room.designs.start(Design("3", 20))
     await phone.settle()
     await phone.look("design")
     await phone.page.get_by_role("textbox").fill("mean")
     await phone.page.get_by_role("button", name="hand in").last.tap()
     await phone.served.until(lambda: room.designs.latest.hand_ins)
-    room.designs.reveal(room.designs.latest)
+    room.designs.latest.reveal()
     await phone.page.get_by_role("button", name="You").wait_for(timeout=60_000)
     await phone.settle()
     await phone.look("design-ranking")

@@ -1,47 +1,51 @@
-"""The activities that a class can hold."""
+"""The activities that a class can hold: their pages, their keys, and what they export."""
 
-from typing import Any, NamedTuple
+from functools import partial
 
-from bandit_tui.classroom.activities.activity import Activity
-from bandit_tui.classroom.activities.designs.rules import Designs
-from bandit_tui.classroom.activities.questions.rules import Questions
-from bandit_tui.classroom.activities.rounds.rules import Rounds
+from bandit_tui.classroom.activities.designs.design import Design
+from bandit_tui.classroom.activities.designs.export import design_rows
+from bandit_tui.classroom.activities.questions.export import answer_rows
+from bandit_tui.classroom.activities.questions.question import Question
+from bandit_tui.classroom.activities.rounds.export import summary_rows, toss_rows
+from bandit_tui.classroom.activities.rounds.round import Round
+from bandit_tui.classroom.room.activity import Activity, Series
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.store import ClassStore
 from bandit_tui.ui.routes import Route
 
 
-class Ways(NamedTuple):
-    """The keys that open an activity, and the functions that make its pages."""
-
-    student: Route  # is given the activity, the student and their history
-    teacher: Route  # is given the activity
-
-
 def _to(target: str, key: str, title: str, about: str) -> Route:
-    return Route(f"bandit_tui.classroom.activities.{target}", key, title, about)
+    return Route(f"bandit_tui.classroom.activities.{target}", key, title, about, "Class")
 
 
-WAYS: dict[type[Activity[Any]], Ways] = {
-    Rounds: Ways(
-        _to("rounds.student.playing:round_page", "r", "Class round", "The same coins for everyone"),
-        _to("rounds.teacher.progress:round_page", "n", "new round", "Start a round"),
+# Each is given the latest activity of its kind, the student and their history.
+STUDENT_ROUTES: dict[type[Activity], Route] = {
+    Round: _to(
+        "rounds.student.playing:page_for", "r", "Class round", "The same coins for everyone"
     ),
-    Designs: Ways(
-        _to("designs.student:design_page", "f", "Design round", "Your formula against the others"),
-        _to("designs.teacher:design_page", "f", "formulas", "Everyone writes a formula, to race"),
+    Design: _to("designs.student:page_for", "f", "Design round", "Your formula against the others"),
+    Question: _to(
+        "questions.student:VotePage", "i", "Question", "The one that your teacher has asked"
     ),
-    Questions: Ways(
-        _to("questions.student:vote_page", "i", "Question", "The one that your teacher has asked"),
-        _to("questions.teacher.choosing:question_page", "a", "ask", "Put a question to the hall"),
-    ),
+}
+# Each is given the `Series`.
+TEACHER_ROUTES: dict[type[Activity], Route] = {
+    Round: _to("rounds.teacher.progress:page_for", "n", "new round", "Start a round"),
+    Design: _to("designs.teacher:page_for", "f", "formulas", "Everyone writes a formula, to race"),
+    Question: _to("questions.teacher.choosing:page_for", "a", "ask", "Put a question to the hall"),
 }
 
 
 class Classroom(Room):
-    """A room with its activities. One that lies over the others comes after them."""
+    """A room with a series of each activity. One that lies over the others comes after them."""
 
     def __init__(self, store: ClassStore, join_code: str | None = None) -> None:
         super().__init__(store, join_code)
-        self.rounds, self.designs, self.questions = Rounds(self), Designs(self), Questions(self)
-        self.activities: list[Activity[Any]] = [self.rounds, self.designs, self.questions]
+        self.rounds, self.designs = Series(self, Round), Series(self, Design)
+        self.questions = Series(self, Question)
+        self.tables |= {
+            "summary": partial(summary_rows, self.rounds.all),
+            "tosses": partial(toss_rows, self.rounds.all),
+            "designs": partial(design_rows, self.designs.all),
+            "answers": partial(answer_rows, self.questions.all),
+        }

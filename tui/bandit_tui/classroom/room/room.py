@@ -3,8 +3,10 @@
 import logging
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
-from bandit_tui.classroom.room.export import CODES, ExportRow, ExportTable, code_rows, lesson_rows
+from bandit_tui.classroom.room.activity import Activity, Series
+from bandit_tui.classroom.room.export import CODES, ExportTables, code_rows, lesson_rows, read_table
 from bandit_tui.classroom.room.homework import Homework
 from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.classroom.room.store import ClassStore
@@ -17,17 +19,12 @@ class Room:
         """Carry on with the class in `store`, and with its join code unless given another."""
         self.store, students = store, store.load_students()
         self.roster, self.homework = Roster(store, students, join_code), Homework(store, students)
-        self.tables = {
-            "lessons": ExportTable(
-                "student lesson steps_done step first_prediction correct predicted_at done done_at",
-                partial(lesson_rows, self.roster, self.homework),
-            ),
-            CODES: ExportTable(
-                "student code", partial(code_rows, self.roster), marks_leavers=False
-            ),
+        self.tables: ExportTables = {
+            "lessons": partial(lesson_rows, self.roster, self.homework),
+            CODES: partial(code_rows, self.roster),
         }
-        self.watchers: set[Callable[[], object]] = set()  # students' apps
-        self.before_takeover: list[Callable[[], object]] = []  # how each activity gives way
+        self.watchers: set[Callable[[], object]] = set()  # students' apps, to tell of activities
+        self.series: list[Series[Any]] = []  # one for each kind of activity
         self.trouble: str | None = None  # why something isn't being saved
         self._changes = 0
 
@@ -40,16 +37,21 @@ class Room:
         """Have the consoles redraw."""
         self._changes += 1
 
-    def announce(self) -> None:
-        """Tell the consoles and every student's app that an activity has moved on."""
-        self.note_change()
-        for watcher in self.watchers:
-            watcher()
+    @property
+    def latest(self) -> list[Activity]:
+        """The latest activity of each kind that has been held."""
+        return [series.all[-1] for series in self.series if series.all]
 
-    def make_way(self) -> None:
-        """Free the students' screens for another activity, or raise BanditError if one can't."""
-        for give_way in self.before_takeover:
-            give_way()
+    @property
+    def current(self) -> list[Activity]:
+        """The activities that are on the students' menu."""
+        return [activity for activity in self.latest if activity.state != "ended"]
+
+    def make_way(self, newcomer: Activity) -> None:
+        """Free the students' screens for an activity, or raise BanditError if another must stay."""
+        for activity in self.current:
+            if activity is not newcomer:
+                activity.give_way(newcomer)
 
     def report(self, trouble: str | None) -> None:
         """Tell the teacher when saving begins to fail, and when it works again."""
@@ -58,6 +60,6 @@ class Room:
             self.trouble = trouble
             self.note_change()
 
-    def export(self, table: str) -> tuple[list[str], Iterator[ExportRow]]:
+    def export(self, table: str) -> tuple[list[str], Iterator[list[Any]]]:
         """Return the header and the rows of one of the `tables`."""
-        return self.tables[table].read(self.roster)
+        return read_table(self.tables, table, self.roster)

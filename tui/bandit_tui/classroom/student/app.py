@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from bandit_tui.app.routes import only
-from bandit_tui.classroom.activities.activity import Activity, StagePage
-from bandit_tui.classroom.activities.table import WAYS, Classroom
+from bandit_tui.classroom.activities.stage_page import StagePage
+from bandit_tui.classroom.activities.table import STUDENT_ROUTES, Classroom
 from bandit_tui.classroom.remote import RemoteApp
+from bandit_tui.classroom.room.activity import Activity
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.classroom.saving import ClassApp
 from bandit_tui.classroom.student.lobby import LobbyPage
@@ -44,25 +44,22 @@ class StudentApp(ClassApp, RemoteApp):
         super().__init__(history, options, lambda _: self._first_page())
         self.room, self.student = room, student
         self._offer_routes()
-        self._stages = {each: None if each.LIES_OVER else each.stage for each in room.activities}
+        self._stages = {each.NOUN: each.stage for each in room.latest if not each.LIES_OVER}
 
     def _offer_routes(self) -> None:
         """Put the activities that are on at the end of the menu."""
         self.routes = OPEN_TO_STUDENTS | {
             each.NOUN: replace(
-                WAYS[type(each)].student,
-                target=partial(StudentApp._page_of, activity=each),
-                group="Class",
+                STUDENT_ROUTES[type(each)], target=partial(StudentApp._page_of, activity=each)
             )
-            for each in self.room.activities
-            if each.current
+            for each in self.room.current
         }
         for lobby in self.pages:
             if isinstance(lobby, LobbyPage):
                 lobby.action_move(0)  # the menu may have grown shorter under its cursor
 
-    def _page_of(self, activity: Activity[Any]) -> Page:
-        page: Page = WAYS[type(activity)].student.load()(activity, self.student, self.history)
+    def _page_of(self, activity: Activity) -> Page:
+        page: Page = STUDENT_ROUTES[type(activity)].load()(activity, self.student, self.history)
         return page
 
     def home(self) -> Page:
@@ -70,9 +67,9 @@ class StudentApp(ClassApp, RemoteApp):
 
     def _first_page(self) -> Page:
         self.room.watchers.add(self._follow_soon)
-        for activity in self.room.activities:
-            activity.file(self.student, self.history)
-        waiting = [each for each in self.room.activities if each.awaits(self.student)]
+        for activity in self.room.current:
+            activity.add_to(self.history, self.student)
+        waiting = [each for each in self.room.current if each.awaits(self.student)]
         if any(each.LIES_OVER for each in waiting):
             self._follow_soon()
         first = next((each for each in waiting if not each.LIES_OVER), None)
@@ -100,14 +97,14 @@ class StudentApp(ClassApp, RemoteApp):
             return
         with self.changing():
             self._offer_routes()
-            for activity in self.room.activities:
-                if activity.stage != self._stages[activity]:
-                    self._stages[activity] = activity.stage
+            for activity in self.room.latest:
+                if activity.stage != self._stages.get(activity.NOUN):
+                    self._stages[activity.NOUN] = activity.stage
                     self._enter_stage(activity)
 
-    def _enter_stage(self, activity: Activity[Any]) -> None:
+    def _enter_stage(self, activity: Activity) -> None:
         """Take over the screen, if the activity calls the student or they are in it already."""
-        activity.file(self.student, self.history)
+        activity.add_to(self.history, self.student)
         if activity.LIES_OVER:
             while self._is_in(activity):
                 self.back()
@@ -116,6 +113,6 @@ class StudentApp(ClassApp, RemoteApp):
         elif activity.calls(self.student) or self._is_in(activity):
             self.go(self._page_of(activity))
 
-    def _is_in(self, activity: Activity[Any]) -> bool:
+    def _is_in(self, activity: Activity) -> bool:
         pages = (page for page in self.pages if isinstance(page, StagePage))
         return any(isinstance(activity, page.ACTIVITY) for page in pages)

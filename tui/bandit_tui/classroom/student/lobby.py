@@ -32,7 +32,7 @@ class LobbyPage(MenuPage):
     def on_open(self) -> None:
         """Put the cursor on an activity that needs the student, or else on the suggestion."""
         self.suggestion = suggest(self.app.history, self.app.places)
-        waiting = (each.NOUN for each in self.room.activities if each.needs(self.student))
+        waiting = (each.NOUN for each in self.room.current if each.needs(self.student))
         self.cursor = list(self.app.places).index(next(waiting, self.suggestion.place))
 
     @property
@@ -57,8 +57,8 @@ class LobbyPage(MenuPage):
     def _status(self) -> str:
         """Say what holds the hall, or needs this student, or moved last; and then what to do."""
         activity = max(
-            (each for each in self.room.activities if each.current),
-            key=lambda each: (each.holds_hall, each.needs(self.student), each.published),
+            self.room.current,
+            key=lambda each: (each.holds_hall, each.needs(self.student), each.announced),
             default=None,
         )
         news = activity.status(self.student) if activity else WAITING

@@ -1,11 +1,12 @@
 """The console's home: how to join, who is here, and a key for each activity."""
 
-from collections.abc import Hashable
+from typing import Any
 
 from bandit_tui.classroom.activities.rounds.teacher.results import ResultsPage
-from bandit_tui.classroom.activities.table import WAYS, Classroom
+from bandit_tui.classroom.activities.table import TEACHER_ROUTES, Classroom
 from bandit_tui.classroom.console.joining import draw_joining
 from bandit_tui.classroom.console.page import HallPage
+from bandit_tui.classroom.room.activity import Activity, Series
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import draw_title
@@ -18,8 +19,8 @@ class OverviewPage(HallPage):
     )
     KEYS = keymap(
         *(
-            key(way.key, f"activity({number})", way.title, way.about)
-            for number, (_, way) in enumerate(WAYS.values())
+            key(route.key, f"activity({number})", route.title, route.about)
+            for number, route in enumerate(TEACHER_ROUTES.values())
         ),
         key("j,escape", "resume", "back to the round", "Show the round's progress"),
         key("enter", "results", "results", "Show the latest round's results"),
@@ -29,21 +30,22 @@ class OverviewPage(HallPage):
 
     def __init__(self, classroom: Classroom) -> None:
         self.classroom = classroom
-        self._met: set[Hashable] = set()
+        self._met: set[Activity] = set()  # those that this console has opened
 
     def catch_up(self) -> None:
         """Open whatever holds the hall, even if another console or an earlier server began it."""
-        for number, activity in enumerate(self.classroom.activities):
-            if activity.holds_hall and activity.current not in self._met:
-                self._met.add(activity.current)
-                self.action_activity(number)
+        for activity in self.room.current:
+            if activity.holds_hall and activity not in self._met:
+                self._met.add(activity)
+                self._open(activity.series)
 
     def allows(self, action: str) -> bool:
-        rounds = self.classroom.rounds
+        round = self.classroom.rounds.latest
+        playing = round and not round.revealed
         needs = {
-            "activity": not rounds.live,
-            "resume": rounds.live,
-            "results": rounds.latest and not rounds.live,
+            "activity": not playing,
+            "resume": playing,
+            "results": round and round.revealed,
             "back": False,
         }
         return bool(needs.get(action, super().allows(action)))
@@ -57,8 +59,10 @@ class OverviewPage(HallPage):
         draw_joining(canvas, self.app.address, self.roster, self.app.ascii)
 
     def action_activity(self, number: int) -> None:
-        activity = self.classroom.activities[number]
-        self.app.push(WAYS[type(activity)].teacher.load()(activity))
+        self._open(self.room.series[number])
+
+    def _open(self, series: Series[Any]) -> None:
+        self.app.push(TEACHER_ROUTES[series.kind].load()(series))
 
     def action_show(self, route: str) -> None:
         self.app.open(route)
@@ -67,4 +71,4 @@ class OverviewPage(HallPage):
         self._met.clear()
 
     def action_results(self) -> None:
-        self.app.push(ResultsPage(self.classroom.rounds, self.classroom.rounds.all[-1]))
+        self.app.push(ResultsPage(self.classroom.rounds.all[-1]))

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from bandit_tui.classroom.activities.rounds.rules import Rounds
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.console.page import ConfirmPage, ConsolePage, fit_name
+from bandit_tui.classroom.room.activity import Series
 from bandit_tui.classroom.room.codes import folded
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.ui.canvas import Canvas, Span
@@ -30,7 +31,7 @@ class RosterPage(ConsolePage, ListPage):
         key("u", "restore", "undo removal", "Take them back, games and all"),
     )
 
-    def __init__(self, rounds: Rounds) -> None:
+    def __init__(self, rounds: Series[Round]) -> None:
         self.rounds = rounds
         self.students: list[Student] = []
 
@@ -67,7 +68,7 @@ class RosterPage(ConsolePage, ListPage):
         canvas.write(0, 0, (fit_name(self.roster.full_name(student), width - 2), ink))
         canvas.write(width, 0, self._status(student))
         if round:
-            tosses = round.deal.instance.words.pulls
+            tosses = round.words.pulls
             progress = f"{round.tosses_of(student):>2} of {round.deal.horizon} {tosses}"
             canvas.right(0, (f"round {round.number}: ", "muted"), progress)
 

@@ -1,16 +1,23 @@
 """A design round: one problem, a formula from each student, and how they rank."""
 
+import json
 from bisect import bisect_left
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from math import inf
+from typing import Any, Self
 
 from bandit_engine.algorithms import Player, able, formula_player, player
 from bandit_engine.core import BanditError, check_whole
 from bandit_engine.environments import Instance, named_instance
 from bandit_engine.running import Deal
+from bandit_tui.classroom.activities.designs import racing
 from bandit_tui.classroom.activities.designs.racing import RaceResult
-from bandit_tui.classroom.room.student import Student
+from bandit_tui.classroom.room.activity import Activity
+from bandit_tui.classroom.room.codes import secret_seed
+from bandit_tui.classroom.room.store import now
+from bandit_tui.classroom.room.student import Student, in_order_of_joining
 from bandit_tui.features.common.reading import read_means, read_whole
 from bandit_tui.features.common.saved_game import MAX_TOSSES
 from bandit_tui.ui.wording import counted
@@ -19,6 +26,7 @@ MOST_ARMS = 20
 MOST_GAMES = 10_000
 RACE_CELLS = 2_000_000  # games × tosses × arms, for one formula
 PRACTICE_SHARE = 5  # a try has a fifth as many games as the race
+TRIES_REMEMBERED = 20_000
 
 
 def read_problem(text: str, horizon: int) -> Instance:
@@ -49,7 +57,7 @@ class HandIn:
 
 
 @dataclass(frozen=True)
-class Place:
+class Placing:
     """A line of the ranking. A baseline has no student, and neither it nor a fault has a rank."""
 
     who: Player
@@ -58,25 +66,23 @@ class Place:
     rank: int | None = None
 
 
-@dataclass(eq=False)
-class Design:
-    number: int
-    problem: str  # as the teacher typed it
-    practice: Deal
-    final: Deal  # its luck is secret until the reveal
-    open: bool = True
-    hand_ins: dict[Student, HandIn] = field(default_factory=dict)
-    results: dict[str, RaceResult] = field(
-        default_factory=dict
-    )  # by a player's text, once it is raced
-    tried: dict[str, RaceResult] = field(default_factory=dict)  # the same, on the practice luck
+class Design(Activity):
+    """A design round is open to formulas, and then revealed, when they race."""
 
-    def __post_init__(self) -> None:
-        self._ranked: tuple[list[Student], list[Place]] = [], []  # every screen shows the same
+    NOUN, TABLE = "design round", "designs"
+    WORK_NOUN, WORK_TABLE = "formula", "formulas"
 
-    @property
-    def state(self) -> str:
-        return "open" if self.open else "revealed"
+    def __init__(self, problem: str, horizon: int, *seeds: int) -> None:
+        """Read the problem as the teacher typed it. The two seeds are drawn unless given."""
+        self.problem, instance = problem, read_problem(problem, horizon)
+        seeds = seeds or (secret_seed(), secret_seed())
+        # The race's luck is a secret until the reveal.
+        self.practice, self.final = (Deal(instance, horizon, seed) for seed in seeds)
+        self.hand_ins: dict[Student, HandIn] = {}
+        self.results: dict[str, RaceResult] = {}  # by a player's text, once the race is run
+        self.tried: dict[str, RaceResult] = {}  # the same, on the practice luck
+        self.raced = 0  # how many players have finished the race that is on
+        self._ranked: tuple[list[Student], list[Placing]] = [], []  # every screen shows the same
 
     @property
     def games(self) -> int:
@@ -109,10 +115,9 @@ class Design:
     @property
     def entrants(self) -> list[Student]:
         """The students who handed in a formula, in the order in which they joined the class."""
-        present = (student for student in list(self.hand_ins) if not student.removed)
-        return sorted(present, key=lambda student: student.id)
+        return in_order_of_joining(self.hand_ins)
 
-    def ranking(self) -> list[Place]:
+    def ranking(self) -> list[Placing]:
         """Rank the formulas and the baselines, least loss first. Equal losses share a rank."""
         if not self.results:
             return []
@@ -120,14 +125,14 @@ class Design:
             self._ranked = entrants, self._rank(entrants)
         return self._ranked[1]
 
-    def _rank(self, entrants: list[Student]) -> list[Place]:
+    def _rank(self, entrants: list[Student]) -> list[Placing]:
         players = {student: self.hand_ins[student].player for student in entrants}
         results = {student: self.results[who.text] for student, who in players.items()}
         losses = sorted(result.loss for result in results.values() if result.loss is not None)
-        places = [Place(who, self.results[who.text]) for who in self.baselines]
+        places = [Placing(who, self.results[who.text]) for who in self.baselines]
         for student, result in results.items():
             rank = None if result.loss is None else 1 + bisect_left(losses, result.loss)
-            places.append(Place(players[student], result, student, rank))
+            places.append(Placing(players[student], result, student, rank))
         return sorted(
             places, key=lambda each: inf if each.result.loss is None else each.result.loss
         )
@@ -137,3 +142,88 @@ class Design:
         """Each different player once. A removed student's too, as a removal can be undone."""
         players = [*self.baselines, *(each.player for each in self.hand_ins.values())]
         return list({who.text: who for who in players}.values())
+
+    def hand_in(self, student: Student, formula: str) -> None:
+        """Take a student's formula, in place of any that they handed in before."""
+        if not self.open:
+            raise BanditError("The design round is over.")
+        self.hand_ins[student] = HandIn(str(formula_player(formula).settings["formula"]), now())
+        self.save_work(student, *astuple(self.hand_ins[student]))
+
+    def reveal(self) -> None:
+        if self.open:
+            self.room.make_way(self)
+            self.move_to("revealed")
+
+    async def prepare(self) -> None:
+        """Wait until the baselines have had their practice, after which a try is quick."""
+
+        async def work() -> None:
+            await racing.warm_up(self.practice, self.practice_games)
+            self.tried |= await racing.race(self.baselines, self.practice, self.practice_games)
+
+        await self.shared("practice", work)
+
+    async def practise(self, who: Player) -> RaceResult:
+        """Try a formula on the practice luck. Each is played once for the whole class."""
+        await self.prepare()
+        if who.text not in self.tried:
+            result = await racing.try_out(who, self.practice, self.practice_games)
+            if len(self.tried) >= TRIES_REMEMBERED:
+                self.tried = {each.text: self.tried[each.text] for each in self.baselines}
+            self.tried[who.text] = result
+        return self.tried[who.text]
+
+    async def race(self) -> None:
+        """Wait for a revealed round's results. A race that a restart cut short runs again."""
+
+        def note_progress(finished: int) -> None:
+            self.raced = finished
+            self.room.note_change()
+
+        async def work() -> None:
+            self.raced = 0
+            self.results = await racing.race(self.players, self.final, self.games, note_progress)
+            self.save()
+
+        if self.open:
+            raise BanditError(f"Design round {self.number} is raced when it is revealed.")
+        if not self.results:
+            await self.shared("race", work)
+
+    def give_way(self, newcomer: Activity) -> None:
+        """Stay open through activities of other kinds, but refuse a second design round."""
+        if self.open and isinstance(newcomer, Design):
+            raise BanditError(f"Reveal design round {self.number} before you start another.")
+
+    def needs(self, student: Student) -> bool:
+        return self.open and student not in self.hand_ins
+
+    def status(self, student: Student) -> str:
+        if not self.open:
+            return "The formulas have raced."
+        return "Your formula is in." if student in self.hand_ins else "A design round is open."
+
+    def to_row(self) -> Sequence[object]:
+        results = json.dumps({text: astuple(result) for text, result in self.results.items()})
+        deals = self.final.horizon, self.practice.seed, self.final.seed
+        return self.problem, *deals, self.open, results
+
+    @classmethod
+    def from_row(cls, *row: Any) -> Self:
+        *terms, is_open, stored = row
+        design = cls(*terms)
+        design.state = "open" if is_open else "revealed"
+        results = {text: _stored_result(*result) for text, result in json.loads(stored).items()}
+        design.results = results if all(who.text in results for who in design.baselines) else {}
+        return design
+
+    def restore_work(self, student: Student, *row: Any) -> None:
+        hand_in = HandIn(row[0], str(row[1]))
+        if hand_in.player.text not in self.results:  # then the race must be run again
+            self.results = {}
+        self.hand_ins[student] = hand_in
+
+
+def _stored_result(loss: float | None, se: float | None, level: bool, fault: str) -> RaceResult:
+    return RaceResult(loss and float(loss), se and float(se), bool(level), str(fault))

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from bandit_engine.algorithms import Player
-from bandit_tui.classroom.activities.designs.design import Design, Place
+from bandit_tui.classroom.activities.designs.design import Design, Placing
 from bandit_tui.classroom.activities.designs.racing import RaceResult
-from bandit_tui.classroom.activities.designs.rules import Designs
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.ui.bars import bar
 from bandit_tui.ui.canvas import Canvas, Span, fit
@@ -49,10 +48,10 @@ class RacePage(ListPage):
         )
     )
 
-    def __init__(self, designs: Designs, design: Design, student: Student | None = None) -> None:
-        self.designs, self.design, self.student = designs, design, student
-        self.places: list[Place] = []
-        self.own: Place | None = None
+    def __init__(self, design: Design, student: Student | None = None) -> None:
+        self.design, self.student = design, student
+        self.places: list[Placing] = []
+        self.own: Placing | None = None
         self.worst = 0.0
         self.close = False  # whether any other formula is level with the best
         self.run = 0  # each replay shows another of the race's games
@@ -68,7 +67,7 @@ class RacePage(ListPage):
         self.later(self._wait, lambda _: self._rank())
 
     async def _wait(self) -> None:
-        await self.designs.race(self.design)
+        await self.design.race()
         await self.app.frame_turn()  # a whole class may have been waiting
 
     def _rank(self) -> None:
@@ -79,10 +78,10 @@ class RacePage(ListPage):
             if place.student and place.student is self.student:
                 self.own, self.cursor = place, at
 
-    def name_of(self, place: Place) -> str:
+    def name_of(self, place: Placing) -> str:
         if place.student is None:
             return place.who.algorithm.title
-        return "You" if place is self.own else self.designs.room.roster.shown_name(place.student)
+        return "You" if place is self.own else self.design.room.roster.shown_name(place.student)
 
     def _standing(self) -> str:
         entrants = len(self.design.entrants)
@@ -159,7 +158,7 @@ class RacePage(ListPage):
         if result.loss is not None and self.worst > 0:
             canvas.write(end - length, 0, (bar(result.loss / self.worst, length - 1), ink))
 
-    def _named(self, place: Place) -> Player:
+    def _named(self, place: Placing) -> Player:
         return replace(place.who, alias=self.name_of(place)) if place.student else place.who
 
     def action_open(self) -> None:

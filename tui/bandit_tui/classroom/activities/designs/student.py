@@ -6,7 +6,6 @@ from bandit_engine.algorithms import LONGEST_FORMULA, FormulaError, Player, form
 from bandit_tui.classroom.activities.designs.design import Design
 from bandit_tui.classroom.activities.designs.racing import RaceResult
 from bandit_tui.classroom.activities.designs.ranking import RacePage, baseline_spans, figure
-from bandit_tui.classroom.activities.designs.rules import Designs
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.coin import reworded
@@ -58,9 +57,8 @@ def nudged(formula: str, by: int) -> str:
     return NUMBER.sub(scaled, formula, count=1)
 
 
-def design_page(designs: Designs, student: Student, history: History) -> Page:
-    design = designs.all[-1]
-    return (DesignPage if design.open else RacePage)(designs, design, student)
+def page_for(design: Design, student: Student, history: History) -> Page:
+    return (DesignPage if design.open else RacePage)(design, student)
 
 
 class DesignPage(ListPage):
@@ -75,8 +73,7 @@ class DesignPage(ListPage):
     )
     KEYS = keymap(TRY, HAND_IN, LESS, MORE, OTHER, key("up", "other(-1)"), HELP)
 
-    def __init__(self, designs: Designs, design: Design, student: Student) -> None:
-        self.designs = designs
+    def __init__(self, design: Design, student: Student) -> None:
         self.design, self.student = design, student
         self.fields = [Field("Your formula", limit=LONGEST_FORMULA)]
         self.tries: list[str] = []  # the latest first
@@ -108,7 +105,7 @@ class DesignPage(ListPage):
         self.later(self._prepare, lambda _: None, "baselines")
 
     async def _prepare(self) -> None:
-        await self.designs.prepare(self.design)
+        await self.design.prepare()
         await self.app.frame_turn()  # a whole class may have been waiting
 
     def _take(self, formula: str) -> None:
@@ -232,7 +229,7 @@ class DesignPage(ListPage):
             self._keep(self.formula)
         self.on_edit()
         self.trying = True
-        self.later(lambda: self.designs.practise(self.design, who), lambda _: None)
+        self.later(lambda: self.design.practise(who), lambda _: None)
 
     def _keep(self, formula: str) -> None:
         """Add a try to the list. To make room the worst goes, unless it was handed in."""
@@ -249,7 +246,7 @@ class DesignPage(ListPage):
 
     def action_hand_in(self) -> None:
         if self._player():
-            self.designs.hand_in(self.design, self.student, self.formula)
+            self.design.hand_in(self.student, self.formula)
             self.action_try()
 
     def action_nudge(self, by: int) -> None:

@@ -2,9 +2,9 @@
 
 from bandit_tui.classroom.activities.designs.design import MOST_ARMS, Design
 from bandit_tui.classroom.activities.designs.ranking import RacePage, baseline_spans
-from bandit_tui.classroom.activities.designs.rules import Designs
 from bandit_tui.classroom.console.joining import draw_names, draw_way_in
 from bandit_tui.classroom.console.page import HIDE_NAMES, ConfirmPage, ConsolePage
+from bandit_tui.classroom.room.activity import Series
 from bandit_tui.features.common.reading import read_whole
 from bandit_tui.features.common.saved_game import MAX_TOSSES, TOSSES
 from bandit_tui.ui.bars import bar
@@ -24,15 +24,15 @@ ABOUT = (
 VARIABLES = "mean, pulls, successes, failures, variance, t, horizon, arms"
 
 
-def design_page(designs: Designs) -> Page:
+def page_for(designs: Series[Design]) -> Page:
     design = designs.latest
     if design is None:
         return DesignForm(designs)
-    return (HandingInPage if design.open else ProjectedRacePage)(designs, design)
+    return (HandingInPage if design.open else ProjectedRacePage)(design)
 
 
 class DesignForm(FormPage):
-    def __init__(self, designs: Designs) -> None:
+    def __init__(self, designs: Series[Design]) -> None:
         self.designs = designs
         fields = [
             Field("Problem", "3", "how many coins, their means, or a name", limit=120),
@@ -41,8 +41,8 @@ class DesignForm(FormPage):
         super().__init__("A design round", fields, self._start, ABOUT)
 
     def _start(self, problem: str, tosses: str) -> None:
-        design = self.designs.start(problem, read_whole("Tosses", tosses))
-        self.app.switch(HandingInPage(self.designs, design))
+        design = self.designs.start(Design(problem, read_whole("Tosses", tosses)))
+        self.app.switch(HandingInPage(design))
 
 
 class HandingInPage(ConsolePage):
@@ -55,15 +55,15 @@ class HandingInPage(ConsolePage):
         HIDE_NAMES,
     )
 
-    def __init__(self, designs: Designs, design: Design) -> None:
-        self.designs, self.design = designs, design
+    def __init__(self, design: Design) -> None:
+        self.design = design
 
     def on_open(self) -> None:
-        self.later(lambda: self.designs.prepare(self.design), lambda _: None)
+        self.later(self.design.prepare, lambda _: None)
 
     @property
     def _waited_for(self) -> int:
-        return sum(student not in self.design.hand_ins for student in self.roster.present)
+        return sum(map(self.design.needs, self.roster.present))
 
     def draw(self, canvas: Canvas) -> None:
         design, entrants = self.design, self.design.entrants
@@ -88,8 +88,8 @@ class HandingInPage(ConsolePage):
 
     def action_reveal(self) -> None:
         def reveal() -> None:
-            self.designs.reveal(self.design)
-            self.app.switch(ProjectedRacePage(self.designs, self.design))
+            self.design.reveal()
+            self.app.switch(ProjectedRacePage(self.design))
 
         if left := self._waited_for:
             detail = f"{counted(left, 'student')} here can't hand in a formula after this."
@@ -108,7 +108,7 @@ class ProjectedRacePage(ConsolePage, RacePage):
     )
 
     def allows(self, action: str) -> bool:
-        needs = {"app.menu": False, "other": len(self.designs.all) > 1}
+        needs = {"app.menu": False, "other": len(self.design.series.all) > 1}
         return needs.get(action, RacePage.allows(self, action))
 
     def live_keys(self) -> list[Key]:
@@ -125,7 +125,7 @@ class ProjectedRacePage(ConsolePage, RacePage):
         middle, scale = canvas.height // 2, 1 + (canvas.height >= 40)
         draw_large(canvas, middle - 3 * scale - 1, "THE RACE IS ON", scale, "accent")
         track = canvas.middle(canvas.width - 8)
-        share = self.designs.raced / len(self.design.players)
+        share = self.design.raced / len(self.design.players)
         track.write(0, middle + 1, ("─" * track.width, "faint"))
         track.write(0, middle + 1, (bar(share, track.width).rstrip(), "accent"))
         formulas = counted(len(self.design.entrants), "formula")
@@ -147,7 +147,7 @@ class ProjectedRacePage(ConsolePage, RacePage):
         return 3 * scale + 2 + scale
 
     def action_new(self) -> None:
-        self.app.switch(DesignForm(self.designs))
+        self.app.switch(DesignForm(self.design.series))
 
     def action_other(self, by: int) -> None:
-        self.app.switch(ProjectedRacePage(self.designs, self.designs.beside(self.design, by)))
+        self.app.switch(ProjectedRacePage(self.design.series.beside(self.design, by)))

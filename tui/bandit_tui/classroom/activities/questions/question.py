@@ -1,17 +1,23 @@
 """A question: its words, and what the hall answered."""
 
+import json
+import logging
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Hashable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple, Self
 
 from bandit_engine.core import BanditError
+from bandit_tui.classroom.room.activity import Activity
+from bandit_tui.classroom.room.store import now
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.lessons import catalogue
+from bandit_tui.features.lessons.attempt import Attempt
 from bandit_tui.features.lessons.lesson import Lesson
+from bandit_tui.features.lessons.runner import run_experiment
 from bandit_tui.ui.canvas import width_of
 
-State = Literal["open", "closed", "ended"]
+log = logging.getLogger(__name__)
 
 MOST_CHOICES = 5
 LONGEST_QUESTION, LONGEST_CHOICE = 200, 60  # characters
@@ -52,16 +58,20 @@ class Vote(NamedTuple):
 
 
 @dataclass(eq=False)
-class Question:
-    number: int
+class Question(Activity):
+    """A question is open, then closed to votes, and then ended.
+
+    A vote on a lesson's question is also the student's prediction in that lesson.
+    """
+
+    NOUN, TABLE = "question", "questions"
+    WORK_NOUN, WORK_TABLE = "answer", "votes"
+    LIES_OVER = True
+
     wording: Wording
-    state: State = "open"
+    state: str = "open"
     right: int | None = None  # once it has been marked
     votes: dict[Student, Vote] = field(default_factory=dict)
-
-    @property
-    def open(self) -> bool:
-        return self.state == "open"
 
     @property
     def tally(self) -> list[int]:
@@ -80,3 +90,79 @@ class Question:
                 same = Wording.of_step(lesson, wording.step).choices == wording.choices
                 return lesson if same else None
         return None
+
+    def vote(self, student: Student, choice: int) -> None:
+        if not self.open:
+            raise BanditError("The question is closed.")
+        if 0 <= choice < len(self.wording.choices):
+            self.votes[student] = Vote(choice, now())
+            self.save_work(student, *self.votes[student])
+
+    def close(self) -> None:
+        """Take no more votes."""
+        if self.open:
+            self._note_predictions()
+            self.move_to("closed")
+
+    def mark(self, right: int | None) -> None:
+        """Tell everyone the right choice, if it is known by now."""
+        if self.right is None and right is not None:
+            self.right = right
+            self._note_predictions()
+            self.announce()
+
+    def end(self) -> None:
+        """Give the students their screens back. However early, their answers get marked."""
+        if self.holds_hall:
+            self._note_predictions()
+            self.move_to("ended")
+            self.mark(self.wording.right)
+            if self.votes and self.right is None and (lesson := self.find_lesson()):
+                self.shared("marking", lambda: self._mark_by_experiment(lesson))
+
+    async def _mark_by_experiment(self, lesson: Lesson) -> None:
+        attempt = Attempt(lesson.steps[self.wording.step])
+        try:
+            if (setting := attempt.wanted) is not None:
+                findings = await run_experiment(attempt.experiment(setting), lambda preview: None)
+                attempt.take(setting, findings)
+        except BanditError as error:
+            log.warning("Question %d can't be marked. %s", self.number, error)
+        self.mark(attempt.right)
+
+    def _note_predictions(self) -> None:
+        if lesson := self.find_lesson():
+            step = lesson, self.wording.step
+            for student, vote in self.votes.items():
+                self.room.homework.note(student, *step, vote.choice, self.right, done=False)
+
+    @property
+    def holds_hall(self) -> bool:
+        return self.state != "ended"
+
+    @property
+    def stage(self) -> Hashable:
+        return self.number, self.holds_hall  # one page serves while it is open and once closed
+
+    def give_way(self, newcomer: Activity) -> None:
+        self.end()
+
+    def needs(self, student: Student) -> bool:
+        return self.holds_hall
+
+    def status(self, student: Student) -> str:
+        return "Your teacher has asked a question."
+
+    def to_row(self) -> Sequence[object]:
+        return json.dumps(asdict(self.wording)), self.state, self.right
+
+    @classmethod
+    def from_row(cls, *row: Any) -> Self:
+        wording, state, right = Wording(**json.loads(row[0])), row[1], row[2]
+        words = wording.question, wording.title, wording.background, *wording.choices
+        if state not in ("open", "closed", "ended") or not all(isinstance(w, str) for w in words):
+            raise ValueError
+        return cls(wording, state, None if right is None else range(len(wording.choices))[right])
+
+    def restore_work(self, student: Student, *row: Any) -> None:
+        self.votes[student] = Vote(range(len(self.wording.choices))[row[0]], str(row[1]))

@@ -1,25 +1,20 @@
 """The question that the teacher has put to the hall, on a student's screen."""
 
-from bandit_tui.classroom.activities.activity import StagePage
 from bandit_tui.classroom.activities.questions.question import Question
-from bandit_tui.classroom.activities.questions.rules import Questions
+from bandit_tui.classroom.activities.stage_page import StagePage
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.lessons.text import plain, wrapped
 from bandit_tui.store.history import History
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, digit_keys, key, keymap
-from bandit_tui.ui.page import Page, draw_title
+from bandit_tui.ui.page import draw_title
 from bandit_tui.ui.palette import hue
 
 WIDTH = 88
 
 
-def vote_page(questions: Questions, student: Student, history: History) -> Page:
-    return VotePage(questions, questions.all[-1], student)
-
-
 class VotePage(StagePage):
-    ACTIVITY = Questions
+    ACTIVITY = Question
     ABOUT = (
         "Your teacher has put this question to everyone. You can change your answer until it "
         "closes. The projector shows only how many chose each. Afterwards you are back where you "
@@ -32,8 +27,8 @@ class VotePage(StagePage):
         key("r", "read", "background", "Read what the question is about, or go back to it"),
     )
 
-    def __init__(self, questions: Questions, question: Question, student: Student) -> None:
-        self.questions, self.question, self.student = questions, question, student
+    def __init__(self, question: Question, student: Student, history: History) -> None:
+        self.question, self.student = question, student
         self.wording, self.reading = question.wording, False
 
     @property
@@ -112,7 +107,7 @@ class VotePage(StagePage):
         return inside.part(5, 0)
 
     def action_vote(self, choice: int) -> None:
-        self.questions.vote(self.question, self.student, choice)
+        self.question.vote(self.student, choice)
 
     def action_move(self, by: int) -> None:
         start = -1 if by > 0 else 0

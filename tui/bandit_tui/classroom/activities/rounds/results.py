@@ -1,18 +1,20 @@
 """What a round adds up to: each student's score and skill."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 
 import numpy as np
 
 from bandit_engine.algorithms import unsolvable
 from bandit_engine.analysis import Played, TossTable
+from bandit_engine.core import BanditError
 from bandit_engine.running import Deal, Floats, Game, Reveal
 from bandit_tui.classroom.activities.rounds.round import Entry, Round
 from bandit_tui.classroom.room.student import Student
+from bandit_tui.features.common.background import in_thread
 
 DIGITS = 9  # scores that agree this far are a tie
 
@@ -111,12 +113,11 @@ def _losses(deal: Deal, games: Sequence[Reveal]) -> Sequence[list[float] | None]
     return [losses.tolist() for losses in np.split(graded.losses, ends[:-1])]
 
 
-def results_of(round: Round, students: Sequence[Student]) -> RoundResults:
+def results_so_far(round: Round, students: Sequence[Student]) -> RoundResults:
     """Work out these students' results. It may run in a thread while they go on tossing."""
     entries = [round.entries[student] for student in students]
-    settled = round.state != "open"
     games = [
-        (each.game if settled else Game(each.deal, each.game.choices.copy())).so_far()
+        (Game(each.deal, each.game.choices.copy()) if round.open else each.game).so_far()
         for each in entries
     ]
     standings = []
@@ -132,3 +133,17 @@ def results_of(round: Round, students: Sequence[Student]) -> RoundResults:
             Standing(student, entry, game.outcomes, rewards, on_best, losses, *regrets)
         )
     return RoundResults(round, standings)
+
+
+def results_of(round: Round) -> Awaitable[RoundResults]:
+    """Work out a revealed round's results, once, and again after a removal or its undoing."""
+    if not round.revealed:
+        raise BanditError(f"Round {round.number} stays secret until it is revealed.")
+    players = tuple(round.players)
+    return round.shared(players, partial(in_thread, lambda _: results_so_far(round, players)))
+
+
+def known_results(round: Round) -> RoundResults | None:
+    """Return the round's results, if they have been worked out."""
+    results: RoundResults | None = round.known(tuple(round.players))
+    return results

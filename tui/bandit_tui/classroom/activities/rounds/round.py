@@ -1,22 +1,22 @@
 """A round: one set of coins for the whole class, and each student's game on them."""
 
-import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Self
 
-from bandit_engine.environments import SCENARIOS, Instance
+from bandit_engine.core import BanditError
+from bandit_engine.environments import SCENARIOS, Words
 from bandit_engine.running import Deal, Game
+from bandit_tui.classroom.activities.rounds.dealing import dealt_to_names, secret_order
 from bandit_tui.classroom.activities.rounds.truth import RoundTruth
-from bandit_tui.classroom.room.student import Student
-
-State = Literal["open", "closed", "revealed"]
+from bandit_tui.classroom.room.activity import Activity
+from bandit_tui.classroom.room.codes import secret_seed
+from bandit_tui.classroom.room.student import Student, in_order_of_joining
+from bandit_tui.store.history import History
+from bandit_tui.store.instances import instance_from_json, instance_to_json
 
 FROM_FILE = "file"  # in place of a scenario's name
-CLOSE_BEST, CLOSE_BEHIND = (45, 70), (5, 15)  # a close race, in hundredths
-
-_chance = secrets.SystemRandom()
 
 
 class Entry:
@@ -38,12 +38,16 @@ class Entry:
 
 
 @dataclass(eq=False)
-class Round:
-    number: int
+class Round(Activity):
+    """A round is open, then perhaps closed to tosses, and then revealed."""
+
+    NOUN, TABLE = "round", "rounds"
+    WORK_NOUN, WORK_TABLE = "game", "entries"
+
     deal: Deal
     scenario: str = ""
     same_luck: bool = False
-    state: State = "open"
+    state: str = "open"
     entries: dict[Student, Entry] = field(default_factory=dict)
 
     def deal_for(self, order: Sequence[int], seed: int) -> Deal:
@@ -53,6 +57,14 @@ class Round:
         instance = self.deal.coins
         instance = dealt_to_names(instance, order) if self.names_differ else instance
         return Deal(instance, self.deal.horizon, seed)
+
+    @property
+    def words(self) -> Words:
+        return self.deal.instance.words
+
+    @property
+    def revealed(self) -> bool:
+        return self.state == "revealed"
 
     @property
     def source(self) -> str:
@@ -79,61 +91,92 @@ class Round:
     @property
     def players(self) -> list[Student]:
         """The students who have tossed, in the order in which they joined the class."""
-        entries = self.entries.copy().items()
-        tossed = [each for each, entry in entries if entry.positions and not each.removed]
-        return sorted(tossed, key=lambda student: student.id)
+        return [each for each in in_order_of_joining(self.entries) if self.entries[each].positions]
+
+    @property
+    def hall(self) -> list[Student]:
+        """Whoever is here, and whoever has begun the round and is away."""
+        roster = self.room.roster
+        return [each for each in roster.students if each in roster.present or self.tosses_of(each)]
+
+    def entry(self, student: Student) -> Entry:
+        """Return the student's one game in this round. It is saved from its first toss."""
+        if student not in self.entries:
+            order = secret_order(self.deal.instance.arms)
+            self.entries[student] = Entry(self.deal_for(order, secret_seed()), order)
+        return self.entries[student]
+
+    def toss(self, student: Student, position: int) -> None:
+        entry = self.entry(student)
+        if not self.open or entry.game.over:
+            raise BanditError(f"Round {self.number} is over.")
+        if not (0 <= position < entry.game.arms and entry.game.is_open(entry.order[position])):
+            raise BanditError(f"There is no coin {position + 1} to toss.")
+        entry.toss(position)
+        self.save_work(student, _digits(entry.order), _digits(entry.positions), entry.deal.seed)
+
+    def close(self) -> None:
+        if self.open:
+            self.move_to("closed")
+
+    def reveal(self) -> None:
+        if not self.revealed:
+            self.move_to("revealed")
+
+    @property
+    def holds_hall(self) -> bool:
+        return not self.revealed
+
+    def give_way(self, newcomer: Activity) -> None:
+        if not self.revealed:
+            raise BanditError(f"Reveal round {self.number} before you start another.")
+
+    def needs(self, student: Student) -> bool:
+        return self.open and not self.finished(student)
+
+    def awaits(self, student: Student) -> bool:
+        return self.open or (not self.revealed and self.tosses_of(student) > 0)
+
+    def calls(self, student: Student) -> bool:
+        return self.open or (self.revealed and self.tosses_of(student) > 0)
+
+    def status(self, student: Student) -> str:
+        state = self.state if self.revealed or self.needs(student) else "waiting for its reveal"
+        return f"Round {self.number} is {state}."
+
+    def add_to(self, history: History, student: Student) -> None:
+        """Copy in the student's finished games, from every round revealed since they last came."""
+        filed = int(history.recall("rounds filed", "0"))
+        for round in self.series.all:
+            if round.number > filed and round.revealed:
+                if round.finished(student):
+                    game = round.entries[student].game.reveal()
+                    key = history.begin("class", round.source, game.deal)
+                    history.update(key, game.choices, game.outcomes, game.reward, "class round")
+                history.remember("rounds filed", str(round.number))
+
+    def to_row(self) -> Sequence[object]:
+        deal, instance = self.deal, instance_to_json(self.deal.instance)
+        return self.scenario, instance, deal.horizon, deal.seed, self.state, self.same_luck
+
+    @classmethod
+    def from_row(cls, *row: Any) -> Self:
+        scenario, instance, horizon, seed, state, same_luck = row
+        if state not in ("open", "closed", "revealed"):
+            raise ValueError
+        deal = Deal(instance_from_json(instance), horizon, seed)
+        return cls(deal, scenario, bool(same_luck), state)
+
+    def restore_work(self, student: Student, *row: Any) -> None:
+        order, positions, seed = _arms(row[0]), _arms(row[1]), row[2]
+        if sorted(order) != list(range(self.deal.instance.arms)):
+            raise ValueError
+        self.entries[student] = Entry(self.deal_for(order, seed), order, positions)
 
 
-def secret_order(arms: int) -> list[int]:
-    return _chance.sample(range(arms), arms)
+def _digits(arms: Sequence[int]) -> str:
+    return "".join(str(arm + 1) for arm in arms)
 
 
-def dealt_to_names(instance: Instance, order: Sequence[int]) -> Instance:
-    """Return the same coins, with coin `order[i]` under the i-th name and the i-th value.
-
-    So nothing that a student can see marks out a good one. A coin's mean makes up for its value,
-    and it is worth as much a toss to one student as to another. Where no mean could make up for
-    it, only the names are dealt.
-    """
-    positions = [order.index(coin) for coin in range(instance.arms)]
-    names = [instance.names[position] for position in positions] if instance.names else ()
-    if not _could_pay_any_value(instance):
-        return replace(instance, names=names)
-    values = [instance.values[position] for position in positions]
-
-    def of_equal_worth(means: Sequence[float]) -> list[float]:
-        return [m * old / new for m, old, new in zip(means, instance.values, values, strict=True)]
-
-    kind = instance.kind.with_means(of_equal_worth)
-    return replace(instance, kind=kind, names=names, values=values)
-
-
-def _could_pay_any_value(instance: Instance) -> bool:
-    """Return whether each coin could keep its worth, with a chance of at most 1, at any value."""
-    rows = instance.kind.rows_of_means
-    worths = (
-        mean * value for row in rows for mean, value in zip(row, instance.values, strict=True)
-    )
-    return instance.binary and max(worths) <= min(instance.values)
-
-
-def close_race(arms: int) -> Instance:
-    """Draw one best coin, with all the others a little behind it."""
-    best = _chance.randint(*CLOSE_BEST)
-    percents = [best, *(best - _chance.randint(*CLOSE_BEHIND) for _ in range(arms - 1))]
-    return Instance([percent / 100 for percent in _chance.sample(percents, arms)])
-
-
-def with_new_figures(scenario: Instance) -> Instance:
-    """Give a scenario new means, since anyone can look up its own by playing it.
-
-    It is each arm's worth, value × mean, that is drawn: any arm is as likely as another to be the
-    best, and could have any other's worth.
-    """
-    least = min(scenario.values)
-
-    def draw() -> list[float]:
-        percents = _chance.sample(range(10, 81, 5), scenario.arms)
-        return [p / 100 * least / value for p, value in zip(percents, scenario.values, strict=True)]
-
-    return replace(scenario, kind=scenario.kind.refigured(draw, secret_order(scenario.arms)))
+def _arms(digits: str) -> list[int]:
+    return ["123456789".index(digit) for digit in digits]

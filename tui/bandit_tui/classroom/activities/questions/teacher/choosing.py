@@ -15,12 +15,13 @@ from bandit_tui.classroom.activities.questions.question import (
     LONGEST_CHOICE,
     LONGEST_QUESTION,
     MOST_CHOICES,
+    Question,
     Wording,
     check_choices,
 )
-from bandit_tui.classroom.activities.questions.rules import Questions
 from bandit_tui.classroom.activities.questions.teacher.votes import VotesPage
 from bandit_tui.classroom.console.page import ConsolePage
+from bandit_tui.classroom.room.activity import Series
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.text import plain
 from bandit_tui.ui.canvas import Canvas, fit
@@ -32,9 +33,9 @@ from bandit_tui.ui.page import ListPage, Page, draw_title
 PREVIEW_ROWS = 7
 
 
-def question_page(questions: Questions) -> Page:
-    current = questions.current
-    return VotesPage(questions, current) if current else QuestionsPage(questions)
+def page_for(questions: Series[Question]) -> Page:
+    question = questions.latest
+    return VotesPage(question) if question and question.holds_hall else QuestionsPage(questions)
 
 
 class Listed(NamedTuple):
@@ -78,7 +79,7 @@ class QuestionsPage(ConsolePage, ListPage):
         key("full_stop", "find('.')"),
     )
 
-    def __init__(self, questions: Questions) -> None:
+    def __init__(self, questions: Series[Question]) -> None:
         self.questions = questions
         with suppress(OSError):
             questions_folder().mkdir(exist_ok=True)
@@ -133,7 +134,7 @@ class QuestionsPage(ConsolePage, ListPage):
     def action_open(self) -> None:
         self.typed = ""
         if wording := self.lines[self.cursor].wording:
-            self.app.push(VotesPage(self.questions, self.questions.ask(wording)))
+            self.app.push(VotesPage(self.questions.start(Question(wording))))
         elif self.cursor == 0:
             self.app.push(QuestionForm(self.questions))
 
@@ -145,7 +146,7 @@ class QuestionForm(FormPage):
     )
     FIELD_WIDTH = LONGEST_QUESTION
 
-    def __init__(self, questions: Questions) -> None:
+    def __init__(self, questions: Series[Question]) -> None:
         self.questions = questions
         fields = [
             Field("Question", limit=LONGEST_QUESTION),
@@ -185,4 +186,4 @@ class QuestionForm(FormPage):
         if right and right not in [str(number + 1) for number in range(len(choices))]:
             raise BanditError(f"For Right, give a number from 1 to {len(choices)}, or nothing.")
         wording = Wording(question, choices, int(right) - 1 if right else None)
-        self.app.switch(VotesPage(self.questions, self.questions.ask(wording)))
+        self.app.switch(VotesPage(self.questions.start(Question(wording))))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bandit_tui.classroom.activities.questions.question import Question
-from bandit_tui.classroom.activities.questions.rules import Questions
 from bandit_tui.classroom.console.joining import draw_way_in
 from bandit_tui.classroom.console.page import ConsolePage
 from bandit_tui.features.lessons.lesson import Lesson
@@ -35,8 +34,8 @@ class VotesPage(ConsolePage):
         key("escape", "back", "end now", "End the question", "esc"),
     )
 
-    def __init__(self, questions: Questions, question: Question) -> None:
-        self.questions, self.question = questions, question
+    def __init__(self, question: Question) -> None:
+        self.question = question
         self.lesson = question.find_lesson()
         self.peeking = False
         self.experiment: LessonPage | None = None
@@ -65,7 +64,7 @@ class VotesPage(ConsolePage):
         return [replace(go_on, label=self._next_step), *others]
 
     def catch_up(self) -> None:
-        if self.questions.current is not self.question:  # another console has ended it
+        if not self.question.holds_hall:  # another console has ended it
             self.app.back()
 
     def draw(self, canvas: Canvas) -> None:
@@ -115,11 +114,11 @@ class VotesPage(ConsolePage):
     def action_go_on(self) -> None:
         question = self.question
         if question.open:
-            self.questions.close(question)
+            question.close()
         elif question.right is None and self.lesson:
             self._run_experiment(self.lesson)
         elif question.right is None and question.wording.right is not None:
-            self.questions.mark(question, question.wording.right)
+            question.mark(question.wording.right)
         else:
             self.app.back()
 
@@ -140,12 +139,12 @@ class VotesPage(ConsolePage):
     def on_close(self) -> None:
         """End the question however the page is left, unless the console itself is closing."""
         self._mark()
-        if self.app.running and self.questions.current is self.question:
-            self.questions.end()
+        if self.app.running:
+            self.question.end()
 
     def _mark(self) -> None:
         if self.experiment:
-            self.questions.mark(self.question, self.experiment.attempt.right)
+            self.question.mark(self.experiment.attempt.right)
 
 
 def _draw_bar(canvas: Canvas, tally: list[int], choice: int, ink: str) -> None:

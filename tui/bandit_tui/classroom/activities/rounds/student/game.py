@@ -4,7 +4,6 @@ from typing import Any, cast
 
 from bandit_engine.running import Game
 from bandit_tui.classroom.activities.rounds.round import Entry, Round
-from bandit_tui.classroom.activities.rounds.rules import Rounds
 from bandit_tui.classroom.room.codes import NOTED
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.common.saved_game import SavedGame
@@ -37,21 +36,21 @@ class ShuffledGame:
 class RoundGame(SavedGame):
     """A student's game in a round. Every connection under their name plays the same one."""
 
-    def __init__(self, history: History, rounds: Rounds, round: Round, student: Student) -> None:
-        self.rounds, self.round, self.student = rounds, round, student
-        self.entry = rounds.entry(round, student)
+    def __init__(self, history: History, round: Round, student: Student) -> None:
+        self.round, self.student = round, student
+        self.entry = round.entry(student)
         super().__init__(history, self.entry.deal, "class")
-        self.revealed = round.state == "revealed"
+        self.revealed = round.revealed
         self.game = self.entry.game if self.revealed else cast(Game, ShuffledGame(self.entry))
 
     @property
     def code_to_note(self) -> str:
         """The personal code, for a student who came straight here and hasn't written it down."""
-        code = self.rounds.room.roster.shown_code(self.student)
+        code = self.round.room.roster.shown_code(self.student)
         return "" if code == self.history.recall(NOTED) else code
 
     def toss(self, arm: int) -> None:
-        self.rounds.toss(self.round, self.student, arm)
+        self.round.toss(self.student, arm)
 
     def save(self) -> None:
         """Leave the saving to the round, since the student's own history would show its coins."""

@@ -1,10 +1,10 @@
 """A round as a student meets it: the game, and the wait for the reveal."""
 
-from bandit_tui.classroom.activities.activity import StagePage
-from bandit_tui.classroom.activities.rounds.rules import Rounds
+from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.activities.rounds.student.game import RoundGame
 from bandit_tui.classroom.activities.rounds.student.reveal import RoundRevealPage
 from bandit_tui.classroom.activities.rounds.student.tally import draw_tally
+from bandit_tui.classroom.activities.stage_page import StagePage
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.store.history import History
@@ -13,12 +13,11 @@ from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import Page
 
 
-def round_page(rounds: Rounds, student: Student, history: History) -> Page:
-    saved_game = RoundGame(history, rounds, rounds.all[-1], student)
-    state, over = saved_game.round.state, saved_game.game.over
-    if state == "open" and not over:
+def page_for(round: Round, student: Student, history: History) -> Page:
+    saved_game = RoundGame(history, round, student)
+    if round.needs(student):
         return RoundPage(saved_game)
-    return RoundRevealPage(saved_game) if state == "revealed" else TallyPage(saved_game)
+    return RoundRevealPage(saved_game) if round.revealed else TallyPage(saved_game)
 
 
 class RoundPage(PlayPage, StagePage):
@@ -27,7 +26,7 @@ class RoundPage(PlayPage, StagePage):
         "neighbour's coin 1 may not be yours. You get one try. If your connection drops, come back "
         "with your personal code and you are at the same toss."
     )
-    ACTIVITY = Rounds
+    ACTIVITY = Round
     saved_game: RoundGame
 
     def allows(self, action: str) -> bool:
@@ -53,7 +52,7 @@ class TallyPage(StagePage):
         "What you saw in this round. The true chances, the replay and the review come when your "
         "teacher reveals the round: they open by themselves, even if you are practising."
     )
-    ACTIVITY = Rounds
+    ACTIVITY = Round
     KEYS = keymap(
         key("m", "app.menu", "practise meanwhile", "Open the menu", button="practise", main=True)
     )

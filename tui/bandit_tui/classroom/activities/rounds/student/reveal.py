@@ -11,7 +11,7 @@ from bandit_tui.classroom.activities.rounds.histogram import (
     score_bins,
     score_range,
 )
-from bandit_tui.classroom.activities.rounds.results import RoundResults
+from bandit_tui.classroom.activities.rounds.results import RoundResults, known_results, results_of
 from bandit_tui.classroom.activities.rounds.student.game import RoundGame
 from bandit_tui.classroom.activities.rounds.student.tally import (
     draw_score,
@@ -62,7 +62,7 @@ class RoundRevealPage(Page):
     def __init__(self, saved_game: RoundGame) -> None:
         self.saved_game, self.game, self.round = saved_game, saved_game.game, saved_game.round
         self.played = self.game.so_far()
-        self.results = saved_game.rounds.known_results(self.round)
+        self.results = known_results(self.round)
         self.ranking = RivalScores()
         self.rows = self._coin_rows(self.round.truth.cases)
 
@@ -74,11 +74,11 @@ class RoundRevealPage(Page):
 
     async def _prepare_replay(self) -> None:
         """Play the algorithms while this page is read, since a class opens its replays together."""
-        await self.saved_game.rounds.results(self.round)
+        await results_of(self.round)
         self.ranking = await self.app.compute_ahead(partial(RivalScores.of, self.played, ()))
 
     async def _results_in_turn(self) -> RoundResults:
-        results = await self.saved_game.rounds.results(self.round)
+        results = await results_of(self.round)
         await self.app.frame_turn()
         return results
 

@@ -29,7 +29,7 @@ class Leaderboard:
 
     @property
     def score(self) -> str:
-        return self.results.round.deal.instance.words.score
+        return self.results.round.words.score
 
     def draw(self, canvas: Canvas) -> None:
         if not self.ranked:
@@ -66,7 +66,7 @@ class Leaderboard:
     def _result(self, standing: Standing) -> str:
         if self.by_skill:
             return f"{_cost(standing)} {self.score} {COST}"
-        return scored(standing.score, self.results.round.deal.instance.words)
+        return scored(standing.score, self.results.round.words)
 
     def _draw_leaderboard(self, canvas: Canvas) -> None:
         """Draw a page of the ranking, in as many columns as whole names allow."""
@@ -91,7 +91,7 @@ class Leaderboard:
     def _caption(self) -> str:
         if not (self.by_skill or self.results.round.same_luck):
             return "Each had their own luck. Press s to rank by skill."
-        arm = self.results.round.deal.instance.words.arm
+        arm = self.results.round.words.arm
         ideal = "perfect play" if self.results.solved else f"the best {arm} each time"
         return f"Given up: expected {self.score} lost against {ideal}."
 
@@ -99,7 +99,7 @@ class Leaderboard:
         return f"  {cost:>{len(COST)}}  {score:>{max(width_of(self.score), 5)}}"
 
     def _name(self, standing: Standing) -> str:
-        words = self.results.round.deal.instance.words
+        words = self.results.round.words
         stopped = (
             ""
             if standing.finished

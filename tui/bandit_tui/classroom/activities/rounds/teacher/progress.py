@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from math import ceil
 
 from bandit_tui.classroom.activities.rounds.round import Round
-from bandit_tui.classroom.activities.rounds.rules import Rounds
 from bandit_tui.classroom.activities.rounds.teacher.results import ResultsPage
 from bandit_tui.classroom.activities.rounds.teacher.start import RoundForm
 from bandit_tui.classroom.console.joining import draw_way_in
 from bandit_tui.classroom.console.page import ConfirmPage, HallPage
+from bandit_tui.classroom.room.activity import Series
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.ui.canvas import Canvas, fit
 from bandit_tui.ui.keys import key, keymap
@@ -19,8 +19,9 @@ from bandit_tui.ui.wording import counted
 CELL_WIDTHS = (50, 38, 25, 19, 15)  # for a name and its bar: the widest in which everyone fits
 
 
-def round_page(rounds: Rounds) -> Page:
-    return ProgressPage(rounds, rounds.live) if rounds.live else RoundForm(rounds)
+def page_for(rounds: Series[Round]) -> Page:
+    round = rounds.latest
+    return ProgressPage(round) if round and not round.revealed else RoundForm(rounds)
 
 
 class ProgressPage(HallPage):
@@ -34,25 +35,24 @@ class ProgressPage(HallPage):
         key("j,escape", "back", "join code", "Show how to join"),
     )
 
-    def __init__(self, rounds: Rounds, round: Round) -> None:
-        self.rounds, self.round = rounds, round
+    def __init__(self, round: Round) -> None:
+        self.round = round
 
     def catch_up(self) -> None:
-        if self.round.state == "revealed":
-            self.app.switch(ResultsPage(self.rounds, self.round))
+        if self.round.revealed:
+            self.app.switch(ResultsPage(self.round))
 
     def allows(self, action: str) -> bool:
-        return self.round.state == "open" if action == "close" else super().allows(action)
+        return self.round.open if action == "close" else super().allows(action)
 
     def draw(self, canvas: Canvas) -> None:
-        round = self.round
-        instance, horizon = round.deal.instance, round.deal.horizon
-        words = instance.words
-        size = f"{counted(instance.arms, words.arm)}, {counted(horizon, words.pull, words.pulls)}"
+        round, words = self.round, self.round.words
+        arms, horizon = round.deal.instance.arms, round.deal.horizon
+        size = f"{counted(arms, words.arm)}, {counted(horizon, words.pull, words.pulls)}"
         title = f"Round {round.number}" + " is closed" * (round.state == "closed")
         draw_title(canvas, title, words.title or size, *self.attendance())
 
-        students = self.rounds.playing(round)
+        students = round.hall
         done = sum(map(round.finished, students))
         scale = 1 + (canvas.height >= 40)
         draw_large(canvas, 2, f"{done} OF {len(students)} DONE", scale, "accent")
@@ -60,35 +60,35 @@ class ProgressPage(HallPage):
         top = 2 + 3 * scale
         _draw_track(canvas.middle(canvas.width - 4).part(0, top), share, "accent")
         board = canvas.part(0, top + 1, None, canvas.height - top - 2)
-        away = " · (in brackets): away" * any(self._is_away(round, each) for each in students)
+        away = " · (in brackets): away" * any(map(self._is_away, students))
         inside = board.box(
             f"{done} of {len(students)} finished", (f"{words.pulls} so far{away}", "muted")
         )
-        self._draw_board(inside, round, students)
+        self._draw_board(inside, students)
         draw_way_in(canvas, self.app.address, self.roster)
 
-    def _is_away(self, round: Round, student: Student) -> bool:
-        return student not in self.roster.present and not round.finished(student)
+    def _is_away(self, student: Student) -> bool:
+        return student not in self.roster.present and not self.round.finished(student)
 
-    def _draw_board(self, canvas: Canvas, round: Round, students: Sequence[Student]) -> None:
+    def _draw_board(self, canvas: Canvas, students: Sequence[Student]) -> None:
         """Draw each student's progress. If not all fit, those still playing come first."""
         rows = max(canvas.height, 1)
         across = [max((canvas.width + 3) // width, 2) for width in CELL_WIDTHS]
         count = next((n for n in across if n * rows >= len(students)), across[-1])
         columns = canvas.columns(count, gap=3)
         if len(students) > count * rows:
-            shown = sorted(students, key=round.finished)[: count * rows - 1]
+            shown = sorted(students, key=self.round.finished)[: count * rows - 1]
             columns[-1].write(0, rows - 1, (f"and {len(students) - len(shown)} more", "muted"))
             students = shown
         pitch = 2 if 2 * ceil(len(students) / count) <= rows else 1
         top = pitch == 2 and 2 * ceil(len(students) / count) < rows
         for place, student in enumerate(students):
             cell = columns[place % count].part(0, top + place // count * pitch, None, 1)
-            self._draw_student(cell, round, student)
+            self._draw_student(cell, student)
 
-    def _draw_student(self, cell: Canvas, round: Round, student: Student) -> None:
+    def _draw_student(self, cell: Canvas, student: Student) -> None:
+        round, away = self.round, self._is_away(student)
         tosses, done = round.tosses_of(student), round.finished(student)
-        away = self._is_away(round, student)
         digits = len(str(round.deal.horizon))
         track = (cell.width - digits) // 2 - 1 if cell.width >= 16 else 0
         room = cell.width - digits - 1 - (track + 1) * bool(track)
@@ -100,16 +100,14 @@ class ProgressPage(HallPage):
         cell.right(0, ("✓", "good bold") if done else (str(tosses), "muted"))
 
     def action_close(self) -> None:
-        self._end_play("Close", "closed", self.rounds.close)
+        self._end_play("Close", "closed", self.round.close)
 
     def action_reveal(self) -> None:
-        self._end_play("Reveal", "revealed", self.rounds.reveal)
+        self._end_play("Reveal", "revealed", self.round.reveal)
 
     def _end_play(self, verb: str, state: str, then: Callable[[], object]) -> None:
         """Close or reveal the round, but ask first if that would cut anyone off."""
-        round = self.round
-        playing = self.rounds.playing(round) if round.state == "open" else []
-        if left := [each for each in playing if not round.finished(each)]:
+        if left := list(filter(self.round.needs, self.round.hall)):
             detail = f"{counted(len(left), 'student')} can't finish once the round is {state}."
             if away := sum(each not in self.roster.present for each in left):
                 detail += f" That includes {away} who began it and may be trying to reconnect."

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from bandit_tui.classroom.activities.rounds.results import RoundResults, Standing
+from bandit_tui.classroom.activities.rounds.results import RoundResults, Standing, results_of
 from bandit_tui.classroom.activities.rounds.rivals import Rival, rivals_on
 from bandit_tui.classroom.activities.rounds.round import Round
-from bandit_tui.classroom.activities.rounds.rules import Rounds
 from bandit_tui.classroom.activities.rounds.teacher.chances import draw_chances
 from bandit_tui.classroom.activities.rounds.teacher.leaderboard import Leaderboard
 from bandit_tui.classroom.activities.rounds.teacher.scores import draw_scores
@@ -41,15 +40,15 @@ class ResultsPage(ConsolePage, ListPage):
         key("right_square_bracket", "other(1)"),
     )
 
-    def __init__(self, rounds: Rounds, round: Round) -> None:
-        self.rounds, self.round = rounds, round
+    def __init__(self, round: Round) -> None:
+        self.round = round
         self.results: RoundResults | None = None
         self.ranked: list[Standing] = []
         self.rivals: list[Rival] = []
         self.view, self.by_skill = CHANCES, True
 
     def on_open(self) -> None:
-        self.later(lambda: self.rounds.results(self.round), self._show)
+        self.later(lambda: results_of(self.round), self._show)
 
     def _show(self, results: RoundResults) -> None:
         """Take the results, and have the algorithms play while the class looks at the coins."""
@@ -71,12 +70,12 @@ class ResultsPage(ConsolePage, ListPage):
         board = bool(self.ranked) and self.view == BOARD
         needs = dict.fromkeys(("sort", "hide", "move"), board)
         needs |= {"open": bool(self.ranked) and self.view >= BOARD}
-        needs |= {"other": len(self.rounds.all) > 1}
+        needs |= {"other": len(self.round.series.all) > 1}
         return needs.get(action, super().allows(action))
 
     @property
     def _titles(self) -> tuple[str, ...]:
-        words = self.round.deal.instance.words
+        words = self.round.words
         return "Truth", sentence(words.score), "Podium", f"Best {words.arm}"
 
     def live_keys(self) -> list[Key]:
@@ -101,7 +100,7 @@ class ResultsPage(ConsolePage, ListPage):
             draw_best_share(body, results, self.rivals)
 
     def _draw_heading(self, canvas: Canvas) -> None:
-        words, titles, x = self.round.deal.instance.words, self._titles, canvas.width
+        words, titles, x = self.round.words, self._titles, canvas.width
         for view in reversed(VIEWS):
             tab = f" {titles[view]} "
             x -= width_of(tab)
@@ -114,7 +113,7 @@ class ResultsPage(ConsolePage, ListPage):
         self.view = min(max(self.view + by, CHANCES), SHARE)
 
     def action_new(self) -> None:
-        self.app.switch(RoundForm(self.rounds))
+        self.app.switch(RoundForm(self.round.series))
 
     def action_sort(self) -> None:
         self.by_skill = not self.by_skill
@@ -122,8 +121,8 @@ class ResultsPage(ConsolePage, ListPage):
             self._rank(self.results)
 
     def action_other(self, by: int) -> None:
-        other = self.rounds.beside(self.round, by)
-        self.later(lambda: self.rounds.results(other), self._show)
+        other = self.round.series.beside(self.round, by)
+        self.later(lambda: results_of(other), self._show)
 
     def action_open(self) -> None:
         standing = self.ranked[self.cursor]

@@ -18,7 +18,7 @@ from bandit_tui.ui.wording import amount, counted, sentence, short
 
 def draw_scores(canvas: Canvas, results: RoundResults, rivals: Sequence[Rival]) -> None:
     """Draw a histogram of the class, and mark the algorithms under it once they have played."""
-    scores, words = results.scores, results.round.deal.instance.words
+    scores, words = results.scores, results.round.words
     short_of = len(results.standings) - len(scores)
     corner = counted(len(scores), "student") + (f" · {short_of} unfinished" if short_of else "")
     mean = f": {short(float(np.mean(scores)), 1)} on average" if scores else ""

@@ -21,7 +21,7 @@ INKS = hue(0), hue(2), hue(3)  # the algorithms'; none is like the class's
 
 
 def draw_best_share(canvas: Canvas, results: RoundResults, rivals: Sequence[Rival]) -> None:
-    horizon, words = results.round.deal.horizon, results.round.deal.instance.words
+    horizon, words = results.round.deal.horizon, results.round.words
     steady = ceil(LEAST_CHOICES / max(len(results.standings), 1))
     stretch = max(ceil(horizon / MOST_POINTS), min(steady, horizon // LEAST_POINTS))
     averaged = f"averaged over {stretch} {words.pulls}" if stretch > 1 else ""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from bandit_engine.core import BanditError, check_whole, unknown
 from bandit_engine.environments import SCENARIOS, Instance, named_instance
 from bandit_engine.running import Deal
+from bandit_tui.classroom.activities.rounds.dealing import close_race, with_new_figures
 from bandit_tui.classroom.activities.rounds.files import (
     MOST_COINS,
     NO_ADVERSARY,
@@ -12,8 +13,8 @@ from bandit_tui.classroom.activities.rounds.files import (
     instances_folder,
     read_file,
 )
-from bandit_tui.classroom.activities.rounds.round import FROM_FILE, close_race, with_new_figures
-from bandit_tui.classroom.activities.rounds.rules import Rounds
+from bandit_tui.classroom.activities.rounds.round import FROM_FILE, Round
+from bandit_tui.classroom.room.activity import Series
 from bandit_tui.classroom.room.codes import secret_seed
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
@@ -79,7 +80,7 @@ def read_round(
 
 
 class RoundForm(FormPage):
-    def __init__(self, rounds: Rounds) -> None:
+    def __init__(self, rounds: Series[Round]) -> None:
         self.rounds = rounds
         with suppress(OSError):
             instances_folder().mkdir(exist_ok=True)
@@ -105,7 +106,7 @@ class RoundForm(FormPage):
             return read_round(coins, tosses, means, scenario, delay, batch, race, file)
 
         def start(deal: Deal) -> None:
-            self.rounds.start(deal, FROM_FILE if file else scenario, same_luck)
+            self.rounds.start(Round(deal, FROM_FILE if file else scenario, same_luck))
             self.app.back()
 
         if file:  # a long one would hold up the class's keys
