@@ -10,10 +10,10 @@ from .environments.contexts import Context as Context
 from .environments.contexts import LabelledTable as LabelledTable
 from .environments.files.instance_files import load_instance as load_instance
 from .environments.instance import Instance as Instance
-from .environments.instance import adversary as adversary
-from .environments.instance import hard as hard
-from .environments.instance import i1 as i1
-from .environments.instance import testbed as testbed
+from .environments.named import adversary as adversary
+from .environments.named import hard as hard
+from .environments.named import i1 as i1
+from .environments.named import testbed as testbed
 from .environments.schedule import Change as Change
 from .environments.schedule import Span as Span
 from .environments.shapes import Beta as Beta

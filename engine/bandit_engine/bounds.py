@@ -11,13 +11,14 @@ from bandit_engine.core.evidence import evidence
 from bandit_engine.core.goal import MOST_REWARD, Goal
 from bandit_engine.core.needs import Trait, refusal
 from bandit_engine.core.shares import Shares
-from bandit_engine.environments.instance import Instance, hard
+from bandit_engine.environments.instance import Instance
+from bandit_engine.environments.named import hard
 
 REACH = 3  # a bound more than this many times the highest curve would flatten them all
 
 
 def lai_robbins(means: Sequence[float]) -> float:
-    """Σ Δ / KL(p, p*): as T → ∞, a rule that is good on all coins loses this times ln(T)."""
+    """Return Σ Δ / KL(p, p*). As T → ∞, a rule that is good on all coins loses this × ln(T)."""
     best = max(means)
     # Pinsker's inequality, KL ≥ 2Δ², takes over where rounding swamps the KL of near equals.
     return sum(
@@ -26,7 +27,7 @@ def lai_robbins(means: Sequence[float]) -> float:
 
 
 def hoeffding(pulls: int, error: float) -> float:
-    """Return the most that the chance can be of an observed mean being out by more than `error`."""
+    """Return a bound on the chance that an observed mean is out by more than `error`."""
     return min(1.0, 2 * exp(-2 * pulls * error**2))
 
 
@@ -37,12 +38,12 @@ def etc_regret(arms: int, horizon: int) -> float:
 
 
 def ucb_horizon_pulls(gap: float, horizon: int) -> float:
-    """About the most pulls that `ucb-horizon` can expect to give an arm `gap` under the best."""
+    """Return about the most pulls that `ucb-horizon` expects to give an arm with this gap."""
     return 4 * log(horizon) / gap**2 + 2
 
 
 def ucb_horizon_worst_case(arms: int, horizon: int) -> float:
-    """The most regret that those pulls allow, whatever the gaps: O(√(nT ln(T)))."""
+    """Return the most regret that `ucb-horizon` can expect on any gaps: O(√(nT ln(T)))."""
     return 2 * sqrt(arms * horizon * log(horizon)) + 2 * arms
 
 
@@ -99,7 +100,7 @@ class Overlay:
 
 def objection(instance: Instance, goal: Goal = MOST_REWARD) -> str | None:
     """Return why there are no bounds for an instance and a goal, as a phrase, or else None."""
-    if not goal.bounded:
+    if not goal.bound_measures:
         return goal.on_bounds
     if instance.kind.yardstick:  # Exp3's is the one bound on regret against the best in hindsight
         reason = refusal([Trait.NO_DELAY, Trait.NO_BATCH], instance.traits)

@@ -68,7 +68,7 @@ def test_a_seed_gives_the_same_guesses_in_every_release():
 
 def test_the_reveal_names_the_habit_and_the_odds_of_being_guessed_so_often():
     read = guesswork(revealed([0, 1, 2] * 10))
-    assert read.habit == Habit(after=(0, 1), then=2, times=10, out_of=10, caught=9)
+    assert read.habit == Habit(after=(0, 1), then=2, times=10, out_of=10)
     assert 25 <= read.right == approx(30 * read.rate)
     assert read.chance == approx(1 / 3)
     assert read.by_luck == approx(stats.binom.sf(read.right - 1, 30, 1 / 3), rel=1e-9, abs=0)

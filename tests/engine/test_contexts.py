@@ -44,12 +44,12 @@ def read(tmp_path):
 def test_contexts_come_with_their_probabilities_whatever_is_chosen():
     one, other = (Game(Deal(NEWS, 2000, 4), [arm] * 2000).contexts for arm in (0, 2))
     assert one == other
-    came = Counter(context.kind for context in one)
+    came = Counter(context.number for context in one)
     assert stats.chisquare([came[0], came[1], came[2]], [800, 600, 600]).pvalue > 0.001
 
 
 def test_a_seed_gives_the_same_readers_in_every_release():
-    kinds = [context.kind for context in Game(Deal(NEWS, 12, 7), [0] * 12).contexts]
+    kinds = [context.number for context in Game(Deal(NEWS, 12, 7), [0] * 12).contexts]
     assert kinds == [1, 0, 2, 2, 0, 1, 1, 1, 0, 2, 2, 0]
 
 
@@ -152,7 +152,7 @@ def test_a_table_gives_a_constant_scaled_numbers_and_a_feature_for_each_word(rea
     assert (fruit.names, list(fruit.kind.table.labels)) == (("apple", "plum"), [1, 0, 0])
     game = Game(Deal(fruit, 30, 0))
     while row := game.context:
-        assert (row.kind, row.name) == (None, "")
+        assert (row.number, row.name) == (None, "")
         assert game.toss(int(row.unscaled[1] == 1000)) == 1
 
 

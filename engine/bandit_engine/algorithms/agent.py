@@ -14,13 +14,12 @@ from bandit_engine.core.errors import BanditError, check_whole, checked, listed
 from bandit_engine.core.loop import STRETCH
 from bandit_engine.core.needs import Trait
 from bandit_engine.core.rule import Offer, Problem, Step
+from bandit_engine.environments.limits import MAX_ARMS, MAX_HORIZON
 
-MAX_ARMS = 20_000
 MAX_FEATURES = 1000
-MAX_PULLS = 10**9
 LARGEST = 1e100  # of a reward or a feature, whose square must still be a number
 
-Context = tuple[float, ...]
+Features = tuple[float, ...]
 
 
 class Agent:
@@ -43,11 +42,11 @@ class Agent:
         self.seed = secrets.randbelow(MAX_SEED) if seed is None else seed
         check_whole("The seed", self.seed, 0, MAX_SEED)
         if horizon is not None:
-            check_whole("The horizon", horizon, 1, MAX_PULLS)
+            check_whole("The horizon", horizon, 1, MAX_HORIZON)
         timed = who.algorithm.uses_horizon(who.settings)
         if timed and horizon is None:
             raise BanditError(f"{who.text} plans by the game's length. Give it, like horizon=1000.")
-        self._horizon = int(horizon) if timed and horizon else MAX_PULLS
+        self._horizon = int(horizon) if timed and horizon else MAX_HORIZON
         self._numbers = {name: number for number, name in enumerate(self.arms)}
         needs = who.algorithm.needs
         self._contextual, self._binary = Trait.CONTEXT in needs, Trait.BINARY in needs
@@ -56,11 +55,11 @@ class Agent:
         self._results = 0
         self._choice: int | None = None  # the latest, until a reward changes what it rested on
         # For each arm and context, the rule's notes on the choices whose rewards are yet to come.
-        self._awaited: dict[int, dict[Context, deque[float]]] = defaultdict(dict)
+        self._awaited: dict[int, dict[Features, deque[float]]] = defaultdict(dict)
         self._begin(features=0)
 
     def _begin(self, features: int) -> None:
-        """Make the rule. A linear one is made again when its first context shows their length."""
+        """Make the rule. A linear one is made again once the number of features is known."""
         who, values = self._player, (1.0,) * len(self.arms)
         problem = Problem(values, self._horizon, 1, self._binary, self._bounded, features)
         if reason := who.algorithm.limit(problem):
@@ -87,15 +86,15 @@ class Agent:
     def learn(self, arm: Hashable, reward: float, context: Iterable[float] | None = None) -> None:
         """Take in a reward, however late it comes.
 
-        One for an arm that awaits none is history, and counts as a pull just made. A linear rule
-        needs the `context` too, unless the arm awaits rewards for only one.
+        If the arm awaits no reward, this one is history, and counts as a pull just made. A linear
+        rule needs the `context` too, unless all the arm's awaited rewards have the same one.
         """
         number, reward = self._number_of(arm), self._checked_reward(reward)
-        awaited, step, features = self._awaited[number], self._step, Context()
+        awaited, step, features = self._awaited[number], self._step, Features()
         if self._contextual:
             only_one = next(iter(awaited)) if len(awaited) == 1 else None
             features = self._offer_context(only_one if context is None else context)
-            step = self._step
+            step = self._step  # the first context makes a new one
         note = None
         if notes := awaited.get(features):
             note = notes.popleft()
@@ -154,7 +153,7 @@ class Agent:
             raise BanditError(f"A reward for {self._player.text} must be 0 or 1, not {reward!r}.")
         return number
 
-    def _offer_context(self, context: Iterable[float] | None) -> Context:
+    def _offer_context(self, context: Iterable[float] | None) -> Features:
         """Check a context, and put it before the rule."""
         if context is None:
             raise BanditError(f"{self._player.text} needs the pull's context, like context=[1, 0].")

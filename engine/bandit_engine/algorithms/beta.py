@@ -63,7 +63,7 @@ def log_beta(a: float, b: float) -> float:
 def log_gamma(x: float) -> float:
     """Return ln Γ(x) to about 1e-13, by Stirling's series.
 
-    Python's `lgamma` is not the C library's.
+    `math.lgamma` rounds differently in Python and in compiled code, so their choices could part.
     """
     product = 1.0
     while x < 14.0:

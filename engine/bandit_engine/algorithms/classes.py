@@ -10,8 +10,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
-from math import isnan, prod
+from math import isnan
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -21,7 +20,7 @@ from bandit_engine.algorithms.moment import Moment
 from bandit_engine.algorithms.own.agent import LocalAgent
 from bandit_engine.algorithms.own.loading import GUEST, ClassSource
 from bandit_engine.algorithms.own.rule import ClassRule
-from bandit_engine.algorithms.players import MAX_SWEEP, Player, distinct, sweep
+from bandit_engine.algorithms.players import Player, combinations, distinct, sweep
 from bandit_engine.algorithms.registry import ALGORITHMS
 from bandit_engine.core.errors import BanditError
 from bandit_engine.core.needs import Trait
@@ -141,15 +140,13 @@ def read_constants(text: str) -> list[dict[str, Any]]:
         if key in given:
             raise BanditError(f"{key} is set twice. For a sweep, write {key}=1/2.")
         given[key] = [_constant(value.strip()) for value in values.split("/")]
-    if (size := prod(map(len, given.values()))) > MAX_SWEEP:
-        raise BanditError(f"A sweep may have {MAX_SWEEP} combinations, not {size:,}.")
-    return [dict(zip(given, values, strict=True)) for values in product(*given.values())]
+    return combinations(given)
 
 
 def _constant(text: str) -> object:
-    for kind in (int, float):
+    for read in (int, float):
         with suppress(ValueError):
-            return kind(text)
+            return read(text)
     return {"true": True, "false": False, "none": None}.get(text.lower(), text)
 
 

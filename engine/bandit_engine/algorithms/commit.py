@@ -4,7 +4,7 @@ from bandit_engine.algorithms.entry import NOTES, TALK, Algorithm, Family, Param
 from bandit_engine.algorithms.greedy import EPSILON, explain_opening, opening, random_pulls
 from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import Moment
-from bandit_engine.algorithms.search.scan import any_arm
+from bandit_engine.algorithms.search.scan import any_arm, next_open
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
@@ -13,7 +13,7 @@ class RandomThenCommit(IndexRule):
         super().__init__(problem)
         self.opening = random_pulls(problem.horizon, epsilon)
         self.committed = self.left = -1  # the arm that it keeps to, and the one before that
-        self.since = 0
+        self.since = 0  # the pull at which it committed
 
     def index(self, arm: int, level: float) -> float:
         return self.means[arm]
@@ -50,10 +50,8 @@ class InTurnThenCommit(RandomThenCommit):
         self.committed = self.latest = -1
 
     def explore(self, offer: Offer, step: Step) -> int:
-        while True:
-            self.latest = (self.latest + 1) % len(offer.open)
-            if offer.open[self.latest]:
-                return self.latest
+        self.latest = next_open(offer, self.latest)
+        return self.latest
 
 
 def explain_commitment(moment: Moment) -> str:

@@ -33,5 +33,5 @@ class CountingRule(Rule):
 
 
 def variance_of(squares: float, pulls: float, mean: float) -> float:
-    """Return the variance of an arm's rewards, divided by its pulls, from their summed squares."""
+    """Return the variance of an arm's rewards from their summed squares, dividing by `pulls`."""
     return max(squares / pulls - mean * mean, 0.0)

@@ -39,7 +39,7 @@ class Parameter:
     low: float = 0
     high: float = 1
     options: Sequence[str] = ()  # the words that it takes, if it is not a number
-    words: Sequence[str] = ()  # those that it takes as well as a number
+    words: Sequence[str] = ()  # the words that it takes as well as a number
     rare: bool = False  # it is worth a mention only when it has been changed
 
     @property
@@ -77,13 +77,13 @@ class Algorithm:
     family: Family = Family.OWN
     gist: str = ""  # what it does, in a few words for a newcomer
     known_as: str = ""  # what its source calls it, if that is not its title
-    # Its title once its first constant has been changed, where words can say that constant.
+    # Its title, given a changed first constant, if that reads better than "title (name=value)".
     title_with: Callable[[float], str] | None = None
     general: str = ""  # the formula, once a rare constant has been changed
     parameters: Sequence[Parameter] = ()
     needs: Sequence[Trait] = ()
     phase: Callable[[Moment], str] = lambda moment: ""
-    # The formula in about 22 characters, with this moment's constants. It tells no choice.
+    # The formula in about 22 characters, with its constants. It must not give the choice away.
     working: Callable[[Moment], str] = lambda moment: ""
     # The steps from the counts to the indices, by name: a number for each arm.
     terms: Callable[[Moment], Mapping[str, Sequence[float]]] = lambda moment: moment.terms

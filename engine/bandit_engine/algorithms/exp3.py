@@ -6,7 +6,7 @@ from bandit_engine.algorithms.counting import CountingRule
 from bandit_engine.algorithms.entry import Algorithm, Family, Parameter, Setting
 from bandit_engine.algorithms.moment import Moment, chance_text
 from bandit_engine.algorithms.search.scan import in_proportion
-from bandit_engine.core.buffers import floats, floats_of
+from bandit_engine.core.buffers import fill, floats, floats_of
 from bandit_engine.core.chance import uniform
 from bandit_engine.core.needs import Trait
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
@@ -23,14 +23,13 @@ class Exp3(CountingRule):
         self.gamma = tuned_gamma(problem.arms, problem.horizon) if gamma == "auto" else float(gamma)
         self.values, self.richest = floats_of(problem.values), float(max(problem.values))
         self.weights, self.chances = floats(problem.arms), floats(problem.arms)
-        self.awaited = floats(problem.in_flight)  # a ring: the chance with which each was pulled
+        self.awaited = floats(problem.in_flight)  # a ring of the awaited pulls' chances
         self.results = 0
 
     def reset(self, step: Step) -> None:
         self.clear_counts()
         self.results = 0
-        for arm in range(len(self.weights)):
-            self.weights[arm] = 1.0
+        fill(self.weights, 1.0)
 
     def choose(self, offer: Offer, step: Step) -> int:
         total = n = 0.0

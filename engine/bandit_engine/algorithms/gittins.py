@@ -17,7 +17,7 @@ REMEMBERED = 32_749  # indices, at most
 
 
 class GittinsIndices:
-    """An index is the most heads a toss that a coin can give, if one may stop at any time."""
+    """Works out and remembers indices: a coin's best rate of heads, if one may stop at will."""
 
     def __init__(self, horizon: int) -> None:
         # By the number of heads so far: the heads and the tosses still to expect.
@@ -35,7 +35,7 @@ class GittinsIndices:
         return self.known[slot]
 
     def solved(self, a: float, b: float, left: int) -> float:
-        """Find the index: the sure reward against which the best play earns just that rate."""
+        """Return the index, as the sure reward against which the best play earns the same rate."""
         mean = a / (a + b)
         guess = mean + 0.5 * sqrt(mean * (1.0 - mean) / (a + b + 1.0)) * log(1.0 + left / (a + b))
         sure, rate = -1.0, self.rate_against(guess, a, b, left)
@@ -44,7 +44,7 @@ class GittinsIndices:
         return rate
 
     def rate_against(self, sure: float, a: float, b: float, left: int) -> float:
-        """Return the heads a toss of tossing once, and then for as long as that beats `sure`."""
+        """Return the rate of heads from tossing once, and then for as long as that beats `sure`."""
         heads, tosses, fewest = self.heads, self.tosses, 0
         for won in range(left + 1):
             heads[won] = tosses[won] = 0.0

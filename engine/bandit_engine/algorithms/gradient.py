@@ -6,7 +6,7 @@ from bandit_engine.algorithms.moment import Moment, chance_text
 from bandit_engine.algorithms.search.scan import in_proportion
 from bandit_engine.algorithms.search.weights import weigh
 from bandit_engine.algorithms.search.wheel import WheelChooser
-from bandit_engine.core.buffers import floats, floats_of
+from bandit_engine.core.buffers import fill, floats, floats_of
 from bandit_engine.core.chance import uniform
 from bandit_engine.core.lanes import Chooser
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
@@ -26,8 +26,7 @@ class Gradient(CountingRule):
     def reset(self, step: Step) -> None:
         self.clear_counts()
         self.results = self.baseline = 0.0
-        for arm in range(len(self.preferences)):
-            self.preferences[arm] = 0.0
+        fill(self.preferences, 0.0)
 
     def worth(self, offer: Offer, arm: int) -> float:
         return self.preferences[arm]

@@ -8,7 +8,7 @@ from bandit_engine.algorithms.indexing import IndexRule
 from bandit_engine.algorithms.moment import UNTRIED, Moment
 from bandit_engine.algorithms.search.ceilings import Ceilings
 from bandit_engine.algorithms.search.scan import any_arm
-from bandit_engine.core.buffers import floats_of
+from bandit_engine.core.buffers import fill, floats_of
 from bandit_engine.core.chance import uniform
 from bandit_engine.core.rule import Offer, Problem, Step
 
@@ -36,8 +36,7 @@ class EpsilonGreedy(IndexRule):
     def reset(self, step: Step) -> None:
         self.clear_counts()
         self.search.reset()
-        for arm in range(len(self.means)):
-            self.means[arm] = self.initial
+        fill(self.means, self.initial)
 
     def index(self, arm: int, level: float) -> float:
         return self.means[arm]

@@ -14,7 +14,7 @@ from bandit_engine.core.rule import Offer, Problem, Step
 
 
 class Imed(IndexRule):
-    """The paper's index and the best mean are both negated, since the search seeks a maximum."""
+    """IMED, with the paper's index and the best mean negated, as the search seeks a maximum."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem, search=Ceilings)

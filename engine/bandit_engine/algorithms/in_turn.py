@@ -3,8 +3,8 @@
 from bandit_engine.algorithms.counting import CountingRule
 from bandit_engine.algorithms.entry import Algorithm, Family
 from bandit_engine.algorithms.moment import Moment
-from bandit_engine.algorithms.search.scan import top
-from bandit_engine.core.buffers import floats, floats_of, integers
+from bandit_engine.algorithms.search.scan import next_open, top
+from bandit_engine.core.buffers import fill, floats, floats_of, integers
 from bandit_engine.core.needs import Trait
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
@@ -21,10 +21,8 @@ class RoundRobin(CountingRule):
         self.arm = -1
 
     def choose(self, offer: Offer, step: Step) -> int:
-        while True:
-            self.arm = (self.arm + 1) % len(self.pulls)
-            if offer.open[self.arm]:
-                return self.arm
+        self.arm = next_open(offer, self.arm)
+        return self.arm
 
     def show(self, offer: Offer, step: Step) -> Shown:
         return self.shown(map(float.__mul__, offer.values, self.means), exploring=True)
@@ -57,7 +55,7 @@ class Halving(CountingRule):
     def learn(self, arm: int, reward: float, step: Step) -> None:
         self.count(arm, 1.0, reward)
         self.scores[arm] += self.values[arm] * reward
-        self.results += self.scores[arm] > BEATEN  # an `Agent` may be told of any arm
+        self.results += self.scores[arm] > BEATEN  # an `Agent` may hear of a dropped arm
         if self.alive > 1 and self.results == self.budget // self.alive * self.alive:
             self.halve(step)
 
@@ -66,8 +64,7 @@ class Halving(CountingRule):
         for place in range(self.alive):
             self.live[place] = arm = top(self.scores, step, 0.0)
             self.scores[arm] = BEATEN
-        for arm in range(len(self.scores)):
-            self.scores[arm] = BEATEN
+        fill(self.scores, BEATEN)
         for place in range(self.alive):
             self.scores[self.live[place]] = 0.0
 

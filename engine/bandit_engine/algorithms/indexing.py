@@ -4,14 +4,15 @@ from abc import abstractmethod
 
 from bandit_engine.algorithms.counting import CountingRule
 from bandit_engine.algorithms.search.abreast import IndexChooser
-from bandit_engine.algorithms.search.scan import Scan, rank
+from bandit_engine.algorithms.search.scan import Scan, score_of
 from bandit_engine.core.lanes import Chooser
 from bandit_engine.core.rule import Offer, Problem, Shown, Step
 
 
 class IndexRule(CountingRule):
-    """A subclass gives `index`. Every arm's is worked out, unless it asks for another `search`.
+    """A rule that pulls the arm of highest `index`, which a subclass gives.
 
+    Every arm's index is worked out at every pull, unless the subclass asks for another `search`.
     It may set `MOST_ABREAST` if it keeps this `choose`, its level is the same in every run, and its
     index has no loop.
     """
@@ -48,4 +49,4 @@ class IndexRule(CountingRule):
 
     def indices(self, offer: Offer, step: Step) -> list[float]:
         level = self.level(offer, step)
-        return [rank(self, offer, arm, level) for arm in range(len(self.pulls))]
+        return [score_of(self, offer, arm, level) for arm in range(len(self.pulls))]

@@ -58,6 +58,7 @@ class LinUCB(CountingRule):
         self.awaited[:] = offer.context
 
     def after(self, place: int) -> int:
+        """Return where the next context begins in the ring."""
         place += len(self.context)
         return place if place < len(self.awaited) else 0
 

@@ -1,4 +1,4 @@
-"""By turns, the leader and the rival that could most easily be better."""
+"""LUCB, which pulls by turns the leader and the rival that could most easily be better."""
 
 from math import inf
 
@@ -17,7 +17,8 @@ class LeaderAndRival(CountingRule):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.threshold = Threshold(problem)
-        self.bounds = floats(problem.arms)  # when the pair was picked, like the next three
+        # As they were when the pair was picked.
+        self.bounds = floats(problem.arms)
         self.level = 0.0
         self.leader = self.rival = -1
         self.rivals_turn = False

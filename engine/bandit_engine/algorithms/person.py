@@ -12,7 +12,7 @@ from bandit_engine.algorithms.scripted import Scripted
 def explain_person(moment: Moment) -> str:
     if not moment.tries:
         return "it had no result yet."
-    if moment.mean < 0:  # the 0 that stands for an untried arm's mean leads nothing
+    if moment.mean < 0:  # an untried arm's mean shows as 0, and must not count as the lead
         tried = zip(moment.indices, moment.pulls, strict=True)
         moment = replace(moment, indices=[index if pulls else -inf for index, pulls in tried])
     best = max(range(len(moment.pulls)), key=lambda arm: moment.indices[arm])

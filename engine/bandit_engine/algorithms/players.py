@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
-from typing import ClassVar
+from typing import Any, ClassVar
 from zlib import crc32
 
 from bandit_engine.algorithms.entry import Algorithm, Setting
@@ -61,6 +61,8 @@ def written(setting: Setting) -> str:
 
 @dataclass(frozen=True)
 class Player:
+    """An algorithm with a value for each of its constants."""
+
     foreign: ClassVar[bool] = False  # a user's code, which plays only in a process of its own
 
     text: str  # as it was given
@@ -94,7 +96,7 @@ class Player:
 
     @property
     def stream(self) -> int:
-        """The label of its random numbers: by name, so that no other player affects them."""
+        """The label of its random numbers. It comes from its name, so no rival affects them."""
         return crc32(self.name.encode())
 
     def objection(self, instance: Instance, horizon: int, goal: Goal = MOST_REWARD) -> str | None:
@@ -121,18 +123,12 @@ class FormulaPlayer(Player):
 
 
 def player(text: "str | Player") -> Player:
-    """Return one built-in algorithm, from `name` or `name:key=value,key=value`.
-
-    It never loads code.
-    """
+    """Return the built-in algorithm that `name:key=value,...` describes. It never loads code."""
     return text if isinstance(text, Player) else only(sweep(text), text)
 
 
 def formula_player(formula: str) -> Player:
-    """Return the rule `index:FORMULA`.
-
-    A mistake is a FormulaError, with its column in `formula`.
-    """
+    """Return the player `index:FORMULA`, or raise a FormulaError with a column of `formula`."""
     formula = re.sub(r"\s", " ", re.sub(r"^\s*formula\s*=(?!=)", "", formula))
     index_formula(formula)
     formula = formula.strip()
@@ -175,20 +171,22 @@ def sweep(text: str) -> list[Player]:
         if key in given:
             raise BanditError(f"{text} sets {key} twice. For a sweep, write {key}=1/2.")
         given[key] = [value.strip() for value in values.split("/")]
-    size = prod(map(len, given.values()))
-    if size > MAX_SWEEP:
-        raise BanditError(f"A sweep may have {MAX_SWEEP} combinations, not {size:,}.")
-
-    players = []
-    for combination in product(*given.values()):
-        chosen = dict(zip(given, combination, strict=True))
+    players, swept = [], combinations(given)
+    for chosen in swept:
         label = f"{name}:" + ",".join(f"{key}={value}" for key, value in chosen.items())
         settings = {
             key: parameter.read(chosen[key]) if key in chosen else parameter.default
             for key, parameter in parameters.items()
         }
-        players.append(Player(label if size > 1 else text, name, settings))
+        players.append(Player(label if swept[1:] else text, name, settings))
     return players
+
+
+def combinations(values: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    """Return every way to give each constant one of its values, unless there are too many."""
+    if (size := prod(map(len, values.values()))) > MAX_SWEEP:
+        raise BanditError(f"A sweep may have {MAX_SWEEP} combinations, not {size:,}.")
+    return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
 
 
 def distinct(players: Iterable[Player]) -> list[Player]:

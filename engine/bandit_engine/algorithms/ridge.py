@@ -2,12 +2,13 @@
 
 from math import sqrt
 
-from bandit_engine.core.buffers import Floats, floats
+from bandit_engine.core.buffers import Floats, fill, floats
 
 TEAM = 4  # arms whose numbers are interleaved, so that their sums needn't wait for each other
 
 
 def matrix_numbers(arms: int, features: int) -> int:
+    """Return how many numbers the arms' triangular matrices take, in whole teams."""
     return (arms + TEAM - 1) // TEAM * TEAM * features * (features + 1) // 2
 
 
@@ -26,8 +27,7 @@ class Ridge:
         self.lean = floats(features)  # A⁻¹ x
 
     def reset(self) -> None:
-        for at in range(len(self.weights)):
-            self.weights[at] = 0.0
+        fill(self.weights, 0.0)
         at = 0
         for _ in range(len(self.widths) // TEAM):
             for column in range(len(self.lean)):
@@ -65,6 +65,7 @@ class Ridge:
             widths[arm + 2], widths[arm + 3] = sqrt(third), sqrt(fourth)
 
     def add(self, arm: int, x: Floats, reward: float) -> None:
+        """Update the arm's fit with one more context and its reward."""
         factors, lean, spread = self.factors, self.lean, 1.0  # it grows to 1 + xᵀ A⁻¹ x
         at = arm // TEAM * matrix_numbers(TEAM, len(x)) + arm % TEAM
         for column in range(len(x)):

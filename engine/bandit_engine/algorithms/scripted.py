@@ -1,4 +1,4 @@
-"""Choices that were made elsewhere, as by a person, as a rule."""
+"""A rule that repeats given choices, such as a person's."""
 
 from collections.abc import Iterable
 

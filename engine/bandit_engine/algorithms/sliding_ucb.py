@@ -13,7 +13,8 @@ class SlidingUCB(UCB1):
     def __init__(self, problem: Problem, window: float, c: float) -> None:
         super().__init__(problem, c)
         self.window = int(window)
-        self.recent_arms = integers(min(self.window, problem.horizon))  # a ring, like the next
+        # Two ring buffers, of the results in the window.
+        self.recent_arms = integers(min(self.window, problem.horizon))
         self.recent_rewards = floats(len(self.recent_arms))
         self.results = 0
 

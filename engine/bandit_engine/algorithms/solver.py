@@ -45,6 +45,7 @@ _keeping, _solving = Lock(), Lock()
 
 
 def too_large(arms: int, horizon: int) -> str | None:
+    """Return why a game of this size can't be solved, as a phrase, or None if it can."""
     if arms > 100 or arms * comb(horizon + 2 * arms, 2 * arms) > MAX_WORK:
         return f"{arms:,} coins and {horizon:,} tosses are too many to solve exactly"
     return None

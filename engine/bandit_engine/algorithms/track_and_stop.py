@@ -1,4 +1,4 @@
-"""Keep the pulls in the shares that would tell the best arm soonest, were the means as seen."""
+"""Track-and-Stop, which keeps to the shares that would tell the best of the means soonest."""
 
 from math import inf, sqrt
 

@@ -20,7 +20,7 @@ class TunedUCB(IndexRule):
     def __init__(self, problem: Problem) -> None:
         # Only a coin's variance follows from its mean, as the ceilings need.
         super().__init__(problem, search=Ceilings if problem.binary else Scan)
-        self.squares = floats(problem.arms)
+        self.squares = floats(problem.arms)  # summed; an arm's first result starts it afresh
 
     def level(self, offer: Offer, step: Step) -> float:
         return log(step.t)

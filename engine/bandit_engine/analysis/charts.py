@@ -76,7 +76,8 @@ def check_chart(
     goal: Goal, measure: str | None, horizons: int, bounds: bool, against: Sequence[str]
 ) -> None:
     """Refuse choices that don't go together in one chart."""
-    if bounds and measure and goal.bounded and measure.replace("-", "_") not in goal.bounded:
+    allowed = goal.bound_measures
+    if bounds and measure and allowed and measure.replace("-", "_") not in allowed:
         raise BanditError(f"{goal.on_bounds.capitalize()}, not on {measure.replace('_', '-')}.")
     if against and (horizons > 1 or bounds):
         raise BanditError("A chart against a constant takes one horizon, and no bounds.")
@@ -85,7 +86,7 @@ def check_chart(
 def bounds_for(results: Sequence[Result], measure: str) -> list[Overlay]:
     """Return the theory's lines for a measure of these results, which share one horizon."""
     first, players = results[0], [result.player for result in results]
-    if measure not in first.goal.bounded:
+    if measure not in first.goal.bound_measures:
         return []
     if measure in REGRETS:
         return overlays(first.instance, first.horizon, players, first.times)
@@ -126,7 +127,7 @@ def chart_of(
         ChartLine(row[0].player.title, row[0].label, [r.horizon for r in row], _ends(row, measure))
         for row in rows.values()
     ]
-    on_regret = measure in REGRETS and measure in first.goal.bounded
+    on_regret = measure in REGRETS and measure in first.goal.bound_measures
     found = _bounds_at_ends(results) if bounds and on_regret else []
     return chart(lines, "Horizon", along="horizon", log_x=True, bounds=found)
 

@@ -6,7 +6,7 @@ from math import hypot
 from typing import Literal
 
 from bandit_engine.core.errors import check_whole
-from bandit_engine.environments.instance import i1
+from bandit_engine.environments.named import i1
 from bandit_engine.running.deal import MAX_RUNS
 from bandit_engine.running.experiment import Experiment
 from bandit_engine.running.results import Result

@@ -8,7 +8,8 @@ from statistics import linear_regression
 from bandit_engine import bounds
 from bandit_engine.analysis.published import FEWEST_RUNS, RUNS
 from bandit_engine.core.errors import check_whole
-from bandit_engine.environments.instance import Instance, hard
+from bandit_engine.environments.instance import Instance
+from bandit_engine.environments.named import hard
 from bandit_engine.running.deal import MAX_RUNS
 from bandit_engine.running.experiment import Experiment
 from bandit_engine.running.results import Result

@@ -8,7 +8,7 @@ import numpy as np
 from bandit_engine.analysis.charts import Chart, ChartLine, chart_of
 from bandit_engine.analysis.published import FEWEST_RUNS
 from bandit_engine.core.errors import check_whole
-from bandit_engine.environments.instance import testbed
+from bandit_engine.environments.named import testbed
 from bandit_engine.running.deal import MAX_RUNS
 from bandit_engine.running.experiment import Experiment
 from bandit_engine.running.results import Curve, Result

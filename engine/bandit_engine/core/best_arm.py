@@ -46,7 +46,7 @@ class BestArm(Goal):
         return STOPPING_MEASURES + NAMING_MEASURES if self.delta else NAMING_MEASURES
 
     @property
-    def bounded(self) -> Sequence[str]:
+    def bound_measures(self) -> Sequence[str]:
         return STOPPING_MEASURES if self.delta else ()
 
     @property

@@ -41,7 +41,7 @@ def stream_key(seed: int, run: int, label: int) -> int:
 
 
 def uniform_at(position: int) -> float:
-    """Uniform, and strictly between 0 and 1."""
+    """Return the uniform random number at a position. It is strictly between 0 and 1."""
     return ((mix(position) >> 11) + 0.5) * 2.0**-52
 
 
@@ -51,7 +51,7 @@ def uniform(stream: Stream) -> float:
 
 
 def as_success(stream: Stream, reward: float) -> float:
-    """Count a reward r as a success with probability r."""
+    """Turn a reward r from 0 to 1 into a 1 with probability r, and otherwise a 0."""
     if reward * (1.0 - reward) == 0.0:
         return reward
     return 1.0 if uniform(stream) < reward else 0.0

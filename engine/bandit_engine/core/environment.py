@@ -14,15 +14,16 @@ class Environment(ABC):
     """What pays a run's rewards. It is compiled with the rule, in the same subset of Python."""
 
     def __init__(self, arms: int) -> None:
-        self.reward = 0.0  # so far in this run, like the rest
+        # The score of this run so far.
+        self.reward = 0.0
         self.pseudo_regret = 0.0
         self.best_pulls = 0
-        self.remark = 0  # a number to log with the latest pull, whose meaning is the subclass's
         self.pulls = integers(arms)
+        self.remark = 0  # a number to log with the latest pull, whose meaning is the subclass's
 
     @abstractmethod
     def reset(self, seed: int, run: int) -> None:
-        """Deal this run's secrets, and clear the score."""
+        """Draw whatever the seed decides for this run, and clear the score."""
 
     @abstractmethod
     def offer(self, offer: Offer, t: int) -> None:
@@ -37,5 +38,5 @@ class Environment(ABC):
         """Return the regret after pull `t`, which is the latest."""
 
     def gap(self, arm: int) -> float:
-        """Return how far the arm's worth is under the best, where arms have means."""
+        """Return how far the arm's value × mean is under the best arm's, or 0 if it has none."""
         return 0.0

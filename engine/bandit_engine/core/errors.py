@@ -31,16 +31,14 @@ def check_whole(name: str, number: object, low: int, high: int) -> None:
 
 
 def checked(name: str, number: object, low: float = 0, high: float = 1) -> float:
+    """Return a number as a float, and refuse anything that isn't one from `low` to `high`."""
     if isinstance(number, bool) or not isinstance(number, Real) or not low <= number <= high:  # type: ignore[operator]
         raise BanditError(f"{name} must be a number from {low:g} to {high:g}, not {number!r}.")
     return float(number)
 
 
 def listed(name: str, items: Any, most: int) -> list[Any]:
-    """Turn a list, an array or a generator into a list.
-
-    Stop one past `most`, as it may be endless.
-    """
+    """Return the first `most` + 1 items of a list, an array or a possibly endless generator."""
     try:
         ordered = None if isinstance(items, str | bytes | Mapping | Set) else iter(items)
     except TypeError:
@@ -51,16 +49,16 @@ def listed(name: str, items: Any, most: int) -> list[Any]:
 
 
 def unknown(
-    kind: str, name: object, known: Iterable[str], synonyms: Mapping[str, str] | None = None
+    noun: str, name: object, known: Iterable[str], synonyms: Mapping[str, str] | None = None
 ) -> BanditError:
     """Return the error for a name that is not among `known`, suggesting the nearest one."""
     known = list(known)
     meant = {bare(other): each for other, each in (synonyms or {}).items()}
     meant |= {bare(each): each for each in known}
     nearest = get_close_matches(bare(str(name)), meant, 1)
-    guess = "".join(f" Did you mean {meant[near]}?" for near in nearest)
+    hint = "".join(f" Did you mean {meant[near]}?" for near in nearest)
     choices = f"Choose from: {', '.join(known)}." if known else "There are none."
-    return BanditError(f"Unknown {kind} {name!r:.80}.{guess} {choices}")
+    return BanditError(f"Unknown {noun} {name!r:.80}.{hint} {choices}")
 
 
 def bare(name: str) -> str:

@@ -20,7 +20,7 @@ NEEDS = {measure: [Trait.SHARED_LUCK] for measure in ("pseudo_regret", "best_sha
 
 
 def lacking(measure: str, traits: Collection[Trait]) -> str | None:
-    """Return why a problem with these traits has no such measure, as a phrase; None if it has."""
+    """Return a phrase on why a problem with these traits has no such measure, or else None."""
     return refusal(NEEDS.get(measure, ()), traits)
 
 
@@ -40,7 +40,7 @@ class Measure:
 
 
 class Scorer(ABC):
-    """A goal at work on a series of runs. It is compiled with the rule and the environment.
+    """Stops and measures a series of runs for a goal. It is compiled with the rule.
 
     Each of its attributes that is a `Measure` appears in the results, under the attribute's name.
     """
@@ -64,7 +64,7 @@ class Scorer(ABC):
 
 
 class Goal(ABC):
-    """A frozen dataclass of a goal's settings."""
+    """What a run is for. A subclass is a frozen dataclass of the goal's settings."""
 
     name: ClassVar[str]  # as `--goal` takes it
     delta: float | None = None  # how often a sure answer may be wrong, if runs stop once sure
@@ -76,14 +76,11 @@ class Goal(ABC):
 
     @property
     def measures(self) -> Sequence[str]:
-        """The measures that it adds to the earnings.
-
-        A chart shows the first unless told otherwise.
-        """
+        """The measures that it adds to the earnings. By default, a chart shows the first."""
         return ()
 
     @property
-    def bounded(self) -> Sequence[str]:
+    def bound_measures(self) -> Sequence[str]:
         """The measures on which the theory sets bounds."""
         return ()
 
@@ -106,7 +103,7 @@ class Goal(ABC):
         return None
 
     def objection(self, traits: Collection[Trait], worths: Iterable[float]) -> str | None:
-        """Return a sentence on why a problem can't have this goal. `worths` may be unknown."""
+        """Return why a problem can't have this goal, given each arm's value × mean if known."""
         return None
 
     def told(self, problem: Problem) -> Problem:
@@ -124,11 +121,11 @@ class MostReward(Goal):
 
     name: ClassVar[str] = "reward"
     abreast: ClassVar[bool] = True
-    bounded, on_bounds = REGRETS, "the bounds are on regret"
+    bound_measures, on_bounds = REGRETS, "the bounds are on regret"
 
     @property
     def settings(self) -> dict[str, object]:
-        return {}  # it goes without saying
+        return {}  # the usual goal is left out of results
 
     def scorer(self, values: Sequence[float], points: int, runs: int, steps: bool) -> Scorer:
         return Earnings(points, runs, steps)
@@ -138,11 +135,16 @@ MOST_REWARD = MostReward()
 
 
 class Earnings(Scorer):
+    """Measures reward and regret.
+
+    Compiled code has no `super`, so a subclass calls `measure_earnings` and `finish_earnings`.
+    """
+
     def __init__(self, points: int, runs: int, steps: bool) -> None:
         self.reward, self.regret = Measure(points, runs), Measure(points, runs)
         self.pseudo_regret, self.best_share = Measure(points, runs), Measure(points)
         self.step_reward, self.step_best = Measure(points * steps), Measure(points * steps)
-        # At the time before, for each of the runs that may be under way together.
+        # As they were at the last measurement, for each run that may be played side by side.
         self.last_t, self.last_best_pulls = integers(ABREAST), integers(ABREAST)
         self.last_reward = floats(ABREAST)
 
@@ -162,7 +164,7 @@ class Earnings(Scorer):
             self.measure_steps(run, point, done)
 
     def measure_steps(self, run: Run, point: int, done: int) -> None:
-        """Add the means of the pulls since the time before, which may be just one."""
+        """Add the means over the pulls since the last measurement, which may be just one pull."""
         reward, best_pulls = run.environment.reward, run.environment.best_pulls
         place = done % ABREAST
         if point == 0:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bandit_engine.core.copies import ABREAST, LANES, Copies
 from bandit_engine.core.goal import MOST_REWARD
 from bandit_engine.core.loop import Run
-from bandit_engine.core.series import Tally
+from bandit_engine.core.series import MeasuredRuns
 
 NO_ARM = -1
 
@@ -30,13 +30,13 @@ class Group:
         self.runs, self.chooser = Copies(run), run.rule.chooser()
 
     def score(self) -> None:
-        """The first half of a pull."""
+        """Begin the next pull in every lane, and work out the arms' scores."""
         for lane in range(LANES):
             self.runs[lane].begin()
         self.chooser.score(self.runs)
 
     def pull(self) -> bool:
-        """The second half. It returns whether a run has met a fault instead."""
+        """Finish the pull in every lane, and return whether a run met a fault instead."""
         for lane in range(LANES):
             arm = self.chooser.choice(lane, self.runs[lane])
             if arm == NO_ARM:
@@ -45,11 +45,12 @@ class Group:
         return False
 
 
-class Lanes(Tally):
-    """Adds up to the same bytes as a `Series` for the most reward, or else ends as `faulty`.
+class Lanes(MeasuredRuns):
+    """Plays its runs side by side, with exactly the results of a `Series` for the most reward.
 
-    It has two groups, so that a core can work on one while it waits for the other's results.
-    Unlike a series, it can't be handed over between plain and compiled code.
+    If a rule meets a fault, it stops and sets `faulty`. It has two groups, so that a core can work
+    on one while it waits for the other's results. Unlike a series, it can't be handed over between
+    plain and compiled code.
     """
 
     def __init__(self, run: Run, first: int, runs: int, times: Sequence[int], steps: bool) -> None:

@@ -11,7 +11,7 @@ STRETCH = 2**26
 
 
 class Log:
-    """An item for each pull. The totals are running ones. A log of no length is not written."""
+    """What happened at each pull of a run, with running totals. One of length 0 keeps nothing."""
 
     def __init__(self, length: int = 0) -> None:
         self.choices = integers(length)
@@ -37,7 +37,8 @@ class Feedback:
         self.delay, self.batch = delay, batch
         self.late = delay > 0 or batch > 1
         self.reported = 0  # counted only if `late`
-        self.arms = integers(problem.in_flight)  # a ring, like the next
+        # Two ring buffers, of the pulls whose rewards are yet to be reported.
+        self.arms = integers(problem.in_flight)
         self.rewards = floats(problem.in_flight)
 
     def report(self, rule: Rule, arm: int, reward: float, step: Step) -> None:

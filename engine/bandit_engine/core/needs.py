@@ -27,10 +27,11 @@ PLAIN_COINS = tuple(trait for trait in Trait if trait not in (Trait.CONTEXT, Tra
 
 
 def missing(needed: Collection[Trait], given: Collection[Trait]) -> Trait | None:
+    """Return the first trait that is needed and not given, or None."""
     return next((trait for trait in needed if trait not in given), None)
 
 
 def refusal(needed: Collection[Trait], given: Collection[Trait]) -> str | None:
-    """Return why something can't serve, as a phrase; None if it can."""
+    """Return a phrase on the first trait that is missing, or None if all are given."""
     trait = missing(needed, given)
     return trait and f"it needs {trait.phrase}, not {trait.absence}"

@@ -1,6 +1,6 @@
 """A rule chooses arms and learns from rewards. It never meets a mean or the seed.
 
-Whatever `reset`, `choose` and `learn` reach is also compiled; docs/algorithms.md has the subset of
+Whatever `reset`, `choose` and `learn` reach is also compiled; docs/adding.md has the subset of
 Python that they keep to.
 """
 
@@ -27,7 +27,7 @@ class Problem:
     bounded: bool = True  # every reward is from 0 to 1
     features: int = 0  # the length of a context, if there is one
     delta: float = 0.0  # how often a sure answer may be wrong, if the run stops when it is sure
-    proved: bool = True  # which threshold that takes
+    proved: bool = True  # whether being sure takes the proved threshold, or the heuristic one
 
     @property
     def arms(self) -> int:
@@ -68,7 +68,7 @@ class Shown:
 
 
 class Rule(ABC):
-    """Made from a `Problem` and its constants. All that it remembers is in its attributes."""
+    """A way to choose arms, made from a `Problem` and constants. Its attributes are its state."""
 
     # With up to so many arms, its runs are quicker side by side, on the widest vectors.
     MOST_ABREAST: ClassVar[int] = 0
@@ -87,7 +87,10 @@ class Rule(ABC):
 
     @abstractmethod
     def show(self, offer: Offer, step: Step) -> Shown:
-        """Called just after `choose`, only when someone watches. It must change no later choice."""
+        """Return the numbers behind the choice just made, without changing any later choice.
+
+        It is called only when someone watches.
+        """
 
     def survivor(self) -> int:
         """Return the arm that it has settled on as the best, or −1 to go by the highest mean."""
@@ -96,7 +99,7 @@ class Rule(ABC):
     def chooser(self) -> "Chooser":
         """Return what chooses for several copies of this rule at once, given `MOST_ABREAST`.
 
-        It is called before any run, and may put away a shortcut that the chooser makes needless.
+        It is called before any run, so it may also drop a shortcut that the chooser won't use.
         """
         raise NotImplementedError
 
@@ -107,5 +110,5 @@ class Rule(ABC):
     def recall(self, arm: int, note: float | None, offer: Offer, step: Step) -> None:  # noqa: B027
         """Get ready to learn a reward out of turn. A pull that it didn't choose has no `note`.
 
-        Only an `Agent` calls this and `note`, with room for one pull in flight.
+        Only an `Agent` calls this and `note`, and its problem's `in_flight` is 1.
         """

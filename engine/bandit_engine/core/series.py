@@ -8,7 +8,7 @@ from bandit_engine.core.goal import MOST_REWARD, Goal
 from bandit_engine.core.loop import Log, Run
 
 
-class Tally(ABC):
+class MeasuredRuns(ABC):
     """The runs from number `first`, each measured at `times`, of which the last is the horizon."""
 
     def __init__(
@@ -17,8 +17,8 @@ class Tally(ABC):
         self.times = integers_of(times)
         self.scorer = goal.scorer(run.offer.values, len(times), runs, steps)
         self.first, self.runs = first, runs
-        self.done = 0  # runs
-        self.point = 0  # the next of the times
+        self.done = 0  # how many runs have finished
+        self.point = 0  # the place in `times` of the next measurement
         self.pulls = floats(len(run.environment.pulls))
 
     @abstractmethod
@@ -33,7 +33,7 @@ class Tally(ABC):
         self.point = 0
 
 
-class Series(Tally):
+class Series(MeasuredRuns):
     """Plays its runs in turn. It can stop after any pull, and go on in plain or compiled code."""
 
     def __init__(

@@ -15,6 +15,8 @@ CLOSE_ENOUGH, MOST_STEPS = 1e-5, 100
 
 
 class Shares:
+    """Solves for the best shares, in buffers that are reused since a kernel can't allocate."""
+
     def __init__(self, arms: int) -> None:
         self.shares = floats(arms)
         self.evidence, self.slopes = floats(arms), floats(arms)  # each rival's A + x B, and B

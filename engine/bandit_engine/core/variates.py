@@ -50,7 +50,7 @@ HALF_WIDTHS = _half_widths()
 
 
 def either_side(bits: int) -> float:
-    """Uniform between −1 and 1, from the bits that don't pick a layer."""
+    """Return a uniform number between −1 and 1, made from the bits that don't pick a layer."""
     return ((bits >> 11) - 2**51 + 0.5) * 2.0**-51
 
 
@@ -73,7 +73,10 @@ def normal(stream: Stream) -> float:
 
 
 def normal_at(stream: Stream, position: int) -> float:
-    """Make a normal draw that depends on the position alone. The stream is only borrowed."""
+    """Return a normal draw that depends on the position alone.
+
+    It overwrites `stream`, since compiled code can't make one of its own.
+    """
     start = position * ROOM & MAX_KEY
     # The first try of `normal` nearly always serves, and is quicker outside its loop.
     bits = mix(start + 1)

@@ -1,6 +1,7 @@
 from .contexts import Context as Context
 from .contexts import LabelledTable as LabelledTable
 from .contexts import SeenContext as SeenContext
+from .files.cells import tidy as tidy
 from .files.instance_files import NAMES as NAMES
 from .files.instance_files import SCENARIOS as SCENARIOS
 from .files.instance_files import is_named as is_named
@@ -13,7 +14,6 @@ from .files.sections import whole as whole
 from .files.sheets import Row as Row
 from .files.sheets import Sheet as Sheet
 from .files.sheets import read_sheet as read_sheet
-from .files.sheets import tidy as tidy
 from .files.tables import FROM_A_LOG as FROM_A_LOG
 from .files.text_files import check_decoded as check_decoded
 from .files.text_files import check_unfenced as check_unfenced
@@ -22,13 +22,13 @@ from .files.text_files import read_text as read_text
 from .files.text_files import user_path as user_path
 from .instance import Instance as Instance
 from .instance import Words as Words
-from .instance import hard as hard
-from .instance import i1 as i1
 from .kinds.adversary import Guesswork as Guesswork
 from .kinds.kind import Kind as Kind
 from .kinds.population import ContextWorth as ContextWorth
 from .kinds.registry import kind_from_stored as kind_from_stored
 from .limits import MAX_ARMS as MAX_ARMS
+from .named import hard as hard
+from .named import i1 as i1
 from .schedule import Change as Change
 from .schedule import Span as Span
 from .shapes import Beta as Beta

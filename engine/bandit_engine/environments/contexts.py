@@ -1,4 +1,4 @@
-"""What a player may be shown before each pull: a few kinds of context, or the rows of a table."""
+"""What a player may be shown before each pull: one of a few contexts, or a row of a table."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence, Sized
@@ -13,7 +13,7 @@ from bandit_engine.core.errors import BanditError, check_whole, checked
 from bandit_engine.core.text import check_text
 from bandit_engine.environments.fields import all_of, in_order, settle
 
-MAX_KINDS = 1_000
+MAX_CONTEXTS = 1_000
 MAX_FEATURES = 500
 MAX_FEATURE = 1e6  # either side of 0
 MAX_ROWS = 1_000_000
@@ -23,11 +23,11 @@ MAX_TABLE_CELLS = 25_000_000  # rows × features
 
 @dataclass(frozen=True)
 class Context:
-    """A kind of context, such as a kind of reader. The player sees all but its means."""
+    """A context that may come, such as a type of reader. The player sees all but its means."""
 
-    features: Sequence[float]  # if no kind has any, each gets a 0 or 1 for each kind
+    features: Sequence[float]  # if no context has any, each gets a 1 for itself and 0 for the rest
     means: Sequence[float]
-    probability: float | None = None  # if no kind has one, they are equally likely
+    probability: float | None = None  # if no context has one, they are equally likely
     name: str = ""
 
     def __post_init__(self) -> None:
@@ -42,29 +42,30 @@ class Context:
 
 
 def completed(given: Sequence[Context]) -> tuple[Context, ...]:
-    """Checked against each other, with whatever was left out filled in."""
-    kinds = all_of(Context, "contexts", "Context([1, 0], [0.2, 0.5])", given)
-    if not kinds:
+    """Return the contexts, checked against each other and with what was left out filled in."""
+    contexts = all_of(Context, "contexts", "Context([1, 0], [0.2, 0.5])", given)
+    if not contexts:
         return ()
-    check_whole("The number of contexts", len(kinds), 1, MAX_KINDS)
-    for number, kind in enumerate(kinds, 1):
+    check_whole("The number of contexts", len(contexts), 1, MAX_CONTEXTS)
+    for number, each in enumerate(contexts, 1):
         for key in ("features", "means"):
-            if (own := len(getattr(kind, key))) != (first := len(getattr(kinds[0], key))):
+            if (own := len(getattr(each, key))) != (first := len(getattr(contexts[0], key))):
                 raise BanditError(f"Context {number} has {own} {key}, but the first has {first}.")
-        if (kind.probability is None) != (kinds[0].probability is None):
+        if (each.probability is None) != (contexts[0].probability is None):
             raise BanditError("Give every context a probability, or none of them.")
-    check_whole("The number of features", len(kinds[0].features or kinds), 1, MAX_FEATURES)
-    chances = [1 / len(kinds) if each.probability is None else each.probability for each in kinds]
+    check_whole("The number of features", len(contexts[0].features or contexts), 1, MAX_FEATURES)
+    even = 1 / len(contexts)
+    chances = [even if each.probability is None else each.probability for each in contexts]
     if not isclose(total := fsum(chances), 1, abs_tol=1e-9):
         raise BanditError(f"The contexts' probabilities must add up to 1, not {total:.10g}.")
     return tuple(
         replace(
-            kind,
-            features=kind.features or [float(other == place) for other in range(len(kinds))],
+            each,
+            features=each.features or [float(other == place) for other in range(len(contexts))],
             probability=chances[place],
-            name=kind.name or f"Context {place + 1}",
+            name=each.name or f"Context {place + 1}",
         )
-        for place, kind in enumerate(kinds)
+        for place, each in enumerate(contexts)
     )
 
 
@@ -122,7 +123,7 @@ class LabelledTable:
 class SeenContext:
     """All that a player is shown of one pull's context."""
 
-    kind: int | None  # its place among the instance's contexts; None for a table's row
+    number: int | None  # its place among the instance's contexts; None for a table's row
     name: str  # empty for a table's row, whose place could give its label away
     features: Sequence[float]
     unscaled: Sequence[float]  # the same, in a table's own units

@@ -19,10 +19,11 @@ def in_order(name: str, items: Iterable[Item]) -> tuple[Item, ...]:
     return tuple(items)
 
 
-def all_of(kind: Any, name: str, example: str, items: Iterable[Item]) -> tuple[Item, ...]:
+def all_of(cls: Any, name: str, example: str, items: Iterable[Item]) -> tuple[Item, ...]:
+    """Return the items as a tuple, and refuse any that is not of this class."""
     listed = in_order(name, items)
     for item in listed:
-        if not isinstance(item, kind):
+        if not isinstance(item, cls):
             raise BanditError(f"Each of the {name} must be like {example}, not {item!r:.40}.")
     return listed
 

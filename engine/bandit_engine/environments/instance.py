@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isclose, sqrt
+from math import isclose
 from typing import Any, Self, cast
 
 from bandit_engine.core.errors import BanditError, check_whole, checked
@@ -13,7 +13,6 @@ from bandit_engine.core.rule import Problem
 from bandit_engine.core.text import check_text
 from bandit_engine.environments.contexts import SeenContext
 from bandit_engine.environments.fields import all_of, in_order, per_arm, settle
-from bandit_engine.environments.kinds.adversary import MAX_ADVERSARY_ARMS
 from bandit_engine.environments.kinds.kind import Kind
 from bandit_engine.environments.kinds.registry import kind_from_keywords
 from bandit_engine.environments.limits import (
@@ -24,7 +23,6 @@ from bandit_engine.environments.limits import (
     MAX_WAIT,
 )
 from bandit_engine.environments.schedule import Span
-from bandit_engine.environments.shapes import Normal
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ class Words:
 
 @dataclass(frozen=True, init=False)
 class Instance:
-    """A problem. `Instance([0.2, 0.5, 0.7])` is three coins.
+    """A bandit problem, such as the three coins of `Instance([0.2, 0.5, 0.7])`.
 
     Any other keyword, such as `shapes` or `contexts`, is a field of one of the kinds in `kinds/`,
     and picks that kind.
@@ -225,6 +223,7 @@ class Instance:
         return self.best_of(self.means_at(t))
 
     def best_of(self, means: Sequence[float | None]) -> list[int]:
+        """Return the arms of highest value × mean, given these means."""
         worths = {arm: m * self.values[arm] for arm, m in enumerate(means) if m is not None}
         best = max(worths.values(), default=0)
         return [arm for arm, worth in worths.items() if isclose(worth, best, rel_tol=1e-15)]
@@ -245,52 +244,3 @@ class Instance:
             t = max(t, span.leaves) if span.arrives <= t else t
         if t <= horizon:
             raise BanditError(f"No arm is there at pull {t}. Let one arrive or stay longer.")
-
-
-def i1() -> Instance:
-    """Return the talk's instance I₁: means 0.01, 0.02, …, 0.20."""
-    return Instance([arm / 100 for arm in range(1, 21)], horizon=100_000)
-
-
-def hard(horizon: int, arms: int = 5) -> Instance:
-    """Return the instance behind the √(nT) lower bound: one arm at ½ + √(n/T), the rest at ½."""
-    check_whole("The horizon", horizon, 1, MAX_HORIZON)
-    check_whole("The number of arms", arms, 2, MAX_ARMS)
-    if horizon < 4 * arms:
-        raise BanditError(f"The hard instance needs a horizon of at least {4 * arms}.")
-    return Instance([0.5] * (arms - 1) + [0.5 + sqrt(arms / horizon)], horizon=horizon)
-
-
-def adversary(coins: int = 3) -> Instance:
-    """Return an adversary that guesses each choice. The guessed coin pays 0, and the others 1."""
-    check_whole("The number of an adversary's coins", coins, 2, MAX_ADVERSARY_ARMS)
-    story = (
-        "Before each toss it guesses your coin from your habits. That coin lands tails, and every "
-        "other heads. It never sees your choice in advance."
-    )
-    words = Words("The adversary", story)
-    return Instance([1 - 1 / coins] * coins, adversary=True, words=words, horizon=60)
-
-
-def testbed(
-    offset: float = 0, walk: float = 0, spread: float = 1, sd: float = 1, arms: int = 10
-) -> Instance:
-    """Sutton and Barto's: each run draws its means from Normal(offset, spread²).
-
-    Their Exercise 2.5 is `testbed(walk=0.01, spread=0)`.
-    """
-    check_whole("The number of arms", arms, 2, MAX_ARMS)
-    story = "Each arm pays a number from a bell curve of its own. Find the one that lies highest."
-    if walk:
-        story += " The curves drift as you play."
-    title = "The ten-armed testbed" if arms == 10 else "The testbed"
-    return Instance(
-        shapes=[Normal(offset, sd)] * arms,
-        spread=spread,
-        walk=walk,
-        words=Words(title, story, "arm", "pull", "pulls", "pulled"),
-        horizon=10_000 if walk else 1000,
-    )
-
-
-testbed.__test__ = False  # type: ignore[attr-defined]  # or pytest would collect it where imported

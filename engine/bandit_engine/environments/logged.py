@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bandit_engine.core.buffers import Floats, Integers
+from bandit_engine.core.buffers import Floats, Integers, fill
 from bandit_engine.core.environment import Constant, Environment
 from bandit_engine.core.rule import Offer
 
@@ -52,8 +52,7 @@ class LogReplay(Environment):
         self.left = len(self.visits.arms)
         self.row = self.left * run // self.runs
         self.reward = self.squares = 0.0
-        for arm in range(len(self.pulls)):
-            self.pulls[arm] = 0
+        fill(self.pulls, 0)
 
     def offer(self, offer: Offer, t: int) -> None:
         """Leave every arm open."""

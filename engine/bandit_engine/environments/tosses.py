@@ -18,7 +18,7 @@ def drawn_mean(seed: int, run: int, arm: int) -> float:
 
 
 class Tosses(Environment):
-    """Rewards of 0 or 1. A phase is a stretch of pulls in which no mean and no arm changes."""
+    """Pays rewards of 0 or 1. A phase is a stretch of pulls in which no mean or arm changes."""
 
     def __init__(self, instance: "Instance", horizon: int) -> None:
         super().__init__(instance.arms)
@@ -33,10 +33,10 @@ class Tosses(Environment):
         self.phase = self.phase_end = 0
         self.tapes = integers(instance.arms)  # where each arm's luck begins
         self.means = floats(instance.arms)
-        self.gaps = floats(instance.arms)  # how far each arm's worth is under the best
-        self.best = 0.0  # the worth of the best open arm
-        self.ranked = 0  # the pulls that had been made when that was worked out
-        self.ideal = 0.0  # what the best arms would have earned in those
+        self.gaps = floats(instance.arms)  # how far each arm's value × mean is under the best
+        self.best = 0.0  # the highest value × mean of an open arm
+        self.settled = 0  # the pulls that had been made when `best` last changed
+        self.ideal = 0.0  # what the best arms would have earned in those pulls
 
     def reset(self, seed: int, run: int) -> None:
         tape = stream_key(seed, run, TAPE)
@@ -44,7 +44,7 @@ class Tosses(Environment):
             self.tapes[arm] = child(tape, arm)
             self.pulls[arm] = 0
         self.deal(seed, run)
-        self.phase = self.phase_end = self.ranked = self.best_pulls = 0
+        self.phase = self.phase_end = self.settled = self.best_pulls = 0
         self.best = self.ideal = self.reward = self.pseudo_regret = 0.0
 
     def deal(self, seed: int, run: int) -> None:
@@ -56,7 +56,7 @@ class Tosses(Environment):
     def offer(self, offer: Offer, t: int) -> None:
         if t > self.phase_end:
             self.enter_phase(offer)
-            self.rank(offer, t)
+            self.find_gaps(offer, t)
 
     def enter_phase(self, offer: Offer) -> None:
         self.phase_end, row = self.phase_ends[self.phase], self.phase * len(self.means)
@@ -66,10 +66,10 @@ class Tosses(Environment):
                 self.means[arm] = self.phase_means[row + arm]
         offer.phase = self.phase = self.phase + 1
 
-    def rank(self, offer: Offer, t: int) -> None:
+    def find_gaps(self, offer: Offer, t: int) -> None:
         """Work out each arm's gap, as the means or the open arms have changed at pull `t`."""
-        self.ideal += self.best * (t - 1 - self.ranked)
-        self.ranked, best = t - 1, -inf
+        self.ideal += self.best * (t - 1 - self.settled)
+        self.settled, best = t - 1, -inf
         for arm in range(len(self.means)):
             if offer.open[arm]:
                 best = max(best, self.values[arm] * self.means[arm])
@@ -92,7 +92,7 @@ class Tosses(Environment):
         return 1.0 if uniform_at(position) < self.means[arm] else 0.0
 
     def regret(self, t: int) -> float:
-        return self.ideal + self.best * (t - self.ranked) - self.reward
+        return self.ideal + self.best * (t - self.settled) - self.reward
 
     def gap(self, arm: int) -> float:
         return self.gaps[arm]

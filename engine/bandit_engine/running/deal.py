@@ -51,11 +51,13 @@ class Deal:
     @property
     def recorded(self) -> "Deal":
         """The same deal, in a form that runs no user's code."""
-        return self._record if self.instance.kind.foreign else self
+        return self._record or self
 
     @cached_property
-    def _record(self) -> "Deal":
+    def _record(self) -> "Deal | None":
         kind = self.instance.kind.recorded(self.seed, self.run, self.horizon)
+        if kind is self.instance.kind:
+            return None
         return replace(self, instance=replace(self.instance, kind=kind))
 
     @property

@@ -14,11 +14,12 @@ from bandit_engine.core.best_arm import goal_named
 from bandit_engine.core.copies import ABREAST
 from bandit_engine.core.errors import BanditError, check_whole
 from bandit_engine.core.goal import MOST_REWARD, Goal
-from bandit_engine.environments.instance import Instance, adversary, i1, testbed
+from bandit_engine.environments.instance import Instance
 from bandit_engine.environments.limits import MAX_HORIZON
+from bandit_engine.environments.named import adversary, i1, testbed
 from bandit_engine.running.compiling.layout import Layout
 from bandit_engine.running.deal import MAX_RUNS, Deal
-from bandit_engine.running.jobs import Job, curve_times, has_lanes, lanes_pay, play
+from bandit_engine.running.jobs import Job, curve_times, has_lanes, is_foreign, lanes_pay, play
 from bandit_engine.running.own_problems import load_problem
 from bandit_engine.running.pace import Pace, kernel_for, likely_seconds, overdue, pace_for
 from bandit_engine.running.process import Halt
@@ -106,8 +107,7 @@ class Experiment:
         self.rows = [(who, deal) for who in self.players for deal in self.deals]
         for who, deal in self.rows:
             who.check(deal.instance, deal.horizon, goal)
-        compiled = compiled and not self.deals[0].instance.kind.foreign
-        ours = [who for who in self.players if compiled and not who.foreign]
+        ours = [who for who in self.players if compiled and not is_foreign(who, self.deals[0])]
         self._compiled = [*{who.name: who for who in ours}.values()]  # one for each kernel
         self._pulls = self.runs * len(ours) * sum(deal.horizon for deal in self.deals)
         self.pace = pace_for(self._pulls, self.deals[0].instance.arms, len(self._compiled))
@@ -118,7 +118,7 @@ class Experiment:
     def _batches(self, row: int) -> Iterator[range]:
         """Yield each batch's runs. They depend on the row alone, so sums are taken in one order."""
         who, deal = self.rows[row]
-        first, pulls = 0, BATCH_PULLS if who.foreign or deal.instance.kind.foreign else FIRST_PULLS
+        first, pulls = 0, BATCH_PULLS if is_foreign(who, deal) else FIRST_PULLS
         rounded = self._may_use_lanes(who, deal)
         while first < self.runs:
             size = max(1, min(pulls, BATCH_PULLS) // (deal.horizon + deal.instance.arms))

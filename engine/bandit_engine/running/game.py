@@ -54,6 +54,7 @@ class Game:
         instance = deal.instance
         self.horizon = deal.horizon
         self.arms, self.names, self.values = instance.arms, instance.names, instance.values
+        self.valued = instance.valued
         self.words, self.delay, self.batch = instance.words, instance.delay, instance.batch
         self.binary, self.bounded, self.traits = instance.binary, instance.bounded, instance.traits
         self.kind_name, self.told = instance.kind.name, instance.kind.told
@@ -81,7 +82,7 @@ class Game:
     @property
     def context(self) -> SeenContext | None:
         """The context of the coming toss."""
-        if self.over or not self.feature_names:
+        if self.over:
             return None
         return self._deal.coins.context_at(len(self.choices) + 1)
 

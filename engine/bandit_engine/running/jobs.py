@@ -46,9 +46,14 @@ class Job:
         return Lanes(self.seated(), self.deal.run, self.runs, times, self.steps)
 
 
+def is_foreign(who: Player, deal: Deal) -> bool:
+    """Return whether these runs call a user's code, which is isolated and never compiled."""
+    return who.foreign or deal.instance.kind.foreign
+
+
 def has_lanes(who: Player, deal: Deal) -> bool:
     """Return whether the player's runs can be played side by side, on some processor."""
-    if who.foreign or deal.instance.kind.foreign or not deal.goal.abreast:
+    if is_foreign(who, deal) or not deal.goal.abreast:
         return False
     return deal.instance.arms <= _most_arms(who)
 
@@ -78,7 +83,7 @@ def curve_times(horizon: int, steps: bool = False) -> tuple[int, ...]:
 
 def play(job: Job, halt: Halt | None = None) -> Batch:
     """Do one job, wherever this is."""
-    foreign = job.player.foreign or job.deal.instance.kind.foreign
+    foreign = is_foreign(job.player, job.deal)
     return isolated(_play_here, job, halt=halt) if foreign else _play_here(job, halt)
 
 

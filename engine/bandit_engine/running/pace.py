@@ -8,7 +8,7 @@ from math import ceil
 from time import perf_counter
 
 from bandit_engine.core.lanes import Lanes
-from bandit_engine.core.series import Series, Tally
+from bandit_engine.core.series import MeasuredRuns, Series
 from bandit_engine.running.compiling import kernels
 from bandit_engine.running.compiling.kernels import Kernel
 from bandit_engine.running.compiling.layout import Layout
@@ -70,7 +70,9 @@ def finish(
     return _in_kernel(series, layout, ready(coming), halt)
 
 
-def finish_abreast(lanes: Lanes, in_turn: Callable[[], Series], pace: Pace, halt: Halt) -> Tally:
+def finish_abreast(
+    lanes: Lanes, in_turn: Callable[[], Series], pace: Pace, halt: Halt
+) -> MeasuredRuns:
     """Return the runs, played side by side by a kernel, or else as the series `in_turn` makes.
 
     If the kernel arrives meanwhile it starts again, which takes it a moment beside Python's time.
@@ -96,7 +98,7 @@ def _awaited(layout: Layout, pace: Pace, halt: Halt) -> Future[Kernel | None] | 
     return coming
 
 
-def _in_kernel(work: Tally, layout: Layout, kernel: Kernel | None, halt: Halt) -> bool:
+def _in_kernel(work: MeasuredRuns, layout: Layout, kernel: Kernel | None, halt: Halt) -> bool:
     """Play the rest of the runs if there is a kernel, and return whether there is."""
     if not kernel:
         return False

@@ -10,7 +10,7 @@ from bandit_engine.algorithms.players import Player
 from bandit_engine.core.best_arm import wanted_for
 from bandit_engine.core.errors import BanditError, unknown
 from bandit_engine.core.goal import MEASURES, MOST_REWARD, STEP_MEASURES, Goal, Measure, lacking
-from bandit_engine.core.series import Tally
+from bandit_engine.core.series import MeasuredRuns
 from bandit_engine.environments.instance import Instance
 
 Floats = NDArray[np.float64]
@@ -66,7 +66,7 @@ class Batch:
     pulls: Floats
 
     @classmethod
-    def of(cls, series: Tally) -> "Batch":
+    def of(cls, series: MeasuredRuns) -> "Batch":
         sums = {
             name: Sums.of(part)
             for name, part in vars(series.scorer).items()

@@ -168,9 +168,9 @@ class Trace:
         return self.deal.coins.context_at(t)
 
     @cached_property
-    def kinds(self) -> list[int | None]:
-        """The kind of context at each pull, played or not."""
-        return [context.kind for context in self.deal.coins.contexts_until(self.length)]
+    def context_numbers(self) -> list[int | None]:
+        """The number of the context at each pull, played or not."""
+        return [context.number for context in self.deal.coins.contexts_until(self.length)]
 
     def pulls(self, t: int) -> list[int]:
         """Return how often each arm was pulled in the first `t` pulls."""

@@ -32,7 +32,7 @@ class BoardGame:
 
     @cached_property
     def cells(self) -> dict[int, Cell]:
-        """Row by row, by the bit that a `Board` has for each."""
+        """The cell that each of a `Board`'s bits stands for, row by row."""
         places = product(range(self.rows), range(self.columns))
         return {1 << (c + 1) * (self.rows + 1) - r - 2: (r, c) for r, c in places}
 

@@ -91,10 +91,9 @@ class Search:
         return self.tree.playouts
 
     def run(self, playouts: int = DEFAULT_PLAYOUTS, halt: Halt | None = None) -> Node:
-        """Go on until there have been this many playouts. It returns the root."""
+        """Search on until there have been this many playouts, and return the root."""
         check_whole("The number of playouts", playouts, 1, MAX_PLAYOUTS)
         self.prepare(playouts - self.playouts)
-
         while self.playouts < playouts:
             if halt:
                 halt.check()
@@ -102,7 +101,7 @@ class Search:
         return self.open()
 
     def run_for(self, seconds: float, playouts: int) -> None:
-        """Search for about so long at most, without sending for a kernel."""
+        """Search towards `playouts` for at most about `seconds`, without ordering a kernel."""
         deadline, batch = perf_counter() + seconds, 1
         while batch > 0 and self.playouts < playouts:
             began = perf_counter()
@@ -111,12 +110,12 @@ class Search:
             batch = int(batch * min((deadline - ended) / max(ended - began, 1e-9), 32))
 
     def prepare(self, playouts: int) -> None:
-        """Send for a kernel, if so many playouts would repay it. Loading one takes a moment."""
+        """Order a kernel, if this many playouts would repay the time that loading it takes."""
         pace = min(pace_for(playouts * PULLS_A_PLAYOUT, self.tree.width), Pace.RACE)
         self.kernel = self.kernel or kernel_for(self.tree, pace)
 
     def advance(self, playouts: int) -> None:
-        """Make so many more, in the kernel if it has come."""
+        """Make this many more playouts, in the kernel if it is ready."""
         self.tree.make_room(playouts)
         if kernel := ready(self.kernel):
             with Layout.of(self.tree).packed(self.tree) as address:
@@ -125,7 +124,7 @@ class Search:
             self.tree.play(playouts)
 
     def step(self) -> Playout:
-        """Make one more playout, and tell how it went."""
+        """Make one more playout, and return how it went."""
         nodes, path = [self.open()], []
         while (moment := nodes[-1].moment).tries:
             path.append(moment.choice)

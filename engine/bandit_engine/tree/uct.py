@@ -14,13 +14,13 @@ from bandit_engine.tree.board import Board
 
 BLANK, ROOT = 0, 1  # the first node stays empty, and stands for all that have not been made
 MAX_NODES = 1_000_000  # a playout adds at most one; a full tree goes on counting, without growing
-TALLY_BITS = 32  # a tally has its playouts above so many bits, and their half points in them
+TALLY_BITS = 32  # a tally's low bits count its half points, and the rest its playouts
 ONE_PLAYOUT, HALF_POINTS = 1 << TALLY_BITS, (1 << TALLY_BITS) - 1
 CHOICE = 2**16  # the random numbers that are set aside for each choice of a playout
 
 
 class Tree:
-    """A node has an edge for each move. A position gets one only when a playout goes through it.
+    """A search tree, with an edge for each move and a node for each position played through.
 
     One rule object serves all the nodes: it is given each node's counts in turn.
     """
@@ -31,7 +31,7 @@ class Tree:
         self.start, self.board, self.rule = start, board, rule
         self.offer, self.step = Offer(problem), Step(problem.horizon)
         self.key, self.width = key, problem.arms
-        self.tallies = integers(2 * self.width)  # by edge, like the next
+        self.tallies = integers(2 * self.width)  # this and `children` have an item for each edge
         self.children = integers(2 * self.width, BLANK)
         self.nodes, self.playouts = 2, 0
         self.path = integers(len(board.moves))  # the first `depth` are the latest playout's edges
@@ -49,7 +49,7 @@ class Tree:
         return [tally >> TALLY_BITS for tally in self.tallies[first : first + self.width]]
 
     def make_room(self, playouts: int) -> None:
-        """Compiled code can't allocate, so this comes before `play`."""
+        """Grow the tree's buffers for this many playouts, since compiled `play` can't allocate."""
         missing = min(self.nodes + playouts, ROOT + MAX_NODES) * self.width - len(self.tallies)
         self.tallies.extend(integers(missing))
         self.children.extend(integers(missing, BLANK))
@@ -64,7 +64,7 @@ class Tree:
         return self.playouts
 
     def descend(self) -> int:
-        """Follow the rule to a new position or to the game's end. It returns the moves made."""
+        """Follow the rule to a new position or the game's end, and return the number of moves."""
         board, node = self.board, ROOT
         while True:
             move = self.choose(node)
@@ -97,6 +97,7 @@ class Tree:
         return rule.choose(offer, step)
 
     def pay(self) -> None:
+        """Add the finished playout to the tally of each edge on its path."""
         board = self.board
         half_points = 2 * (board.length % 2) if board.won else 1  # for the side that moved first
         for level in range(self.depth):

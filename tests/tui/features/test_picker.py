@@ -2,7 +2,7 @@ import re
 
 from bandit_engine import Deal
 from bandit_engine.algorithms import ALGORITHMS, Family
-from bandit_engine.environments.instance import testbed
+from bandit_engine.environments.named import testbed
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.figures import Scroll
 from driving import PHONE, running

@@ -8,7 +8,7 @@ from bandit_engine import Beta, Deal, Instance, Span, i1, trace
 from bandit_engine.algorithms.players import player
 from bandit_engine.algorithms.registry import ALGORITHMS
 from bandit_engine.environments import load_instance
-from bandit_engine.environments.instance import adversary, testbed
+from bandit_engine.environments.named import adversary, testbed
 from bandit_tui.features.replay.page import Seat
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.ui.palette import ASCII

@@ -8,7 +8,7 @@ import pytest
 
 from bandit_engine import Deal, Instance, trace
 from bandit_engine.environments import load_instance
-from bandit_engine.environments.instance import adversary, testbed
+from bandit_engine.environments.named import adversary, testbed
 from bandit_engine.running import Trace, rewinding
 from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.replay import view

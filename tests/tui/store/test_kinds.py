@@ -15,7 +15,7 @@ from bandit_engine.environments import (
     Normal,
     named_instance,
 )
-from bandit_engine.environments.instance import adversary, testbed
+from bandit_engine.environments.named import adversary, testbed
 from bandit_engine.running import Deal, Game
 from bandit_tui.store.history import History
 from bandit_tui.store.instances import instance_from_json, instance_to_json

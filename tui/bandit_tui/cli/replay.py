@@ -140,8 +140,7 @@ def _print(traces: Sequence[Trace], format: Format) -> None:
     if format == "json":
         means = coins.kind.true_means
         whole: dict[str, Any] = {"means": means, "horizon": deal.horizon, "seed": deal.seed}
-        if coins.kind.yardstick:
-            whole["regret_against"] = coins.kind.yardstick
+        whole |= coins.kind.about_regret
         if contexts:
             whole["contexts"] = [{"name": c.name, "features": c.features} for c in contexts]
         print_json({**whole, "runs": [_as_json(each) for each in traces]})

@@ -27,7 +27,7 @@ def evaluate(formula: str, facts: Facts) -> Value:
         return FormulaError(f"{formula!r} can't be worked out: {reason}", node.start + 1, reason)
 
     def value(node: Expression) -> Any:
-        match node.kind, node.word, node.parts:
+        match node.role, node.word, node.parts:
             case "number", word, _:
                 return float(word)
             case "text", word, _:

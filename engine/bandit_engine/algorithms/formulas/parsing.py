@@ -32,7 +32,7 @@ MEANT |= {"≤": "<=", "≥": ">=", "²": "**2", "[": "(", "{": "(", "&": "and",
 
 
 class FormulaError(BanditError):
-    """`column` counts from 1, and is one past the end where the formula stops short."""
+    """A mistake in a formula, at a `column` from 1. One past the end means that it stops short."""
 
     def __init__(self, message: str, column: int = 1, reason: str = "") -> None:
         super().__init__(message)
@@ -42,19 +42,16 @@ class FormulaError(BanditError):
 
 @dataclass(frozen=True, eq=False)
 class Expression:
-    """`formula[start:end]` is all of it. A sign's or a call's `word` works on its parts."""
+    """The node of a tree for `formula[start:end]`. A sign or a call applies `word` to `parts`."""
 
-    kind: Literal["number", "text", "name", "sign", "call"]
+    role: Literal["number", "text", "name", "sign", "call"]
     word: str
     start: int
     end: int
     parts: Sequence["Expression"] = ()
 
     def walk(self) -> Iterator["Expression"]:
-        """Yield each node once, after its parts.
-
-        A chain of comparisons shares those in its middle.
-        """
+        """Yield each node after its parts, and only once, even the shared b of `a < b < c`."""
         return iter({node: None for part in self.parts for node in part.walk()} | {self: None})
 
 
@@ -68,7 +65,7 @@ def joined(word: str, *parts: Expression) -> Expression:
 
 
 class Parser:
-    """Pratt's method: an operand goes to the sign with the tighter grip."""
+    """Reads a formula by Pratt's method: an operand goes to the sign with the tighter grip."""
 
     def __init__(self, formula: str) -> None:
         self.formula, self.tokens, self.depth = formula, TOKEN.finditer(formula), 0
@@ -89,7 +86,7 @@ class Parser:
         return mistake(self.formula, self.token.start(), reason)
 
     def expect(self, word: str, wanted: str) -> int:
-        """Take this word, and say where it ends."""
+        """Take this word, and return where it ends."""
         if self.token[0] != word:
             raise self.missing(
                 wanted if self.token["sign"] or self.token["end"] == "" else "a sign"
@@ -179,16 +176,16 @@ def checked_tree(
     tree = parse(formula)
     for node in sorted(tree.walk(), key=lambda node: node.start):
         place = f"at column {node.start + 1}"
-        kind, known = ("name", names) if node.kind == "name" else ("function", functions)
-        if node.kind in ("name", "call") and node.word not in known:
+        noun, known = ("name", names) if node.role == "name" else ("function", functions)
+        if node.role in ("name", "call") and node.word not in known:
             meant = (synonyms or {}).get(node.word)
-            reason = str(unknown(kind, node.word, known))
+            reason = str(unknown(noun, node.word, known))
             if node.word in functions:
                 raise mistake(formula, node.start, f"brackets are missing after {node.word}")
             if meant:
-                reason = f"Unknown {kind} {node.word!r}. Did you mean {meant}?"
+                reason = f"Unknown {noun} {node.word!r}. Did you mean {meant}?"
             raise FormulaError(f"{reason} It is {place} of {formula!r}.", node.start + 1, reason)
-        if node.kind == "call":
+        if node.role == "call":
             wanted, given = functions[node.word], len(node.parts)
             if given != (max(given, 2) if wanted is None else wanted):
                 count = {None: "two numbers or more", 0: "no numbers", 1: "one number"}

@@ -19,9 +19,10 @@ COUNTS = ("mean", "pulls", "successes", "failures", "variance")  # the first reg
 INDEX_NAMES = (*COUNTS, "t", "horizon", "arms")
 DRAWS = {"uniform": 0, "normal": 0, "beta": 2}
 INDEX_FUNCTIONS = FUNCTIONS | DRAWS
-SYMBOLS = {"T": "horizon", "u": "pulls", "p": "mean", "s": "successes", "k": "arms", "K": "arms"}
-SYMBOLS |= {"n": "pulls, or arms", "N": "pulls"}  # books differ on n
-SYMBOLS |= {"f": "failures", "heads": "successes", "tails": "failures", "random": "uniform()"}
+# What books call the names, for the message that suggests ours.
+OTHER_NAMES = {"T": "horizon", "u": "pulls", "p": "mean", "s": "successes", "k": "arms"}
+OTHER_NAMES |= {"K": "arms", "n": "pulls, or arms", "N": "pulls"}  # books differ on n
+OTHER_NAMES |= {"f": "failures", "heads": "successes", "tails": "failures", "random": "uniform()"}
 
 CHOOSE, UNIFORM, NORMAL, BETA = range(21, 25)  # after those of `apply`
 CODES = OPERATIONS | {"if": CHOOSE, "uniform": UNIFORM, "normal": NORMAL, "beta": BETA}
@@ -31,15 +32,18 @@ LEAST_SHAPE, MOST_SHAPE = 0.05, 1e15  # of a Beta whose draws neither vanish nor
 
 
 def index_formula(formula: str) -> Expression:
-    tree = checked_tree(formula, INDEX_NAMES, INDEX_FUNCTIONS, SYMBOLS)
+    tree = checked_tree(formula, INDEX_NAMES, INDEX_FUNCTIONS, OTHER_NAMES)
     for node in tree.walk():
-        if node.kind == "text":
+        if node.role == "text":
             raise mistake(formula, node.start, "there is text where a number should be")
     return tree
 
 
 class Program:
-    """A register has a cell for each arm. One that all the arms share uses only its first."""
+    """A formula's instructions, and the registers that hold their results.
+
+    A register has a cell for each arm. One that is the same for all the arms uses only its first.
+    """
 
     def __init__(self, formula: str, problem: Problem) -> None:
         self.arms = problem.arms
@@ -51,8 +55,8 @@ class Program:
         places: dict[Expression, int] = {}
         for node in index_formula(formula).walk():
             parts = [places[part] for part in node.parts]
-            if node.kind in ("name", "number"):
-                is_name = node.kind == "name"
+            if node.role in ("name", "number"):
+                is_name = node.role == "name"
                 places[node] = names[node.word] if is_name else self.register(0, float(node.word))
             else:
                 places[node] = self.translated(node.word, parts)
@@ -73,6 +77,7 @@ class Program:
         return self.instruction(CODES[word], parts)
 
     def instruction(self, code: int, parts: Sequence[int]) -> int:
+        """Add an instruction, and return its register. A constant one is worked out at once."""
         varies = BY_ARM | BY_PULL if code >= UNIFORM else 0
         for part in parts:
             varies |= self.varies[part]

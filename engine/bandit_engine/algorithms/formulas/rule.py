@@ -126,14 +126,11 @@ class FormulaRule(CountingRule):
 
 
 def inputs(tree: Expression) -> dict[Expression, str]:
-    """Return the names and the outermost draws, in order, each with a label.
-
-    Every draw has its own.
-    """
+    """Return the names and outermost draws, in order, with labels that tell the draws apart."""
     labels: dict[Expression, str] = {}
     end = 0
     for node in sorted(tree.walk(), key=lambda node: node.start):
-        if node.start >= end and (node.kind == "name" or node.word in DRAWS):
+        if node.start >= end and (node.role == "name" or node.word in DRAWS):
             labels[node], end = node.word, node.end
             alike = sum(other.word == node.word for other in labels)
             if alike > 1 and node.word in DRAWS:

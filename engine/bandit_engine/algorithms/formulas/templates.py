@@ -60,7 +60,7 @@ def fill(template: str, facts: Facts) -> str:
 
 
 def substitute(data: Any, facts: Facts) -> Any:
-    """TOML data with its formulas worked out. A formula on its own may give a number."""
+    """Return TOML data with its formulas worked out. A formula on its own may give a number."""
 
     def exact(formula: str) -> Value:
         value = evaluate(formula, facts)

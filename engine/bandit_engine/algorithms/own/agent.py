@@ -1,4 +1,4 @@
-"""A student's class at play. It knows the arms only by the numbers that it was given."""
+"""Calling a student's class, and turning whatever it raises into a `ClassError`."""
 
 from collections.abc import Mapping, Sequence
 from math import nan
@@ -19,7 +19,7 @@ class ClassAgent(Protocol):
 
 
 class LocalAgent:
-    """A student's class that runs here, and so only in a process given over to that."""
+    """A student's class that runs in this process, which must be one started for the purpose."""
 
     interface: Single | Batched
 

@@ -46,7 +46,7 @@ def _arm(given: Any, arms: int, method: object) -> int:
 
 
 class Single:
-    """`give_pull()` or `give_pull(context)`, and `get_reward(arm_index, reward)`."""
+    """Calls a class's `give_pull()` or `give_pull(context)`, and `get_reward(arm, reward)`."""
 
     def __init__(self, own: Any, briefing: Briefing) -> None:
         self.own, self.arms = own, briefing.arms
@@ -76,11 +76,11 @@ class Single:
 
 
 class Batched:
-    """`give_pull()` gives arms and their counts, and `get_reward` takes an array for each arm."""
+    """Calls a class whose `give_pull()` plans a batch, and whose `get_reward` takes arrays."""
 
     def __init__(self, own: Any, briefing: Briefing) -> None:
         self.own, self.arms, self.size = own, briefing.arms, briefing.batch
-        self.planned: list[int] = []  # the next is last
+        self.planned: list[int] = []  # the batch's remaining arms, last to first
         self.dtype = int if briefing.whole else float
         self.rewards: dict[int, list[float]] = {}
         self.awaited = 0

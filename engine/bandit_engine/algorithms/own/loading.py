@@ -54,10 +54,7 @@ class ClassSource:
         return made
 
     def owns(self, file: str, strictly: bool = False) -> bool:
-        """Return whether a file is the student's.
-
-        A notebook's may be anywhere, unless `strictly`.
-        """
+        """Return whether a file is the student's. Unless `strictly`, a copy's may be anywhere."""
         if file == str(self.path):
             return True
         path = Path(file)
@@ -92,7 +89,7 @@ def _seed_globals(key: int) -> None:
 
 @cache
 def _numba_seeder() -> Callable[[int], None]:
-    """Compiled code has a generator of its own, which only compiled code can seed."""
+    """Return a function that seeds Numba's own generator, which only compiled code can reach."""
 
     def seed(key: int) -> None:
         random.seed(key)
@@ -115,7 +112,7 @@ def _tie_new_generators() -> None:
 
 @contextmanager
 def unseen_chance() -> Iterator[None]:
-    """Random numbers drawn inside leave no trace, so that watching changes no choice."""
+    """Undo any random draws that are made inside, so that watching changes no choice."""
     python, arrays = random.getstate(), numpy.random.get_state()
     yield
     random.setstate(python)

@@ -14,7 +14,7 @@ def hidden_order(arms: int, key: int) -> list[int]:
 
 
 class ClassRule(CountingRule):
-    """The class meets the arms in a new order in each run, so guessing a position earns nothing."""
+    """Plays a class, with the arms shuffled in each run so that guessing a place earns nothing."""
 
     def __init__(self, problem: Problem, agent: ClassAgent) -> None:
         super().__init__(problem)

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any
 
-from bandit_engine.algorithms.search.scan import rank, top
+from bandit_engine.algorithms.search.scan import score_of, top
 from bandit_engine.core.buffers import floats
 from bandit_engine.core.copies import Copies, each_lane
 from bandit_engine.core.lanes import Chooser
@@ -38,7 +38,7 @@ def clear(lane: int, leaders: Copies[Any]) -> None:
 def consider_index(
     lane: int, leaders: Copies[Leader], runs: Copies[Any], arm: int, level: float
 ) -> None:
-    leaders[lane].consider(arm, rank(runs[lane].rule, runs[lane].offer, arm, level))
+    leaders[lane].consider(arm, score_of(runs[lane].rule, runs[lane].offer, arm, level))
 
 
 class IndexChooser(Chooser):

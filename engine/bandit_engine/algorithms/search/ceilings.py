@@ -7,7 +7,7 @@ knock-out tournament, so a pull disturbs one path through it, however many arms 
 
 from math import inf
 
-from bandit_engine.algorithms.search.scan import Indexed, Scan, rank
+from bandit_engine.algorithms.search.scan import Indexed, Scan, score_of
 from bandit_engine.core.buffers import floats, integers
 from bandit_engine.core.chance import uniform
 from bandit_engine.core.rule import Offer, Step
@@ -72,7 +72,7 @@ class Ceilings(Scan):
         return self.leader
 
     def still_leads(self, rule: Indexed, offer: Offer) -> bool:
-        return rank(rule, offer, self.leader, self.level) > self.rival
+        return score_of(rule, offer, self.leader, self.level) > self.rival
 
     def raise_bar(self, rule: Indexed, offer: Offer, bar: float) -> None:
         self.bar, self.rival, self.phase = bar, inf, offer.phase
@@ -80,7 +80,7 @@ class Ceilings(Scan):
         for arm in range(len(self.stale)):
             self.stale[arm] = 0
             self.holder[self.leaves + arm] = arm
-            self.peak[self.leaves + arm] = rank(rule, offer, arm, bar)
+            self.peak[self.leaves + arm] = score_of(rule, offer, arm, bar)
         for done in range(1, self.leaves):
             node = self.leaves - done
             self.climb(rule, offer, 2 * node, node)
@@ -91,10 +91,10 @@ class Ceilings(Scan):
             self.queued -= 1
             arm = self.queue[self.queued]
             self.stale[arm] = 0
-            self.peak[self.leaves + arm] = rank(rule, offer, arm, self.bar)
+            self.peak[self.leaves + arm] = score_of(rule, offer, arm, self.bar)
             self.climb(rule, offer, self.leaves + arm, 1)
         holder, alone = self.holder[1], self.twins[1] == 1
-        lead, under = rank(rule, offer, holder, self.level), padded(self.under[1])
+        lead, under = score_of(rule, offer, holder, self.level), padded(self.under[1])
         if lead > under:
             self.leader = holder if alone else self.any_twin(step)
         else:  # the ceilings are too loose to decide
@@ -150,14 +150,15 @@ class Ceilings(Scan):
         for arm in range(len(self.queue)):
             if self.peak[self.leaves + arm] >= floor:
                 twin = self.alike(rule, offer, arm, winner)
-                score = best if twin else rank(rule, offer, arm, self.level)
+                score = best if twin else score_of(rule, offer, arm, self.level)
                 if score > best:
                     winner, best, tied = arm, score, 0
                 if score == best:
-                    self.queue[tied] = arm  # it is empty after a contest
+                    self.queue[tied] = arm  # the queue is free here, as `contest` has emptied it
                     tied += 1
         return self.queue[int(uniform(step) * tied)] if tied > 1 else winner
 
 
 def padded(ceiling: float) -> float:
+    """Return a ceiling, raised just enough to cover rounding."""
     return ceiling + MARGIN * min(1.0 + abs(ceiling), 1e9)

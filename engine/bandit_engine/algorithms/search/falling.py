@@ -2,7 +2,7 @@
 
 from math import ceil, inf
 
-from bandit_engine.algorithms.search.scan import Indexed, Scan, rank, top
+from bandit_engine.algorithms.search.scan import Indexed, Scan, score_of, top
 from bandit_engine.core.rule import Offer, Step
 
 SHALLOWER = 6.0
@@ -34,13 +34,13 @@ class Falling(Scan):
         for place in range(self.leader, self.leader + arms):
             arm = place % arms
             if self.scores[arm] >= best - 2.0 * TIE or self.phase != offer.phase:
-                self.scores[arm] = rank(rule, offer, arm, level)
+                self.scores[arm] = score_of(rule, offer, arm, level)
                 best = max(best, self.scores[arm])
         self.leader, self.phase = top(self.scores, step, TIE), offer.phase
         return self.leader
 
     def still_leads(self, rule: Indexed, offer: Offer, level: float) -> bool:
-        floor = rank(rule, offer, self.leader, float(ceil(level / SHALLOWER)))
+        floor = score_of(rule, offer, self.leader, float(ceil(level / SHALLOWER)))
         for arm in range(len(self.scores)):
             if arm != self.leader and self.scores[arm] >= floor - 2.0 * TIE:
                 return False

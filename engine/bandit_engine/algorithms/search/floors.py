@@ -1,10 +1,10 @@
-"""Ceilings for the rivals, and a floor for the leader, where even one index a pull is dear."""
+"""A search that adds a floor under the leader, for an index too slow to work out every pull."""
 
 from math import sqrt
 from typing import Any
 
 from bandit_engine.algorithms.search.ceilings import Ceilings
-from bandit_engine.algorithms.search.scan import rank
+from bandit_engine.algorithms.search.scan import score_of
 from bandit_engine.core.rule import Offer
 
 FEWEST_PULLS = 1000.0  # with fewer, a floor lasts too short a time to repay its cost
@@ -35,4 +35,4 @@ class Floors(Ceilings):
                 self.floor = offer.values[arm] * lowest
             if self.floor > self.rival:
                 return True
-        return rank(rule, offer, arm, self.level) > self.rival
+        return score_of(rule, offer, arm, self.level) > self.rival

@@ -23,8 +23,16 @@ def any_arm(offer: Offer, step: Step) -> int:
             return arm
 
 
+def next_open(offer: Offer, arm: int) -> int:
+    """Return the first open arm after this one, going round."""
+    while True:
+        arm = (arm + 1) % len(offer.open)
+        if offer.open[arm]:
+            return arm
+
+
 def in_proportion(chances: Floats, luck: float) -> int:
-    """Return the arm on whose stretch of the line from 0 to 1 `luck` falls."""
+    """Return the first arm at which the running total of the chances passes `luck`."""
     chosen = 0
     for arm in range(len(chances)):
         if chances[arm] > 0.0:
@@ -56,7 +64,8 @@ def top(scores: Floats, step: Step, tolerance: float) -> int:
     return chosen
 
 
-def rank(rule: Indexed, offer: Offer, arm: int, level: float) -> float:
+def score_of(rule: Indexed, offer: Offer, arm: int, level: float) -> float:
+    """Return the arm's value × index, or −inf if it isn't open."""
     return offer.values[arm] * rule.index(arm, level) if offer.open[arm] else -inf
 
 
@@ -80,5 +89,5 @@ class Scan:
 
     def scan(self, rule: Indexed, offer: Offer, step: Step, level: float) -> int:
         for arm in range(len(self.scores)):
-            self.scores[arm] = rank(rule, offer, arm, level)
+            self.scores[arm] = score_of(rule, offer, arm, level)
         return top(self.scores, step, 0.0)

@@ -15,7 +15,7 @@ def decay(x: float) -> float:
     """Return e^−x for x ≥ 0, to within 1e-14, from a table and a short series."""
     x *= STEPS
     x = x if x < LAST else LAST
-    step = int(x) & 0xFFFF  # which tells the compiler that it can't count from the end
+    step = int(x) & 0xFFFF  # shows the compiler that it is not a negative index
     y = x - step
     return TABLE[step] * (1.0 + y * FIRST + y * y * (SECOND + y * (THIRD + y * FOURTH)))
 

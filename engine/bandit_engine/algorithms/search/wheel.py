@@ -16,7 +16,7 @@ class Wheel:
 
     def __init__(self) -> None:
         self.best = 0.0  # of the worths
-        self.luck = 0.0  # what is left of it
+        self.luck = 0.0  # the draw, less the weights of the arms gone past
         self.nearest = 0.0  # how near that has come to an edge between two arms
         self.arm = 0
 

@@ -53,7 +53,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    """Say whether a cell is text, rather than a number that is right, mistyped or missing."""
+    """Return whether a cell is text, rather than a number that is right, mistyped or missing."""
     return not (is_number(cell) or MISSING.fullmatch(cell) or MISTYPED.fullmatch(cell))
 
 

@@ -1,4 +1,4 @@
-"""Columns of a long sheet, which take their cells a stretch of rows at a time and stay compact."""
+"""Columns of a long sheet, which take their cells a block of rows at a time and stay compact."""
 
 from array import array
 from collections.abc import Callable
@@ -20,19 +20,19 @@ class Column:
     def __init__(self, name: str, place: int) -> None:
         self.name, self.place = name, place
 
-    def mistake(self, stretch: RowBlock, row: int, message: str) -> BanditError:
-        """Return the error for this column's cell in a row of the stretch."""
-        place = f"{stretch.unit} {stretch.lines[row]}, column {self.name!r:.40}"
+    def mistake(self, block: RowBlock, row: int, message: str) -> BanditError:
+        """Return the error for this column's cell in a row of the block."""
+        place = f"{block.unit} {block.lines[row]}, column {self.name!r:.40}"
         return BanditError(f"{place}: {message}")
 
-    def read_all(self, stretch: RowBlock, read: Callable[[str], Value]) -> list[Value]:
+    def read_all(self, block: RowBlock, read: Callable[[str], Value]) -> list[Value]:
         """Read each different cell once, and name the line of the first that is wrong."""
-        cells, values = stretch.columns[self.place], {}
+        cells, values = block.columns[self.place], {}
         for cell in dict.fromkeys(cells):
             try:
                 values[cell] = read(tidy(cell))
             except BanditError as error:
-                raise self.mistake(stretch, cells.index(cell), str(error)) from None
+                raise self.mistake(block, cells.index(cell), str(error)) from None
         return [*map(values.__getitem__, cells)]
 
 
@@ -51,16 +51,16 @@ class NumberColumn(Column):
         super().__init__(name, place)
         self.mark, self.read, self.numbers = mark, read, array("d")
 
-    def take(self, stretch: RowBlock) -> None:
-        cells = stretch.columns[self.place]
+    def take(self, block: RowBlock) -> None:
+        cells = block.columns[self.place]
         if self.mark == ",":
             cells = "|".join(cells).replace(".", "?").replace(",", ".").split("|")
-        with suppress(ValueError):  # nearly every stretch is of plain numbers
+        with suppress(ValueError):  # nearly every block is of plain numbers
             numbers = [*map(float, cells)]
-            if len(numbers) == len(stretch.lines) and isfinite(sum(numbers)):
+            if len(numbers) == len(block.lines) and isfinite(sum(numbers)):
                 self.numbers.fromlist(numbers)
                 return
-        self.numbers.fromlist(self.read_all(stretch, self._number))
+        self.numbers.fromlist(self.read_all(block, self._number))
 
     def _number(self, cell: str) -> float:
         check_decoded(cell)
@@ -80,8 +80,8 @@ class TextColumn(Column):
     def width(self) -> int:
         return len(self.values)
 
-    def take(self, stretch: RowBlock) -> None:
-        self.codes.fromlist(self.read_all(stretch, self._code))
+    def take(self, block: RowBlock) -> None:
+        self.codes.fromlist(self.read_all(block, self._code))
 
     def _code(self, cell: str) -> int:
         if (key := caseless(cell)) not in self._known:

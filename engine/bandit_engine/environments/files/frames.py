@@ -7,9 +7,9 @@ import numpy as np
 
 from bandit_engine.core.errors import BanditError
 from bandit_engine.environments.files.cells import tidy
-from bandit_engine.environments.files.sheets import STRETCH, Headed, RowBlock
+from bandit_engine.environments.files.sheets import BLOCK_ROWS, Headed, RowBlock
 
-LONG_STRETCH = 50_000  # rows, after the first stretch
+LONG_BLOCK_ROWS = 50_000  # after the first block
 NOTHING = {"nan", "<NA>", "NaT"}  # as the libraries write a missing value
 UNORDERED = (str, Mapping, Set)
 
@@ -27,13 +27,13 @@ def stream_frame(frame: Any) -> tuple[Headed, Iterator[RowBlock]]:
     listed = all(isinstance(each, Sized) and not isinstance(each, UNORDERED) for each in columns)
     if not listed or len({len(each) for each in columns}) > 1:
         raise BanditError("Each column must be a list, and all must have one length.")
-    return Headed([tidy(str(key)) for key in keys]), _stretches(columns)
+    return Headed([tidy(str(key)) for key in keys]), _blocks(columns)
 
 
-def _stretches(columns: Sequence[Any]) -> Iterator[RowBlock]:
+def _blocks(columns: Sequence[Any]) -> Iterator[RowBlock]:
     rows, start = len(columns[0]), 0
     while start < rows:
-        stop = min(start + (LONG_STRETCH if start else STRETCH), rows)
+        stop = min(start + (LONG_BLOCK_ROWS if start else BLOCK_ROWS), rows)
         yield RowBlock(range(start, stop), _Cells(columns, slice(start, stop)), "row")
         start = stop
 

@@ -13,8 +13,9 @@ from bandit_engine.environments.files.sections import whole_if_possible
 from bandit_engine.environments.files.tables import LABELLED, instance_from_table
 from bandit_engine.environments.files.text_files import is_file, read_lines, read_text, user_path
 from bandit_engine.environments.files.toml_files import instance_from_toml
-from bandit_engine.environments.instance import Instance, adversary, hard, i1, testbed
+from bandit_engine.environments.instance import Instance
 from bandit_engine.environments.limits import MAX_HORIZON
+from bandit_engine.environments.named import adversary, hard, i1, testbed
 
 MAX_BYTES = 2_000_000
 MAX_TABLE_CHARACTERS = 500_000_000  # of a labelled table
@@ -26,12 +27,12 @@ NAMES = ["i1", "hard", *SCENARIOS, *FAMILIES]
 
 
 def is_named(text: str) -> bool:
-    """Say whether the text is one of NAMES, perhaps with constants, rather than a file."""
+    """Return whether the text is one of NAMES, perhaps with constants, rather than a file."""
     return text.lower() in NAMES or text.lower().partition(":")[0] in FAMILIES
 
 
 def names_a_class(text: str) -> bool:
-    """Say whether the text asks for a user's class, like faulty.py:Faulty, rather than data."""
+    """Return whether the text asks for a user's class, like faulty.py:Faulty, rather than data."""
     return bool(re.search(r"\.py(:[^/\\]*|:\w+:.*)?$", text))
 
 

@@ -31,7 +31,7 @@ ID_NAME = re.compile(
 )
 ENOUGH_ROWS = 20  # to know a column of ids by its cells alone
 
-Feature = NumberColumn | TextColumn
+FeatureColumn = NumberColumn | TextColumn
 Mask = NDArray[np.bool_]
 
 
@@ -40,17 +40,17 @@ def instance_from_labelled(
 ) -> Instance:
     """Read a labelled table, and `tell` which of its rows and columns were left out."""
     sheet = stream_sheet(lines, needs_header=not label.isdecimal())
-    stretches = sheet.stretches()
-    if not (sample := next(stretches, None)):
+    blocks = sheet.blocks()
+    if not (sample := next(blocks, None)):
         raise BanditError("It needs a header, and rows under it.")
     with at("the header"):
         check_decoded("".join(sheet.header))
     place = sheet.place_of(label)
     labels = TextColumn(sheet.header[place], place)
     columns, ids = _columns(sheet.header, place, sample)
-    for stretch in chain([sample], stretches):
+    for block in chain([sample], blocks):
         for column in (*columns, labels):
-            column.take(stretch)
+            column.take(block)
         _check_size(labels, columns)
     kept = _complete_rows([*columns, labels])
     left_out = _left_out(kept, ids)
@@ -62,7 +62,7 @@ def instance_from_labelled(
 
 def _columns(
     header: Sequence[str], label: int, sample: RowBlock
-) -> tuple[list[Feature], list[str]]:
+) -> tuple[list[FeatureColumn], list[str]]:
     """Return the columns of features, and the names of those that hold ids.
 
     Ids are left out, since they would give a sorted table's labels away.
@@ -87,7 +87,7 @@ def _columns(
 
 
 def _holds_ids(name: str, sample: Sequence[str], is_first: bool) -> bool:
-    """Say whether nearly every row has its own cell, which names it rather than measures it."""
+    """Return whether nearly every row has its own cell, which names it rather than measures it."""
     cells = [cell.removesuffix(".0") for cell in map(tidy, sample) if cell]
     if not cells or len(set(cells)) < 0.9 * len(cells):
         return False
@@ -98,11 +98,11 @@ def _holds_ids(name: str, sample: Sequence[str], is_first: bool) -> bool:
     return (named or enough) and not holds_numbers(cells)
 
 
-def _width(columns: Sequence[Feature]) -> int:
+def _width(columns: Sequence[FeatureColumn]) -> int:
     return 1 + sum(column.width for column in columns)
 
 
-def _check_size(labels: TextColumn, columns: Sequence[Feature]) -> None:
+def _check_size(labels: TextColumn, columns: Sequence[FeatureColumn]) -> None:
     if labels.width > MAX_LABELS:
         raise BanditError(
             f"Column {labels.name!r:.40} has over {MAX_LABELS:,} different labels, and each would "
@@ -121,13 +121,13 @@ def _check_size(labels: TextColumn, columns: Sequence[Feature]) -> None:
         )
 
 
-def _gaps(column: Feature) -> Mask:
+def _gaps(column: FeatureColumn) -> Mask:
     if isinstance(column, TextColumn):
         return np.asarray(np.asarray(column.codes) == NO_CODE)
     return np.asarray(np.isnan(column.numbers))
 
 
-def _complete_rows(columns: Sequence[Feature]) -> Mask:
+def _complete_rows(columns: Sequence[FeatureColumn]) -> Mask:
     """Mark the rows that have no empty cell, and refuse a table that would lose most of them."""
     kept = ~_gaps(columns[0])
     for column in columns[1:]:
@@ -153,7 +153,7 @@ def _left_out(kept: Mask, ids: Sequence[str]) -> str:
     return " ".join(sentences)
 
 
-def _instance(labels: TextColumn, columns: list[Feature], kept: Mask, story: str) -> Instance:
+def _instance(labels: TextColumn, columns: list[FeatureColumn], kept: Mask, story: str) -> Instance:
     arms, answers = _sorted(labels, kept)
     if len(arms) < 2:
         raise BanditError(f"Column {labels.name!r:.40} needs at least two different labels.")
@@ -174,7 +174,7 @@ def _instance(labels: TextColumn, columns: list[Feature], kept: Mask, story: str
         else:
             numbers = np.asarray(column.numbers)[kept]
             low, high = float(numbers.min()), float(numbers.max())
-            if high > low:  # halves, so that no difference overflows
+            if high > low:  # each number is halved, so that no difference overflows
                 grid[:, len(names)] = (numbers / 2 - low / 2) / (high / 2 - low / 2)
             names.append(column.name)
             ranges.append((low, high))

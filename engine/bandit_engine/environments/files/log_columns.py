@@ -33,7 +33,7 @@ PERSON = "(user|visitor|customer|player|session|person) ?(id)?|uid|uuid"
 COUNT = f"{TRIALS}|count|size|(total|active|unique) (users|visitors)"
 PERIOD = "(event )?(date|day|week|month|hour|period)"
 TRUTHS = {"t": 1.0, "f": 0.0}  # as PostgreSQL writes them. Without an f, T is tails
-MOST_GROUPS = 0.8  # for each row, where most groups have a row of successes and one of failures
+MOST_GROUPS = 0.8  # groups ÷ rows in a grouped table, where most groups have two rows
 LISTED = 12  # columns, in a message
 
 Heading = str | int | None  # a column's name or its number from 1, if it was given
@@ -125,6 +125,7 @@ def _reward(sheet: Headed, free: Sequence[int]) -> int:
 
 
 def _only(sheet: Headed, found: Sequence[int], free: Sequence[int], says: str, name: str) -> int:
+    """Return the one column that was found, or else ask for one of the `free` to be named."""
     if len(found) == 1:
         return found[0]
     if not free:

@@ -37,8 +37,8 @@ MAX_CHARACTERS = 50_000_000_000
 MAX_ARMS = 1_000
 MAX_TRIALS = 10**11  # of an arm
 MAX_AMOUNT = 1e30
-MAX_PERIODS = 1_000  # Past this, neighbouring periods are joined.
-LONG = 2_000_000  # bytes
+MAX_PERIODS = 1_000  # past this, neighbouring periods are joined
+LONG = 2_000_000  # bytes, from which a file takes a while to read
 LINES_A_REPORT = 10_000
 PER_VISITOR = "A table of counts takes successes; amounts need a row for each visitor."
 
@@ -57,11 +57,11 @@ def read_log(
     named = any(not str(each).isdecimal() for each in (arm, reward, trials) if each is not None)
     with at(path.name or str(path)), closing(read_lines(path, MAX_CHARACTERS)) as lines:
         sheet = stream_sheet(chain.from_iterable(_reported(lines, path, report)), named)
-        return _read(sheet, sheet.stretches(), arm, reward, trials)
+        return _read(sheet, sheet.blocks(), arm, reward, trials)
 
 
 def is_long(source: object) -> bool:
-    """Say whether this is a file that will take a while to read."""
+    """Return whether this is a file that will take a while to read."""
     if not isinstance(source, str | os.PathLike):
         return False
     path = user_path(Path(source))
@@ -77,15 +77,15 @@ def _reported(
             with at("line 1"):
                 check_unfenced(some[0])
         characters += sum(map(len, some))
-        if size := os.path.getsize(path):  # noqa: PTH202 - a pipe has none
+        if size := os.path.getsize(path):  # noqa: PTH202 - a pipe's size is 0
             report(min(characters / size, 1))
         yield some
 
 
 def _read(
-    sheet: Headed, stretches: Iterator[RowBlock], arm: Heading, reward: Heading, trials: Heading
+    sheet: Headed, blocks: Iterator[RowBlock], arm: Heading, reward: Heading, trials: Heading
 ) -> ArmLog:
-    if not (sample := next(stretches, None)) or len(sample.lines) < 2:
+    if not (sample := next(blocks, None)) or len(sample.lines) < 2:
         raise BanditError("It needs a header, and at least two rows under it.")
     places = find_places(sheet, sample, arm, reward, trials)
     arms, reward_heading = _Arms(sheet.header[places.arm], places.arm), sheet.header[places.reward]
@@ -94,20 +94,20 @@ def _read(
     data: Visits | Counts
     rewards = _Rewards(reward_heading, places.reward, None, reward_reader(sample, places.reward))
     if places.trials is None and places.failures is None:
-        data = _visits(arms, rewards, sheet, sample, stretches)
+        data = _visits(arms, rewards, sheet, sample, blocks)
     else:
-        data = _counts(arms, rewards, sheet.header, places, chain([sample], stretches))
+        data = _counts(arms, rewards, sheet.header, places, chain([sample], blocks))
     if arms.width < 2:
         raise BanditError(f"Column {arms.name!r:.40} needs at least two different arms.")
     return ArmLog([*map(escaped, arms.values)], escaped(arms.name), escaped(reward_heading), data)
 
 
 class _Arms(TextColumn):
-    def take(self, stretch: RowBlock) -> None:
-        super().take(stretch)
-        if NO_CODE in (codes := self.codes[-len(stretch.lines) :]):
+    def take(self, block: RowBlock) -> None:
+        super().take(block)
+        if NO_CODE in (codes := self.codes[-len(block.lines) :]):
             message = "The arm is missing. Fill it in, or delete the row."
-            raise self.mistake(stretch, codes.index(NO_CODE), message)
+            raise self.mistake(block, codes.index(NO_CODE), message)
         if self.width > MAX_ARMS:
             raise BanditError(
                 f"Column {self.name!r:.40} has over {MAX_ARMS:,} different values, and each would "
@@ -117,11 +117,12 @@ class _Arms(TextColumn):
             raise BanditError(f"A log may have {MAX_ROWS:,} rows. Give its counts instead.")
 
     def drop_total(self) -> bool:
-        """Forget the last row if it is called Total or the like, and say whether it was."""
-        is_total = self.width > 2 and bool(SUMMARY.fullmatch(self.values[-1]))
-        if is_total := is_total and self.codes.index(self.width - 1) == len(self.codes) - 1:
-            del self.values[-1], self.codes[-1]
-        return is_total
+        """Forget the last row if only it is called Total or the like, and return whether so."""
+        named_so = self.width > 2 and SUMMARY.fullmatch(self.values[-1])
+        if not named_so or self.codes.index(self.width - 1) < len(self.codes) - 1:
+            return False
+        del self.values[-1], self.codes[-1]
+        return True
 
 
 class _Rewards(NumberColumn):
@@ -130,26 +131,26 @@ class _Rewards(NumberColumn):
             raise BanditError(f"{cell!r:.40} should be 0 or 1. {PER_VISITOR}")
         return int(reward)
 
-    def take(self, stretch: RowBlock) -> None:
+    def take(self, block: RowBlock) -> None:
         # Where few visitors spend, the first amount with decimals may be far down.
-        self.mark = self.mark or decimal_mark(set(stretch.columns[self.place]))
-        super().take(stretch)
-        taken = self.numbers[-len(stretch.lines) :]
+        self.mark = self.mark or decimal_mark(set(block.columns[self.place]))
+        super().take(block)
+        taken = self.numbers[-len(block.lines) :]
         if not sum(map(abs, taken)) <= MAX_AMOUNT:
             for row, number in enumerate(taken):
                 if isnan(number):
                     message = "The reward is missing. Write 0 for nothing, or delete the row."
-                    raise self.mistake(stretch, row, message)
+                    raise self.mistake(block, row, message)
                 if abs(number) > MAX_AMOUNT:
-                    raise self.mistake(stretch, row, f"{number:g} is too large.")
+                    raise self.mistake(block, row, f"{number:g} is too large.")
 
 
 def _visits(
     arms: _Arms, rewards: _Rewards, sheet: Headed, first: RowBlock, rest: Iterable[RowBlock]
 ) -> Visits:
-    for stretch in chain([first], rest):
-        arms.take(stretch)
-        rewards.take(stretch)
+    for block in chain([first], rest):
+        arms.take(block)
+        rewards.take(block)
     if arms.drop_total():
         rewards.numbers.pop()
     if 1 < len(arms.codes) == arms.width:
@@ -160,7 +161,7 @@ def _visits(
         )
     codes = array("q", [0]) * len(arms.codes)
     np.asarray(codes)[:] = arms.codes
-    if is_newest_first(sheet, first, stretch):
+    if is_newest_first(sheet, first, block):
         codes.reverse()
         rewards.numbers.reverse()
     return Visits(codes, rewards.numbers)
@@ -171,28 +172,28 @@ def _counts(
     wins: _Rewards,
     header: Sequence[str],
     places: Places,
-    stretches: Iterable[RowBlock],
+    blocks: Iterable[RowBlock],
 ) -> Counts:
     """Add up each arm's rows, period by period."""
     other = places.failures if places.trials is None else places.trials
     assert other is not None
     others, successes, trials = Column(header[other], other), array("d"), array("d")
     dates = None if places.period is None else TextColumn(header[places.period], places.period)
-    for stretch in stretches:
-        arms.take(stretch)
+    for block in blocks:
+        arms.take(block)
         if dates:
-            dates.take(stretch)
-        rests = others.read_all(stretch, read_count)
+            dates.take(block)
+        rests = others.read_all(block, read_count)
         if places.grouped:
-            outcomes = wins.read_all(stretch, wins.outcome)
+            outcomes = wins.read_all(block, wins.outcome)
             wons = [outcome * rest for outcome, rest in zip(outcomes, rests, strict=True)]
         else:
-            wons = wins.read_all(stretch, _won)
+            wons = wins.read_all(block, _won)
         for row, (won, rest) in enumerate(zip(wons, rests, strict=True)):
             tried = won + rest if places.trials is None else rest
             if won > tried:
                 message = f"{won:,} can't be more than {others.name!r:.40}, which is {tried:,}."
-                raise wins.mistake(stretch, row, f"{message} {PER_VISITOR}")
+                raise wins.mistake(block, row, f"{message} {PER_VISITOR}")
             successes.append(min(won, MAX_AMOUNT))
             trials.append(min(tried, MAX_AMOUNT))
     if arms.drop_total():

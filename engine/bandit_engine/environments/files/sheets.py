@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 from bandit_engine.core.errors import BanditError, bare, unknown
 from bandit_engine.core.text import escaped
-from bandit_engine.environments.files.cells import holds_numbers, is_number, is_word
-from bandit_engine.environments.files.cells import tidy as tidy
+from bandit_engine.environments.files.cells import holds_numbers, is_number, is_word, tidy
 
 DELIMITERS = "\t;,|"  # a tie goes to the earlier, as a comma may be a decimal one
 SAMPLE_LINES = 200
-STRETCH = 250  # rows
-UNGROUPED = re.compile(r"[^,. ]*+[,.]?[^,. ]*+ ?%?")  # a line such as 1,10,100 is three cells
+BLOCK_ROWS = 250
+UNGROUPED = re.compile(r"[^,. ]*+[,.]?[^,. ]*+ ?%?")  # one mark at most: 1,10,100 is three cells
 SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|mean|overall", re.I)
 
 
@@ -37,6 +36,8 @@ class RowBlock(NamedTuple):
 
 @dataclass(frozen=True)
 class Headed:
+    """A sheet's header, and the ways to find a column in it."""
+
     header: Sequence[str]
 
     def columns(self, pattern: str) -> list[int]:
@@ -82,8 +83,8 @@ class SheetStream(Headed):
 
     rows: Iterator[Row]
 
-    def stretches(self) -> Iterator[RowBlock]:
-        while rows := list(islice(self.rows, STRETCH)):
+    def blocks(self) -> Iterator[RowBlock]:
+        while rows := list(islice(self.rows, BLOCK_ROWS)):
             columns = zip(*[row.cells for row in rows], strict=True)
             yield RowBlock([row.line for row in rows], list(columns))
 
@@ -128,7 +129,7 @@ def stream_sheet(lines: Iterator[str], needs_header: bool = True) -> SheetStream
 
 
 def _is_data(first: Row, rows: Sequence[Row]) -> bool:
-    """Say whether the first row looks like those under it, rather than like their header."""
+    """Return whether the first row looks like those under it, rather than like their header."""
     if [*filter(None, first.cells)] in (
         [str(i) for i in range(start, start + _filled(first))] for start in (0, 1)
     ):
@@ -168,13 +169,14 @@ def _fitted(rows: Iterable[Row], header: Row) -> Iterator[Row]:
 
 
 def _opening(text: str) -> str:
+    """Refuse the start of a file that isn't text, and return it without Excel's `sep=` line."""
     if text.startswith("PK\x03\x04"):
         raise BanditError("This is a workbook or an archive. Save the sheet as CSV.")
     if text.startswith("\x1f\ufffd\x08"):
         raise BanditError("This file is compressed. Unpack it with gunzip first.")
     if text.startswith("PAR1\x15"):
         raise BanditError("This is a Parquet file. Save its table as CSV.")
-    return re.sub(r"\Asep=.(?=[\r\n])", "", text)  # a hint for Excel
+    return re.sub(r"\Asep=.(?=[\r\n])", "", text)
 
 
 def _too_wide(row: Row, header: Sequence[str]) -> BanditError:
@@ -223,6 +225,7 @@ def _delimiter(lines: Sequence[str]) -> str | None:
 
 
 def _extent(row: Row) -> int:
+    """Return the row's width, up to its last cell that isn't empty."""
     return max(i for i, cell in enumerate(row.cells, 1) if cell)
 
 

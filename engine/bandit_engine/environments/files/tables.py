@@ -21,9 +21,10 @@ from bandit_engine.environments.files.cells import (
 from bandit_engine.environments.files.sheets import SUMMARY, Row, Sheet, read_sheet
 from bandit_engine.environments.files.text_files import check_decoded, check_unfenced
 from bandit_engine.environments.instance import Instance, Words
+from bandit_engine.environments.limits import MAX_NAME
 from bandit_engine.environments.shapes import Table
 
-# What a header may call each kind of column.
+# What a header may call each sort of column.
 NAME = (
     "name|label|(arm|coin|ad|action|choice|variant|variation|version|option|treatment|group|"
     "machine|page|keyword|campaign|item)( name| id| number| index)?"
@@ -87,7 +88,7 @@ def _without_header(sheet: Sheet) -> Instance:
     first, *others = sheet.rows
     if not others:
         with at(f"line {first.line}"):
-            return _coins([], [_share(cell) for cell in first.cells])
+            return _instance([], [_share(cell) for cell in first.cells])
     labels = [row.cells[0] for row in sheet.rows]
     numbered = _is_counting(labels) and labels[-1] != "1"
     if len(first.cells) == 2 and (numbered or not any(map(is_number, labels))):
@@ -164,7 +165,7 @@ def _listed(sheet: Sheet, name: int | None, mean: int) -> Instance:
     mark = decimal_mark(cell for row in sheet.rows for cell in row.cells)
     valued = [i for i in sheet.columns(VALUE) if i != mean][:1]
     values = [_column(sheet, i, partial(read_number, mark=mark)) for i in valued]
-    return _coins(names, _column(sheet, mean, _share_reader(sheet, mean)), *values)
+    return _instance(names, _column(sheet, mean, _share_reader(sheet, mean)), *values)
 
 
 def _counted(sheet: Sheet, name: int | None, wins: int, rest: int, failures: bool) -> Instance:
@@ -186,7 +187,7 @@ def _counted(sheet: Sheet, name: int | None, wins: int, rest: int, failures: boo
     for row, each in zip(sheet.rows, names, strict=True):
         if not tried[each]:
             raise BanditError(f"line {row.line}: An arm that was never tried has no mean.")
-    return _coins(list(won), [won[each] / tried[each] for each in won]).changed(words=FROM_A_LOG)
+    return _instance(list(won), [won[each] / tried[each] for each in won]).changed(words=FROM_A_LOG)
 
 
 def _logged(sheet: Sheet, name: int, reward: int) -> Instance:
@@ -196,7 +197,7 @@ def _logged(sheet: Sheet, name: int, reward: int) -> Instance:
     for each, outcome in zip(_column(sheet, name, _name), rewards, strict=True):
         seen[each].append(outcome)
     names = sorted(seen, key=_number) if all(map(is_number, seen)) else list(seen)
-    return _coins(names, [fmean(seen[each]) for each in names]).changed(words=FROM_A_LOG)
+    return _instance(names, [fmean(seen[each]) for each in names]).changed(words=FROM_A_LOG)
 
 
 def _column_means(sheet: Sheet, columns: Sequence[int]) -> Instance:
@@ -207,16 +208,19 @@ def _column_means(sheet: Sheet, columns: Sequence[int]) -> Instance:
         with at(f"column {sheet.header[i]!r:.40}, read as an arm's rewards"):
             means.append(fmean(_column(filled, i, _share_reader(sheet, i, "A reward"))))
     with at("the header"):
-        return _coins([_name(sheet.header[i]) for i in columns], means)
+        return _instance([_name(sheet.header[i]) for i in columns], means)
 
 
-def _coins(names: Sequence[str], means: Sequence[float], values: Sequence[float] = ()) -> Instance:
+def _instance(
+    names: Sequence[str], means: Sequence[float], values: Sequence[float] = ()
+) -> Instance:
     if len(means) < 2:
         raise BanditError(f"It needs at least two means, and has {len(means)}.")
     return Instance(means, names=() if _is_counting(names) else names, values=values)
 
 
 def _is_counting(names: Sequence[str]) -> bool:
+    """Return whether the names only number the arms, from 0 or from 1."""
     return any(list(names) == [str(i + first) for i in range(len(names))] for first in (0, 1))
 
 
@@ -233,7 +237,7 @@ def _name(cell: str) -> str:
     if not cell:
         raise BanditError("An arm's name is missing.")
     check_decoded(cell)
-    check_text("An arm's name", cell, 24)
+    check_text("An arm's name", cell, MAX_NAME)
     return cell
 
 

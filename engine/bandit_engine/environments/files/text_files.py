@@ -1,4 +1,4 @@
-"""Reading the small text files that people write by hand."""
+"""Reading a user's text file, and naming the slips that people make in TOML."""
 
 import json
 import os.path
@@ -79,6 +79,7 @@ def read_lines(path: Path, max_characters: int) -> Generator[str, None, None]:
 
 
 def check_decoded(text: str) -> None:
+    """Refuse text in which `read_text` met a byte that it could not decode."""
     if "\ufffd" in text:
         raise BanditError("This is not UTF-8 text. Save the file as UTF-8.")
 
@@ -116,7 +117,7 @@ def _check_typed(line: str, column: int) -> None:
     character = line[column - 1 : column]
     if not character.isascii() and not character.isalnum():
         name = unicodedata.name(character, "character").lower()
-        plain = next((PLAIN[kind] for kind in PLAIN if kind in name), None)
+        plain = next((PLAIN[part] for part in PLAIN if part in name), None)
         raise BanditError(
             f"TOML can't take the {name} (U+{ord(character):04X}) in column {column}. "
             + (f"Type {plain} instead." if plain else "Delete it.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import exp, fsum, lgamma, log, nan
 from typing import TYPE_CHECKING, Any, Self
 
-from bandit_engine.core.buffers import integers
+from bandit_engine.core.buffers import fill, integers
 from bandit_engine.core.chance import GUESSES, stream_key, uniform_at
 from bandit_engine.core.environment import Environment
 from bandit_engine.core.errors import check_whole, checked
@@ -18,7 +18,7 @@ from bandit_engine.environments.kinds.kind import USUAL_TRAITS, Json, Kind
 if TYPE_CHECKING:
     from bandit_engine.environments.instance import Instance
 
-MAX_ADVERSARY_ARMS = 50  # it counts every three choices in a row
+MAX_ADVERSARY_ARMS = 50  # it keeps arms³ counts
 
 
 @dataclass(frozen=True)
@@ -82,12 +82,12 @@ class Adversary(Environment):
         self.key = stream_key(seed, run, GUESSES)
         self.earlier = self.latest = 0
         self.reward = 0.0
-        for arm in range(len(self.pulls)):
-            self.pulls[arm] = self.guessed[arm] = 0
-        for habit in range(len(self.followed)):
-            self.followed[habit] = 0
+        fill(self.pulls, 0)
+        fill(self.guessed, 0)
+        fill(self.followed, 0)
 
     def row(self) -> int:
+        """Return where the counts for the last two choices begin in `followed`."""
         return (self.earlier * len(self.pulls) + self.latest) * len(self.pulls)
 
     def offer(self, offer: Offer, t: int) -> None:
@@ -124,13 +124,12 @@ class Adversary(Environment):
 
 @dataclass(frozen=True)
 class Habit:
-    """After these two choices, the player went on to `then` `times` times `out_of` so many."""
+    """A choice that a player often made after the same two others."""
 
     after: tuple[int, int]
     then: int
-    times: int
-    out_of: int
-    caught: int  # of those times, once the adversary had seen it done
+    times: int  # how often `then` followed them
+    out_of: int  # how often anything did
 
 
 @dataclass(frozen=True)
@@ -173,6 +172,7 @@ class Guesswork:
 
 
 def _habit(choices: Sequence[int], guesses: Sequence[int]) -> Habit | None:
+    """Return the habit that was guessed most often after it had been seen once."""
     seen: Counter[tuple[tuple[int, int], int]] = Counter()
     caught = seen.copy()
     for t in range(2, len(choices)):
@@ -182,6 +182,6 @@ def _habit(choices: Sequence[int], guesses: Sequence[int]) -> Habit | None:
         seen[move] += 1
     if not caught:
         return None
-    (((after, then), most),) = caught.most_common(1)
+    after, then = max(caught, key=caught.__getitem__)
     out_of = sum(times for (pair, _), times in seen.items() if pair == after)
-    return Habit(after, then, seen[after, then], out_of, most)
+    return Habit(after, then, seen[after, then], out_of)

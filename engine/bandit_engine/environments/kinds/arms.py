@@ -69,11 +69,7 @@ class ShapedArms(Kind):
         return [self.means, *(change.means for change in self.changes)]
 
     def with_means(self, remake: Remake) -> Self:
-        """Return the problem with its means put through `remake`.
-
-        An arm with a shape keeps its mean.
-        """
-        means = remake(self.means)
+        means = remake(self.means)  # an arm that has a shape keeps the shape's mean
         changes = [Change(change.at, remake(change.means)) for change in self.changes]
         return replace(self, means=means, changes=changes)
 

@@ -107,7 +107,7 @@ class CoinKind(ShapedArms):
 
 
 def mean_from_prior(stream: Stream, seed: int, run: int, arm: int, a: float, b: float) -> float:
-    """Return the mean that a run draws from Beta(a, b) for a coin. The stream is only borrowed."""
+    """Return the mean that a run draws from Beta(a, b) for a coin. It overwrites `stream`."""
     stream.position = child(stream_key(seed, run, MEANS), arm)
     return beta(stream, a, b)
 

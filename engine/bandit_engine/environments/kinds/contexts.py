@@ -1,4 +1,4 @@
-"""Coins whose means depend on which of a few contexts has come, such as a kind of reader."""
+"""Coins whose means depend on which of a few contexts has come, such as a type of reader."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -13,7 +13,7 @@ from bandit_engine.environments.fields import settle
 from bandit_engine.environments.kinds.kind import Draw, Json, Remake
 from bandit_engine.environments.kinds.population import Population, PopulationKind
 
-FAVOURITE_LEAD = 0.225  # with less, ignoring the context would cost little
+FAVOURITE_LEAD = 0.225  # over the next best mean; with less, the context would hardly matter
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class ContextKind(PopulationKind):
         return replace(self, contexts=contexts)
 
     def refigured(self, draw: Draw, order: Sequence[int]) -> Self:
-        """Give each context another favourite, or there would be nothing to learn from them."""
+        """Return the story with new means, in which the contexts favour different arms."""
         contexts = []
         for context, favourite in zip(self.contexts, cycle(order)):
             means = draw()

@@ -1,4 +1,4 @@
-"""What a kind of problem answers for. The answers here are those of arms with fixed means."""
+"""What other code may ask of a kind of problem. The defaults suit arms with fixed means."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -29,12 +29,14 @@ class Kind(ABC):
 
     name: ClassVar[str]  # by which the app finds how to show it
     phrase: ClassVar[str]  # for a message, like "an adversary"
-    needs: ClassVar[Sequence[Trait]] = ()  # of an instance's values, spans, delay and batch
+    needs: ClassVar[Sequence[Trait]] = ()  # what it requires of values, spans, delay and batch
     foreign: ClassVar[bool] = False  # it runs a user's code, and so in a process of its own
     loss: ClassVar[str] = "pseudo_regret"  # the measure by which players are ranked
     yardstick: ClassVar[str] = ""  # what regret is against, if not the best mean at each pull
     game_pulls: ClassVar[int | None] = None  # a person's usual game, if not the instance's horizon
-    lab_pulls: ClassVar[int | None] = None  # likewise, an algorithm's usual run
+    lab_pulls: ClassVar[int | None] = (
+        None  # an algorithm's usual run, if not the instance's horizon
+    )
 
     means: Sequence[float]  # one for each arm; they may be only typical, or an average
     fresh: bool = False  # every run draws its own means
@@ -120,8 +122,13 @@ class Kind(ABC):
         """Return the same story with new means, given ways to draw a row and to order the arms."""
         return self
 
+    @property
+    def about_regret(self) -> Json:
+        """What exported results add, to say what their regret means."""
+        return {"regret_against": self.yardstick} if self.yardstick else {}
+
     def details(self) -> Json:
-        """Return what sets it apart, to be recorded beside results."""
+        """Return its own settings, for the JSON that describes an experiment."""
         return {}
 
     @property

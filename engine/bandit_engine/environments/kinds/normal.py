@@ -98,7 +98,7 @@ class NormalKind(ShapedArms):
 
 
 class Gaussian(Tosses):
-    """The tape holds each pull's deviation from the arm's mean at that moment."""
+    """Pays normal rewards. Its tape holds deviations from the mean, so the mean may move."""
 
     def __init__(self, instance: "Instance", horizon: int, kind: NormalKind) -> None:
         super().__init__(instance, horizon)
@@ -109,6 +109,7 @@ class Gaussian(Tosses):
         self.draw_means(seed, run)
 
     def draw_means(self, seed: int, run: int) -> None:
+        """Draw this run's means. `Walking` calls it too, as compiled code has no `super`."""
         for arm in range(len(self.means)):
             deviation = drawn_deviation(self.stream, seed, run, arm)
             self.means[arm] = self.phase_means[arm] + self.spread * deviation
@@ -118,7 +119,7 @@ class Gaussian(Tosses):
 
 
 class Walking(Gaussian):
-    """After every pull each mean takes a step, whichever arm was pulled."""
+    """Pays normal rewards whose means all take a random step after every pull."""
 
     def __init__(self, instance: "Instance", horizon: int, kind: NormalKind) -> None:
         super().__init__(instance, horizon, kind)
@@ -135,7 +136,7 @@ class Walking(Gaussian):
             self.enter_phase(offer)
         if t > 1:
             walk_on(self.means, self.walk, self.steps)
-        self.rank(offer, t)
+        self.find_gaps(offer, t)
 
 
 def drawn_deviation(stream: Stream, seed: int, run: int, arm: int) -> float:

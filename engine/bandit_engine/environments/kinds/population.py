@@ -1,4 +1,4 @@
-"""What kinds of context and a table's rows share: one is drawn before each pull, and shown."""
+"""What a few contexts and a table's rows share: one is drawn before each pull, and shown."""
 
 from abc import abstractmethod
 from collections import Counter
@@ -40,9 +40,9 @@ class Population(Constant):
         self.features, self.labels, self.means = features, integers_of(labels), floats_of(means)
         self.width = len(features) // len(labels or chances)
         self.arms = len(means) // len(labels or chances)
-        self.ends = floats_of(accumulate(chances))  # of each one's stretch of the line from 0 to 1
+        self.ends = floats_of(accumulate(chances))  # the chances' running totals
         if chances:
-            self.ends[self.ends.index(self.ends[-1])] = inf
+            self.ends[self.ends.index(self.ends[-1])] = inf  # as their sum may round to under 1
 
     def drawn(self, key: int, t: int) -> int:
         """Return the number of the context at pull `t`."""
@@ -67,7 +67,7 @@ class Population(Constant):
 class PopulationKind(Kind):
     needs = (Trait.FIXED_ARMS,)
 
-    means: Sequence[float] = ()  # over all contexts, which set them
+    means: Sequence[float] = ()  # averaged over the contexts, so never given
     feature_names: Sequence[str] = ()
     path: int | None = None  # fixes the order of contexts for every run; see `drawn`
 
@@ -115,7 +115,7 @@ class PopulationKind(Kind):
 
 
 class Contextual(Tosses):
-    """The tape holds each pull's luck, which is set against the mean for that pull's context."""
+    """Draws a context before each pull, and tosses the chosen coin with that context's mean."""
 
     def __init__(self, instance: "Instance", horizon: int, kind: PopulationKind) -> None:
         super().__init__(instance, horizon)
@@ -136,7 +136,7 @@ class Contextual(Tosses):
             offer.context[feature] = population.features[start + feature]
         for arm in range(len(self.means)):
             self.means[arm] = population.mean(number, arm)
-        self.rank(offer, t)
+        self.find_gaps(offer, t)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from bandit_engine.environments.kinds.normal import NormalKind
 from bandit_engine.environments.kinds.record import RecordKind
 from bandit_engine.environments.kinds.table import TableKind
 
-# The first that answers is taken, so coins come last.
+# The first kind that claims a problem gets it. Coins claim every one, so they come last.
 KINDS: Sequence[type[Kind]] = (
     RecordKind,
     AdversaryKind,
@@ -39,7 +39,7 @@ def kind_from_keywords(keywords: Mapping[str, Any], base: Kind | None = None) ->
 
 
 def kind_from_stored(stored: Json) -> Kind:
-    """Return the kind whose stored form this is. One that no kind wrote is a LookupError."""
+    """Return the kind whose stored form this is, or raise LookupError if there is none."""
     for kind in KINDS:
         if kind.stores(stored):
             return kind.restored(stored)

@@ -387,6 +387,8 @@ def test_regret_against_the_adversary_agrees_with_an_independent_implementation(
 def test_the_editor_expects_the_best_single_story_on_the_readers_who_came():
     step = COURSE["context"].steps[0]
     coins, facts = step.experiments[step.start].deal.coins, at_start("context", 1)
-    chances = np.array([coins.kind.contexts[coins.context_at(t).kind].means for t in range(1, 31)])
+    chances = np.array(
+        [coins.kind.contexts[coins.context_at(t).number].means for t in range(1, 31)]
+    )
     assert facts["blind"] == pytest.approx(chances.sum(axis=0).max())
     assert facts["informed"] == pytest.approx(chances.max(axis=1).sum())

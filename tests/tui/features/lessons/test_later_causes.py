@@ -183,7 +183,7 @@ def test_11_3_a_width_is_one_over_the_root_of_the_showings_to_that_kind_of_reade
     (game,) = games(NEWS, "linucb", 600, 1)
     for t in range(590, 600):
         widths = game.algorithm.terms(game.moment(t))["width"]
-        alike = np.array(game.kinds[: t - 1]) == game.context(t).kind
+        alike = np.array(game.context_numbers[: t - 1]) == game.context(t).number
         shown = np.bincount(game.choices[: t - 1][alike], minlength=len(widths))
         assert shown.max() > 10 * np.median(shown)
         assert widths[shown.argmax()] == approx(shown.max() ** -0.5, rel=0.05)
@@ -208,7 +208,7 @@ def test_11_5_a_new_kind_of_reader_gets_the_sum_of_what_each_feature_did_for_the
     step = read_lesson(catalogue.COURSE / "11-context.toml").steps[4]
     experiment = step.experiments[step.start]
     game = trace(experiment.deal, "linucb")
-    seen = list(takewhile(lambda each: each.kind != 3, map(game.context, count(1))))
+    seen = list(takewhile(lambda each: each.number != 3, map(game.context, count(1))))
     shown = game.choices[: len(seen)] == 1
     x, clicks = np.array([each.features for each in seen])[shown], game.rewards[: len(seen)][shown]
     commuter, young, home, _ = np.linalg.solve(np.eye(4) + x.T @ x, x.T @ clicks)

@@ -72,7 +72,7 @@ def print_results_json(
     print_json(
         origin(seed)
         | source
-        | _yardstick(results[0].instance)
+        | results[0].instance.kind.about_regret
         | results[0].goal.settings
         | {
             "instances": [_instance(each, horizon) for horizon, each in instances.items()],
@@ -80,10 +80,6 @@ def print_results_json(
             "bounds": [asdict(bound) for bound in bounds],
         }
     )
-
-
-def _yardstick(instance: Instance) -> Row:
-    return {"regret_against": instance.kind.yardstick} if instance.kind.yardstick else {}
 
 
 def _kept(result: Result) -> list[str]:
@@ -117,7 +113,9 @@ def _spread(result: Result, measure: str) -> dict[str, float] | None:
 def _settings(result: Result, source: Row, seed: int) -> Row:
     constants = " ".join(f"{key}={value}" for key, value in result.player.settings.items())
     instance = result.instance
-    problem = source | {"delay": instance.delay, "batch": instance.batch} | _yardstick(instance)
+    problem = (
+        source | {"delay": instance.delay, "batch": instance.batch} | instance.kind.about_regret
+    )
     return {"settings": constants} | problem | result.goal.settings | origin(seed)
 
 

@@ -225,7 +225,7 @@ class PlayPage(Page):
         if arm == self.aimed:
             foot, ink = " ▶ enter " if there else foot, f"{ink} reverse"
         notes: list[Span] = [] if game.binary else [tally.count()]
-        if set(game.values) != {1}:
+        if game.valued:
             notes.append((f"pays {scored(game.values[arm], game.words)}", "accent"))
         if self.saved_game.mode == "practice":
             notes.append(self.hints[arm] if self.hints else "")

@@ -2,16 +2,12 @@
 
 from pathlib import Path
 
-from bandit_engine.core import BanditError, Trait, unknown
+from bandit_engine.core import BanditError, unknown
 from bandit_engine.environments import Instance, read_instance
 from bandit_tui.store import data_folder
 
 MOST_COINS = 9  # a toss is saved as one digit
 MOST_KINDS = 12  # of context; the reveal has a row for each
-NO_ADVERSARY = (
-    "A round can't have an adversary: it answers each player's habits, so the class would have "
-    "no coins in common to reveal."
-)
 
 
 def instances_folder() -> Path:
@@ -51,6 +47,4 @@ def read_file(typed: str) -> Instance:
         raise BanditError(
             f"{path.name} has {contexts:,} kinds of context, and a round has at most {MOST_KINDS}."
         )
-    if Trait.SHARED_LUCK not in instance.traits:
-        raise BanditError(NO_ADVERSARY)
     return instance

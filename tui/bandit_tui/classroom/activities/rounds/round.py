@@ -73,9 +73,8 @@ class Round(Activity):
 
     @property
     def names_differ(self) -> bool:
-        """Whether each student has other names on the coins. A table's labels stay true."""
-        dealt = self.scenario in (*SCENARIOS, FROM_FILE) and not self.deal.instance.kind.attachment
-        return dealt and not self.same_luck
+        """Whether each student has other names on the coins."""
+        return self.scenario in (*SCENARIOS, FROM_FILE) and not self.same_luck
 
     @cached_property
     def truth(self) -> RoundTruth:

@@ -98,7 +98,7 @@ class GoalLook:
         words, regret = trace.deal.coins.words, short(trace.regret[made - 1] if made else 0, 1)
         moral = "Below zero, luck has put it ahead." if regret[0] == "-" else "Lower is better."
         return "Its regret", (
-            f"Regret is how far a player is behind {look_of(trace.deal.coins).mark(words)}. "
+            f"Regret is how far a player is behind {look_of(trace.deal.coins).regret_from(words)}. "
             f"For {trace.title} it is {regret} {words.score} so far. {moral}"
         )
 

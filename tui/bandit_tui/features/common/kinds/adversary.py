@@ -16,7 +16,7 @@ from bandit_tui.ui.wording import amount, counted
 if TYPE_CHECKING:  # it needs NumPy, which the first frame does not
     from bandit_engine.running import Trace
 
-UNLIKELY = 0.05  # to be guessed so often by luck
+UNLIKELY = 0.05  # a habit is named only if luck alone would seldom be guessed so often
 
 
 def _guessed(trace: "Trace", made: int) -> int:
@@ -58,7 +58,7 @@ class AdversaryLook(Look):
     def against(self, words: Words) -> str:
         return f" against the best single {words.arm} in hindsight"
 
-    def mark(self, words: Words) -> str:
+    def regret_from(self, words: Words) -> str:
         return f"what the best single {words.arm} would have paid"
 
     def facts(self, coins: Instance, horizon: int) -> Mapping[str, float]:

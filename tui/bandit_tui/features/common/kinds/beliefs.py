@@ -22,7 +22,7 @@ class ChanceBelief:
 
 @dataclass(frozen=True)
 class BellBelief:
-    """Normal, on an axis that all the arms share. An arm not yet seen has an infinite sd."""
+    """A normal belief, on an axis that all the arms share. An untried arm's sd is infinite."""
 
     mean: float
     sd: float

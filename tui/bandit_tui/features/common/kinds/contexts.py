@@ -18,7 +18,7 @@ from bandit_tui.ui.wording import counted, sentence, short
 if TYPE_CHECKING:  # it needs NumPy, which the first frame does not
     from bandit_engine.running import Trace
 
-KIND_WIDTH = 12
+NAME_WIDTH = 12  # of a context, on a card
 
 
 class PopulationLook(Look):
@@ -32,7 +32,7 @@ class PopulationLook(Look):
     def restless(self, coins: Instance) -> bool:
         return True
 
-    def mark(self, words: Words) -> str:
+    def regret_from(self, words: Words) -> str:
         return f"what the best {words.arm} for each {words.context} pays on average"
 
     def class_moral(self, coins: Instance, horizon: int) -> tuple[str, str]:
@@ -64,7 +64,7 @@ class ContextsLook(PopulationLook):
         )
 
     def secret(self, game: Game) -> str:
-        return f"{game.words.score} so far" if set(game.values) == {1} else ""
+        return "" if game.valued else f"{game.words.score} so far"
 
     def story(self, game: Game) -> str:
         return f"The best {game.words.arm} may depend on the {game.words.context}."
@@ -76,11 +76,11 @@ class ContextsLook(PopulationLook):
         return ContextsTruth(reveal)
 
     def pulls_like(self, trace: "Trace", t: int) -> Sequence[int]:
-        kinds = trace.kinds
-        return [earlier for earlier in range(t - 1) if kinds[earlier] == kinds[t - 1]]
+        came = trace.context_numbers
+        return [earlier for earlier in range(t - 1) if came[earlier] == came[t - 1]]
 
     def stretches(self, coins: Instance, horizon: int) -> list[Stretch]:
-        came = [context.kind for context in coins.contexts_until(horizon)]
+        came = [context.number for context in coins.contexts_until(horizon)]
         rows = zip(coins.kind.context_names, coins.kind.rows_of_means, strict=True)
         return [
             Stretch(name, [t for t in range(horizon) if came[t] == number], means)
@@ -119,35 +119,35 @@ class TableLook(PopulationLook):
 
 
 class ContextsTally(Tally):
-    """A row for each kind of context. The counts are those of the kind that has come."""
+    """A tally with a row for each context. Its `counts` are for the context that has come."""
 
     def __init__(self, game: Game, arm: int) -> None:
         super().__init__(game, arm)
-        kinds = (game.contexts[t].kind for t in self.tosses)
-        self.by_kind = Counter(zip(kinds, self.seen, strict=False))
-        self.current = (context.kind or 0) if (context := game.context) else 0
+        came = (game.contexts[t].number for t in self.tosses)
+        self.by_context = Counter(zip(came, self.seen, strict=False))
+        self.current = (context.number or 0) if (context := game.context) else 0
 
     @property
     def counts(self) -> tuple[float, float]:
-        return self.by_kind[self.current, 1], self.by_kind[self.current, 0]
+        return self.by_context[self.current, 1], self.by_context[self.current, 0]
 
     def described(self) -> str:
         return f"{super().described()} for {self.game.context_names[self.current]}"
 
     def rows(self) -> tuple[tuple[Spans, ...], ...]:
-        return tuple(map(self._row_of_kind, range(len(self.game.context_names))))
+        return tuple(map(self._row_of, range(len(self.game.context_names))))
 
-    def _row_of_kind(self, kind: int) -> tuple[Spans, ...]:
-        here, names = kind == self.current, self.game.context_names
-        wins = self.by_kind[kind, 1]
-        tosses = wins + self.by_kind[kind, 0]
+    def _row_of(self, context: int) -> tuple[Spans, ...]:
+        here, names = context == self.current, self.game.context_names
+        wins = self.by_context[context, 1]
+        tosses = wins + self.by_context[context, 0]
 
         def form(width: int, tally: str) -> Spans:
-            name = fit(names[kind], width)
+            name = fit(names[context], width)
             name += " " * (width - width_of(name))
             return ("▶" if here else " ", "accent"), (name + tally, "bold" if here else "muted")
 
-        widest = min(max(map(width_of, names)), KIND_WIDTH)
+        widest = min(max(map(width_of, names)), NAME_WIDTH)
         long, brief = (f"{wins}{of}{tosses}" if tosses else "−" for of in (" of ", "/"))
         shorter = (
             form(width, f" {brief:>4}") for width in (widest, min(widest, 6), min(widest, 3))
@@ -174,41 +174,43 @@ class PopulationTruth(Truth):
 
 
 class ContextsTruth(PopulationTruth):
-    """The kinds that came most often are first."""
+    """What a reveal says of each context's means, with the commonest contexts first."""
 
     def __init__(self, reveal: Reveal) -> None:
         super().__init__(reveal)
         self.labels, self.rows = self.coins.kind.context_names, self.coins.kind.rows_of_means
-        came = [context.kind for context in self.coins.contexts_until(len(reveal.choices))]
+        came = [context.number for context in self.coins.contexts_until(len(reveal.choices))]
         self.results = Counter(zip(came, reveal.choices, reveal.outcomes, strict=True))
-        self.came = [came.count(kind) for kind in range(len(self.labels))]
-        self.order = sorted(range(len(self.came)), key=lambda kind: -self.came[kind])
+        self.came = [came.count(context) for context in range(len(self.labels))]
+        self.order = sorted(range(len(self.came)), key=lambda context: -self.came[context])
 
     def title(self) -> str:
         return f"True {chance_of(self.words, self.coins.valued)}"
 
     def heights(self) -> tuple[int, int]:
-        kinds = len(self.order)
-        return min(kinds, 10) + 1, kinds * (self.coins.arms + 2) - 1
+        count = len(self.order)
+        return min(count, 10) + 1, count * (self.coins.arms + 2) - 1
 
     def draw(self, canvas: Canvas) -> None:
-        kinds, block = len(self.order), self.coins.arms + 1
-        if canvas.height < kinds * block:
+        count, block = len(self.order), self.coins.arms + 1
+        if canvas.height < count * block:
             self._draw_best_only(canvas)
             return
-        pitch = min((canvas.height + 1) // kinds, block + 1)
-        canvas = canvas.middle(canvas.width, pitch * (kinds - 1) + block)
-        for place, kind in enumerate(self.order):
-            self._draw_kind(canvas.part(0, place * pitch), kind)
+        pitch = min((canvas.height + 1) // count, block + 1)
+        canvas = canvas.middle(canvas.width, pitch * (count - 1) + block)
+        for place, context in enumerate(self.order):
+            self._draw_context(canvas.part(0, place * pitch), context)
 
-    def _draw_kind(self, canvas: Canvas, kind: int) -> None:
-        best = self.coins.best_of(self.rows[kind])
+    def _draw_context(self, canvas: Canvas, context: int) -> None:
+        best = self.coins.best_of(self.rows[context])
         end = canvas.right(0, ("you saw  true", "muted"))
-        came = f", {self.came[kind]} came"
-        canvas.write(0, 0, (fit(self.labels[kind], end - len(came) - 1), "bold"), (came, "muted"))
+        came = f", {self.came[context]} came"
+        canvas.write(
+            0, 0, (fit(self.labels[context], end - len(came) - 1), "bold"), (came, "muted")
+        )
         names = min(max(map(len, self.names)) + 2, end - 2)
-        for arm, mean in enumerate(self.rows[kind]):
-            won, lost = self.results[kind, arm, 1], self.results[kind, arm, 0]
+        for arm, mean in enumerate(self.rows[context]):
+            won, lost = self.results[context, arm, 1], self.results[context, arm, 0]
             seen = f"{won} of {won + lost}" if won + lost else "−"
             canvas.write(1, arm + 1, self.name(arm, best, names))
             canvas.write(names + 2, arm + 1, (bar(mean, end - names - 3), hue(arm)))
@@ -220,10 +222,10 @@ class ContextsTruth(PopulationTruth):
         if len(shown) > canvas.height:
             shown = shown[: canvas.height - 1]
         rows: list[Spans] = []
-        for kind in shown:
-            arm = self.coins.best_of(self.rows[kind])[0]
+        for context in shown:
+            arm = self.coins.best_of(self.rows[context])[0]
             name = self.name(arm, [arm], canvas.width // 2)
-            rows.append([self.labels[kind], name, (percent(self.rows[kind][arm]), "bold")])
+            rows.append([self.labels[context], name, (percent(self.rows[context][arm]), "bold")])
         if hidden := len(self.order) - len(shown):
             rows.append([(f"{hidden} more", "muted"), "", ""])
         self.draw_rows(
@@ -250,10 +252,7 @@ class TableTruth(PopulationTruth):
     def figure(self, arm: int) -> str:
         return str(self.came[arm])
 
-    def draw(self, canvas: Canvas) -> None:
-        if canvas.height < self.coins.arms:
-            self._draw_briefly(canvas)
-            return
+    def _draw_fully(self, canvas: Canvas) -> None:
         rows: list[Spans] = [
             [self.name(arm, []), (self.figure(arm), "bold"), str(len(seen)), f"{sum(seen):.0f}"]
             for arm, seen in enumerate(self.seen)

@@ -1,4 +1,4 @@
-"""What the screens ask about a kind of problem. The answers here are those for coins."""
+"""What the screens ask about a kind of problem. The defaults suit coins."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -57,18 +57,12 @@ class Look:
             usual = f"{100 * prior[0] / sum(prior):.2g}%"
             return f"Each {words.arm} has a hidden chance of {words.success}: {usual} on average."
         if game.binary:
-            return (
-                f"Each {words.arm} has its own hidden {chance_of(words, set(game.values) != {1})}."
-            )
+            return f"Each {words.arm} has its own hidden {chance_of(words, game.valued)}."
         return f"Each {words.arm} pays a number that scatters about a hidden mean."
 
     def secret(self, game: Game) -> str:
         """Return the line over a card's tally, which says what is unknown."""
-        return (
-            f"{chance_of(game.words, set(game.values) != {1})}: ?"
-            if game.binary
-            else "true mean: ?"
-        )
+        return f"{chance_of(game.words, game.valued)}: ?" if game.binary else "true mean: ?"
 
     def tally(self, game: Game, arm: int) -> Tally:
         return Tally(game, arm)
@@ -94,7 +88,7 @@ class Look:
         """Return what follows the word "regret" in a chart's title."""
         return ""
 
-    def mark(self, words: Words) -> str:
+    def regret_from(self, words: Words) -> str:
         """Return what regret is counted from, for a newcomer."""
         return f"what the best {words.arm} pays on average"
 
@@ -162,7 +156,7 @@ class Look:
     # In headings
 
     def size(self, instance: Instance) -> str:
-        """Return what it has besides arms, like "3 contexts". If any, the means go unlisted."""
+        """Return what a heading says in place of the means, like "3 contexts", or else ""."""
         return ""
 
     def means_in_words(self, coins: Instance, listed: str) -> str:

@@ -52,7 +52,7 @@ class Tally:
 
     def _count_forms(self) -> tuple[Spans, ...]:
         game, tosses, wins = self.game, len(self.seen), sum(self.seen)
-        words, valued = game.words, set(game.values) != {1}
+        words, valued = game.words, game.valued
         rate = f"  {wins / tosses:.0%}", "muted"
         full = record(wins, tosses, words, valued), "bold"
         usual = f"{successes(wins, words, valued)} in {tosses}", "bold"

@@ -66,10 +66,10 @@ class Truth:
         return self.coins.arms, 4 * self.coins.arms - 1
 
     def draw(self, canvas: Canvas) -> None:
+        (self._draw_briefly if canvas.height < self.coins.arms else self._draw_fully)(canvas)
+
+    def _draw_fully(self, canvas: Canvas) -> None:
         arms = self.coins.arms
-        if canvas.height < arms:
-            self._draw_briefly(canvas)
-            return
         pitch = min((canvas.height + 1) // arms, 5)
         pitch -= pitch <= 3 and pitch * arms > canvas.height
         canvas = canvas.middle(canvas.width, pitch * arms - max(pitch - 3, 0))
@@ -127,10 +127,7 @@ class Truth:
         rows: Sequence[Spans],
         left: Sequence[int] = (0,),
     ) -> None:
-        """Draw a table in the middle, spaced out if there is room.
-
-        Its header is the first to go.
-        """
+        """Draw a table in the middle: spaced out if there is room, and with no header if tight."""
         if canvas.height >= 2 * len(rows) + 1:
             rows = [line for row in rows for line in ([""] * len(row), row)]
         header = header if canvas.height > len(rows) else ()
@@ -143,10 +140,7 @@ class NumberTruth(Truth):
     def heights(self) -> tuple[int, int]:
         return self.coins.arms + 1, 2 * self.coins.arms + 1
 
-    def draw(self, canvas: Canvas) -> None:
-        if canvas.height < self.coins.arms:
-            self._draw_briefly(canvas)
-            return
+    def _draw_fully(self, canvas: Canvas) -> None:
         figures = [
             [
                 self.name(arm, self.best, canvas.width - 20),
@@ -168,8 +162,9 @@ class NumberTruth(Truth):
         def column(number: float) -> int:
             return round((number - low) / (high - low or 1) * (width - 1))
 
-        zero, bars = column(0), []
+        zero = column(0)
+        bars: list[Span] = []
         for arm, end in enumerate(map(column, means)):
             line = "━" * (zero - end) + "│" + "━" * (end - zero)
             bars.append(((" " * min(zero, end) + line).ljust(width)[: max(width, 0)], hue(arm)))
-        return [*bars]
+        return bars

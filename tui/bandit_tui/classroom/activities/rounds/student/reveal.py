@@ -92,7 +92,7 @@ class RoundRevealPage(Page):
 
     def _coin_rows(self, cases: Sequence[Case]) -> list[CoinRow]:
         game, played, rows = self.game, self.played, []
-        valued = set(game.values) != {1}
+        valued = game.valued
         for case in cases:
             seen: list[list[float]] = [[] for _ in case.worths]
             for t in case.tosses:
@@ -143,7 +143,7 @@ class RoundRevealPage(Page):
             left, right = body.part(0, 0, None, coins), body.part(0, coins)
         else:
             left, right = body, None
-        truth = chance_of(self.game.words, set(self.game.values) != {1})
+        truth = chance_of(self.game.words, self.game.valued)
         self._draw_coins(left.box(f"The true {truth if self.game.binary else 'means'}"))
         if right:
             self._draw_class(right)

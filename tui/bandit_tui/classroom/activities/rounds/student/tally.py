@@ -42,7 +42,7 @@ def seen_in_words(game: Game, seen: Sequence[float], brief: bool = False) -> str
     """Return what one coin gave, such as "3 heads in 5 tosses". If `brief`, leave out "tosses"."""
     if not seen:
         return "untried"
-    words, valued = game.words, set(game.values) != {1}
+    words, valued = game.words, game.valued
     got = successes(sum(seen), words, valued) if game.binary else f"mean {short(fmean(seen))}"
     return f"{got} in {len(seen) if brief else counted(len(seen), words.pull, words.pulls)}"
 

@@ -8,7 +8,6 @@ from bandit_engine.running import Deal
 from bandit_tui.classroom.activities.rounds.dealing import close_race, with_new_figures
 from bandit_tui.classroom.activities.rounds.files import (
     MOST_COINS,
-    NO_ADVERSARY,
     instance_files,
     instances_folder,
     read_file,
@@ -36,7 +35,10 @@ def _chosen_coins(means: str) -> Instance:
 
 def _scenario(name: str) -> Instance:
     if name == "adversary":
-        raise BanditError(NO_ADVERSARY)
+        raise BanditError(
+            "A round can't have an adversary: it answers each player's habits, so the class would "
+            "have no coins in common to reveal."
+        )
     if name not in SCENARIOS:
         raise unknown("scenario", name, SCENARIOS)
     return with_new_figures(named_instance(name))
