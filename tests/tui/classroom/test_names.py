@@ -87,6 +87,13 @@ async def test_the_teacher_renames_a_student_who_keeps_their_code(lesson):
     assert lesson.room.roster.named("asdf") is None
 
 
+async def test_a_long_name_is_whole_in_the_field_that_renames_it(lesson):
+    lesson.join(name := "Augusta Ada King, Countess of Lovelace")
+    async with console(lesson.room) as teacher:
+        await teacher.press("s", "r")
+        assert f"[{name}" in teacher.text and "next field" not in teacher.text
+
+
 async def test_the_console_says_what_a_list_changed_and_its_tables_show_who_is_who(lesson):
     roster = lesson.room.roster
     ada, wei, other = (Listing(n, {"id": i}) for n, i in (("Ada", "1"), ("Wei", "8"), ("Wei", "9")))

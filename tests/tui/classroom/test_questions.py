@@ -196,3 +196,33 @@ def test_the_log_has_each_state_of_a_question_once(lesson, caplog):
     question.mark(1)
     questions.latest.end()
     assert caplog.messages == [f"Question 1 is {state}" for state in ("open", "closed", "ended")]
+
+
+@pytest.mark.parametrize(
+    ("votes", "verdict"),
+    [
+        ((1, 1, 2), '× The hall\'s favourite, "The exploiter", is wrong. The answer: The mix.'),
+        ((2, 2, 0), "✓ The hall's favourite is right. The answer: The mix."),
+        ((0, 2), "The hall had no one favourite. The answer: The mix."),
+        ((), "Nobody answered. The answer: The mix."),
+    ],
+)
+async def test_the_projector_says_that_it_judges_the_halls_favourite(lesson, votes, verdict):
+    async with console(lesson.room) as teacher:
+        await teacher.press("a", "1", "full_stop", "2", "enter")
+        vote(lesson, **dict(zip(["Ada", "Alan", "Emmy"], votes, strict=False)))
+        await teacher.press("enter", "enter", "enter")
+        assert verdict in teacher.prose
+
+
+async def test_a_student_can_answer_with_the_arrows_and_read_the_background(lesson):
+    wording = Wording("Which?", ["A", "B", "C"], background="Some history.")
+    question = lesson.room.questions.start(Question(wording))
+    async with driving(StudentApp(lesson.room, lesson.join("Ada"), History(None), STILL)) as ada:
+        await ada.see("Which?")
+        await ada.press("up", "down", "down")
+        assert question.tally == [0, 1, 0]
+        await ada.press("r", "3")
+        assert "Some history." in ada.text and "Which?" not in ada.text
+        await ada.press("escape")
+        assert "You chose 2" in ada.text

@@ -90,7 +90,7 @@ class Admission:
         own_code = known is not None and same_code(code, known.code)
         if not (own_code or same_code(code, roster.join_code)):
             raise WrongCode(
-                "Wrong code. Give the join code, or your personal code if you have one."
+                "Wrong code. Give the password on the projector, or your personal code."
             )
         if roster.keeps_out(known):
             raise BanditError(

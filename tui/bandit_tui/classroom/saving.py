@@ -7,6 +7,7 @@ from bandit_tui.classroom.room.room import Room
 from bandit_tui.ui.app import WORK_UNSEEN
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.frame import Frame
+from bandit_tui.ui.lettering import draw_large
 
 PAUSE_CHECK_SECONDS = 0.25
 PAUSED = "The class is paused"
@@ -62,8 +63,11 @@ class ClassApp(BanditApp):
         if not self.paused:
             return super().draw()
         canvas, paragraphs = Canvas(*self.size), self.why_paused()
-        body = canvas.middle(min(canvas.width - 4, 60))
-        y = body.paragraph(max(canvas.height // 2 - 5, 0), PAUSED, "accent bold")
+        body = canvas.middle(min(canvas.width - 4, 76))
+        top = max(canvas.height // 2 - 5, 0)
+        if top >= 10 and canvas.width >= 100:  # on a projector, for the hall to read
+            draw_large(body, top - 7, "PAUSED", 2, "accent")
+        y = body.paragraph(top, PAUSED, "accent bold")
         for paragraph in paragraphs:
             y = body.paragraph(y + 1, paragraph)
         return Frame(canvas, self.palette, self.ascii, frozenset(), f"{PAUSED}. {paragraphs[0]}")

@@ -64,7 +64,8 @@ class Field:
         return ("", "") if self.selected else (self.value[: self.caret], self.value[self.caret :])
 
     def _become(self, before: str, after: str) -> None:
-        self.overflowed = len(before) + len(after) > self.limit
+        too_long = len(before) + len(after) > self.limit
+        self.mistake = f"There is room for {self.limit} characters." if too_long else ""
         before = before[: self.limit - len(after)]
         self.value, self.caret, self.selected = before + after, len(before), False
 

@@ -78,8 +78,7 @@ class PromptPage(Page):
         body.paragraph(top + (3 if roomy or not canvas.in_browser else 2), *news)
 
     def on_edit(self) -> None:
-        field = self.fields[0]
-        self.mistake = f"There is room for {field.limit} characters." if field.overflowed else ""
+        self.mistake = self.fields[0].mistake
 
     def action_submit(self) -> None:
         typed = " ".join(self.fields[0].value.split())

@@ -5,7 +5,8 @@ from functools import partial
 from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.console.page import ConfirmPage, ConsolePage, fit_name
 from bandit_tui.classroom.room.activity import Series
-from bandit_tui.classroom.room.codes import folded
+from bandit_tui.classroom.room.codes import LONGEST_NAME, folded
+from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.ui.canvas import Canvas, Span
 from bandit_tui.ui.field import Field
@@ -95,14 +96,7 @@ class RosterPage(ConsolePage, ListPage):
         self.app.push(ConfirmPage(f"Reset the code of {student.name}?", detail, reset))
 
     def action_rename(self) -> None:
-        student = self.chosen
-
-        def rename(name: str) -> None:
-            self.roster.rename(student, name)
-            self.app.pop()
-
-        about = f"{self.roster.full_name(student)} keeps their code and their work."
-        self.app.push(FormPage("Rename", [Field("Name", student.name)], rename, about))
+        self.app.push(RenameForm(self.roster, self.chosen))
 
     def action_remove(self) -> None:
         detail = "The name is barred, and left out of the results and the export. u undoes it."
@@ -111,6 +105,22 @@ class RosterPage(ConsolePage, ListPage):
 
     def action_restore(self) -> None:
         self.roster.restore(self.chosen)
+
+
+class RenameForm(FormPage):
+    FIELD_WIDTH = LONGEST_NAME
+    KEYS = keymap(key("enter", "submit", "rename", "Give them this name"))
+
+    def __init__(self, roster: Roster, student: Student) -> None:
+        def rename(name: str) -> None:
+            roster.rename(student, name)
+            self.app.pop()
+
+        title, fields = f"Rename {roster.full_name(student)}", [Field("New name", student.name)]
+        super().__init__(title, fields, rename, "They keep their personal code and their work.")
+
+    def allows(self, action: str) -> bool:
+        return action != "move"
 
 
 class OneTimeCodePage(ConsolePage):

@@ -17,7 +17,7 @@ from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.runner import known_findings, run_experiment
 from bandit_tui.features.lessons.scrolling import ScrollingPage
 from bandit_tui.features.lessons.text import plain
-from bandit_tui.features.lessons.view import Phase, StepView, verdict_on
+from bandit_tui.features.lessons.view import Phase, StepView
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import BACK, MENU, Key, digit_keys, key, keymap
 from bandit_tui.ui.page import draw_title
@@ -99,7 +99,7 @@ class LessonPage(ScrollingPage):
         outcome = self.attempt.outcome
         if outcome is None or self.view.phase is not Phase.ANSWER:
             return ""
-        return f"{verdict_on(self.attempt)[0]}. {plain(outcome.answer)}"
+        return f"{self.view.judge(self.attempt)[0]}. {plain(outcome.answer)}"
 
     def draw_from(self, canvas: Canvas, scroll: int | None) -> int:
         canvas = canvas.middle(170, 40)

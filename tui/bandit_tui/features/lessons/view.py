@@ -1,5 +1,6 @@
 """How a step looks. A small screen shows one phase at a time; a large one keeps all in view."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -49,6 +50,7 @@ class StepView:
     knob: int = 0
     preview: Findings | None = None  # of the experiment that is running
     problem: str = ""
+    judge: Callable[[Attempt], tuple[str, str]] = verdict_on  # a projector judges the hall
 
     def draw(self, canvas: Canvas, scroll: int | None = None) -> int:
         """Draw the step, and return the first row shown.
@@ -151,7 +153,7 @@ class StepView:
             lead = "As the knobs first stood"
         else:
             lead = "This time" if attempt.step.guess else "The answer"
-        verdict, ink = verdict_on(attempt)
+        verdict, ink = self.judge(attempt)
         *above, last = wrapped(verdict, width, ink=ink)
         head = [*above, [*last, (f". {lead}: ", "muted")]]
         if width_of(*head[-1]) > width + 1:

@@ -115,10 +115,8 @@ class DesignPage(ListPage):
         self.on_edit()
 
     def on_edit(self) -> None:
-        too_long = self.fields[0].overflowed
-        self.mistake = f"There is room for {LONGEST_FORMULA} characters." if too_long else ""
+        self.mistake, self.trying = self.fields[0].mistake, False
         self.work.cancel()
-        self.trying = False
         if self.formula in self.formulas:
             self.cursor = self.formulas.index(self.formula)
 

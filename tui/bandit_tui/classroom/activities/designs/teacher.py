@@ -129,7 +129,11 @@ class ProjectedRacePage(ConsolePage, RacePage):
         track.write(0, middle + 1, ("─" * track.width, "faint"))
         track.write(0, middle + 1, (bar(share, track.width).rstrip(), "accent"))
         formulas = counted(len(self.design.entrants), "formula")
-        canvas.centre(middle + 3, (f"{formulas}, {self.design.games:,} games each", "muted"))
+        canvas.centre(
+            middle + 3,
+            (f"{share:.0%} done", "bold"),
+            (f" · {formulas}, {self.design.games:,} games each", "muted"),
+        )
 
     def draw_banner(self, canvas: Canvas) -> int:
         winners = [place for place in self.places if place.rank == 1]

@@ -164,8 +164,7 @@ class QuestionForm(FormPage):
         return [replace(go, label="ask the hall" if self._at_end else "go on"), *others]
 
     def on_edit(self) -> None:
-        field = self.fields[self.focus]
-        self.mistake = f"There is room for {field.limit} characters." if field.overflowed else ""
+        self.mistake = self.fields[self.focus].mistake
 
     def action_submit(self) -> None:
         """Go to the next field, or past the choices that aren't needed. From the last, ask."""

@@ -5,9 +5,10 @@ from dataclasses import replace
 from bandit_tui.classroom.activities.questions.question import Question
 from bandit_tui.classroom.console.joining import draw_way_in
 from bandit_tui.classroom.console.page import ConsolePage
+from bandit_tui.features.lessons.attempt import Attempt
 from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.page import LessonPage
-from bandit_tui.features.lessons.text import wrapped
+from bandit_tui.features.lessons.text import plain, wrapped
 from bandit_tui.ui.bars import bar
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
@@ -129,9 +130,25 @@ class VotesPage(ConsolePage):
         name, steps = f"question {question.number}", [lesson.steps[question.wording.step]]
         lesson = replace(lesson, name=name, steps=steps, reading=())
         self.experiment = LessonPage(lesson, lambda: None)
+        self.experiment.view.judge = self._judge_hall
         self.app.push(self.experiment)
         if self.experiment.is_active:  # else it has gone back to a game that was under way
             self.experiment.action_predict(tally.index(max(tally)))
+
+    def _judge_hall(self, attempt: Attempt) -> tuple[str, str]:
+        """Return what the projector says of the hall's favourite answer, and its ink."""
+        tally = self.question.tally
+        favourite, most = tally.index(max(tally)), max(tally)
+        if not most:
+            return "Nobody answered", "accent bold"
+        if attempt.step.guess:
+            return "Luck has a say, so the hall's guesses aren't marked", "accent bold"
+        if tally.count(most) > 1:
+            return "The hall had no one favourite", "accent bold"
+        if favourite == attempt.right:
+            return "✓ The hall's favourite is right", "good bold"
+        words = self.question.wording.choices[favourite].removesuffix(".")
+        return f'× The hall\'s favourite, "{plain(words)}", is wrong', "bad bold"
 
     def on_resume(self) -> None:
         self._mark()
