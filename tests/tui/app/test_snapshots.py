@@ -35,7 +35,7 @@ def match(app):
     game = Match(player("ucb"), 3)
     for seed in range(3):
         played = saved_game(app.history, CHOICES, seed=seed)
-        game.record(played)
+        game.add_game(played)
     return MatchRevealPage(played, game)
 
 

@@ -1,5 +1,6 @@
 """A problem of one's own, and coins from a prior, as a person meets them."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from bandit_tui.features.common.kinds.looks import LOOKS
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.store.history import History
 from driving import running
-from games import playing
+from games import playing, revealed
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -31,6 +32,26 @@ async def test_a_class_is_played_revealed_and_replayed():
         assert "luck?" not in app.text
         await app.press("enter")
         await app.see("Replay")
+
+
+async def test_a_game_on_a_class_states_its_aim_and_shows_counts_as_whole_numbers():
+    source = f"{EXAMPLES}/poisson.py:Poisson"
+    async with running(playing("1233", instance=load_problem(source), source=source)) as app:
+        assert "Get as many points as you can." in app.prose
+        assert re.search(r"result( +\d+){4}$", app.text, re.MULTILINE)
+        assert len(re.findall(r"last \d+ ", app.text)) == 3
+
+
+async def test_the_end_of_a_game_on_a_class_has_no_words_cut_off_or_run_together():
+    source = f"{EXAMPLES}/faulty.py:Faulty"
+    game = revealed("12212221222212222222", instance=load_problem(source), source=source, seed=3)
+    async with running(game) as app:
+        assert re.search(r"1st of 5  +9 heads", app.text)
+        await app.press("r")
+        counts = re.findall(r"(?:best|good|inaccuracy|mistake|blunder): (\d+)", app.text)
+        assert (len(counts), sum(map(int, counts))) == (5, 20)
+        await app.press("m", "h")
+        assert app.lines[4].endswith("chosen seed")
 
 
 def test_a_saved_game_goes_on_without_its_code(tmp_path):

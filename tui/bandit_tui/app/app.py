@@ -1,4 +1,4 @@
-"""The app: where it opens, its settings, and what it tells of the history."""
+"""The app: its first page, its settings, and its notices when games can't be saved."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -59,7 +59,7 @@ class BanditApp(GameApp):
         return self.palette.name
 
     def first_page(self) -> Page:
-        if self.suspend:  # a server has loaded everything already
+        if self.suspend:  # only a local terminal has this; a server has loaded everything
             self.work.start(self._load_ahead)
         return self._opening(self)
 
@@ -76,7 +76,7 @@ class BanditApp(GameApp):
 
     def before_frame(self) -> None:
         self.hold_frame(self.history.database.synced())
-        self._tell_problem()  # after the hold, or a failure could slip between
+        self._tell_problem()  # after the hold, or a commit could fail unnoticed between the two
 
     def after_commit(self) -> None:
         if self.running and self._tell_problem():
@@ -85,7 +85,7 @@ class BanditApp(GameApp):
 
     def draw(self) -> Frame:
         frame = super().draw()
-        if self._problem_told:  # the notice goes at the next key, and this stays
+        if self._problem_told:  # a notice lasts only until the next key, so this badge stays
             frame.canvas.right(frame.canvas.height - 1, (" not saving ", "bad bold reverse"))
             frame.canvas.extras.areas.clear()
         return frame
@@ -129,7 +129,7 @@ class BanditApp(GameApp):
     def action_suspend(self) -> None:
         if not self.suspend:
             raise BanditError("Ctrl+Z is off in a class.")
-        self.history.database.flush()  # stopped in mid-commit, it would lock other copies out
+        self.history.database.flush()  # a commit left halfway would lock other copies out
         self.suspend()
 
     def action_toggle_ascii(self) -> None:

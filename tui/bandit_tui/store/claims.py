@@ -5,14 +5,14 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-MOST_HELD = 32  # each is an open file, and no page goes back so many games
+MOST_HELD = 32  # each takes an open file, and no page keeps so many games open
 
 
 class Claims:
-    """A claim is a lock on an empty file beside the history, so it ends with its process."""
+    """The games that this process has claimed. Each is a file lock, which ends with the process."""
 
-    def __init__(self, history: Path) -> None:
-        self._folder = history.with_suffix(".claims")
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._held: dict[int, BaseFileLock] = {}  # by game, the oldest first
 
     def take(self, game: int) -> bool:
@@ -24,7 +24,7 @@ class Claims:
                 lock.acquire()
             except Timeout:
                 return False
-            except OSError:  # where locks fail, nobody can be saving games
+            except OSError:  # a folder that can't be written to, where no copy can save games
                 return True
         self._held[game] = lock
         if len(self._held) > MOST_HELD:

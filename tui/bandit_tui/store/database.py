@@ -21,7 +21,7 @@ Migration = Callable[[sqlite3.Connection], None]
 
 BUSY_SECONDS = 5
 MOST_VALUES = 999  # in one statement, on SQLite 3.31
-HOPELESS = sqlite3.IntegrityError, ValueError, OverflowError  # the write's fault, not the disk's
+HOPELESS = sqlite3.IntegrityError, ValueError, OverflowError  # no retry could succeed
 
 
 class Query(NamedTuple):
@@ -55,7 +55,7 @@ class Database:
         self.path = path
         self.problem: str | None = None  # why the latest commit failed
         self.behind = False  # the disk has refused writes, which wait for the next commit
-        self._connection = connect(path, schema, len(migrations) + 1, migrations)
+        self._connection = _connect(path, schema, migrations)
         self._writer = ThreadPoolExecutor(1, "commit")
         self._using_connection, self._using_queue = Lock(), Lock()
         self._queue: dict[Hashable, Query | NewRow] = {}
@@ -65,15 +65,14 @@ class Database:
         self._latest_commit.set_result(None)
 
     def write(self, statement: str, *values: object, row: Hashable = None) -> None:
-        """Queue a statement, to be run in order. If the disk refuses it, it goes with the next.
+        """Queue a statement, to be run in order. If the disk refuses it, it is tried again later.
 
-        A write that sets or deletes a whole `row` takes the place of that row's write still
-        waiting.
+        A statement that names a `row` replaces any that is still waiting with the same name.
         """
         self._add(object() if row is None else row, Query(statement, values))
 
     def put(self, table: str, key: tuple[object, ...], *others: object) -> None:
-        """Queue the whole row whose first columns are `key`. Rows follow a commit's statements."""
+        """Queue a whole row, whose first columns are `key`. It is written after any statements."""
         self._add((table, *key), NewRow(table, (*key, *others)))
 
     def _add(self, row: Hashable, write: Query | NewRow) -> None:
@@ -130,7 +129,7 @@ class Database:
             self._connection.close()
 
     def _start_commit(self) -> None:
-        """Hand the queue to the writer, if it is wanted and free. The caller holds the lock."""
+        """Start the next commit, unless one is running or on hold. The caller has the lock."""
         if self._next_commit and not (self._committing or self.held):
             self._writer.submit(self._commit, self._queue, self._next_commit)
             self._queue, self._next_commit, self._committing = {}, None, True
@@ -195,24 +194,24 @@ def read_old_file(
     path: Path, schema: Sequence[str], migrations: Sequence[Migration], *queries: str
 ) -> list[list[Any]]:
     """Return each query's rows from a file of any version, which is migrated only in memory."""
-    uri = f"{path.absolute().as_uri()}?mode=rw"  # which makes no file, and takes in a journal
+    uri = f"{path.absolute().as_uri()}?mode=rw"  # creates no file, but can replay a journal
     try:
         with (
             closing(sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True)) as file,
             closing(sqlite3.connect(":memory:", isolation_level=None)) as copy,
         ):
             file.execute("BEGIN")
-            file.execute("PRAGMA schema_version")  # gives up on a lock, where a backup would wait
+            file.execute("PRAGMA schema_version")  # times out on a lock, where `backup` would hang
             file.backup(copy)
-            _prepare(copy, schema, len(migrations) + 1, migrations)
+            _prepare(copy, schema, migrations)
             return [copy.execute(query).fetchall() for query in queries]
     except sqlite3.Error as error:
         damaged = type(error) is sqlite3.DatabaseError or _code(error) == sqlite3.SQLITE_ERROR
         raise (Damaged if damaged else BanditError)(trouble(path, error)) from None
 
 
-def connect(
-    path: Path | None, schema: Sequence[str], version: int, migrations: Sequence[Migration] = ()
+def _connect(
+    path: Path | None, schema: Sequence[str], migrations: Sequence[Migration]
 ) -> sqlite3.Connection:
     with ExitStack() as unless_sound:
         try:
@@ -225,7 +224,7 @@ def connect(
                 check_same_thread=False,
             )
             unless_sound.callback(connection.close)
-            _prepare(connection, schema, version, migrations)
+            _prepare(connection, schema, migrations)
         except (sqlite3.Error, OSError) as error:
             raise BanditError(trouble(path, error)) from None
         unless_sound.pop_all()
@@ -233,19 +232,18 @@ def connect(
 
 
 def _prepare(
-    connection: sqlite3.Connection,
-    schema: Sequence[str],
-    version: int,
-    migrations: Sequence[Migration],
+    connection: sqlite3.Connection, schema: Sequence[str], migrations: Sequence[Migration]
 ) -> None:
-    # Else one spoilt byte would fail every query that meets its row.
+    """Check a database, make its commits durable, and bring it up to the latest version."""
+    version = len(migrations) + 1
+    # Otherwise one byte that isn't UTF-8 would fail every query that meets its row.
     connection.text_factory = partial(str, encoding="utf-8", errors="replace")
     found = _version(connection, version)
     if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError
     connection.execute("PRAGMA synchronous = EXTRA")  # the journal's removal is synced too
     connection.execute("PRAGMA fullfsync = ON")  # macOS otherwise leaves it in the drive's cache
-    connection.execute("PRAGMA journal_mode = DELETE")  # takes in version 1's write-ahead log
+    connection.execute("PRAGMA journal_mode = DELETE")  # merges version 1's write-ahead log
     if found == version:
         return
     with connection:

@@ -41,7 +41,7 @@ GAMES = """CREATE TABLE games (
 )"""
 SCHEMA = [GAMES, "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)"]
 DIGITS = "1234567890"
-BOARD = "board"  # the mode of a board game, which has moves and no coins
+BOARD = "board"  # the mode of a board game, which has moves and no instance
 # A game that isn't played for reward has its goal's name as its mode, and ends with an answer.
 GOALS: Mapping[str, Goal] = {BestArm.name: BestArm()}
 
@@ -97,12 +97,12 @@ class GameRecord(NamedTuple):
 
     @property
     def counts(self) -> bool:
-        """Whether it goes into the figures of games that are played for reward."""
+        """Whether it goes into a person's statistics, which cover games played for reward."""
         return self.finished and not (self.marks or self.is_board or self.mode in GOALS)
 
     @property
     def outline(self) -> Instance:
-        """The instance less any table, for a list. To play it, use `History.deal_of`."""
+        """Its instance without any labelled table. To play the game, use `History.deal_of`."""
         return outline_from_json(self.instance)[0]
 
     @property
@@ -120,7 +120,7 @@ class GameRecord(NamedTuple):
         return list(json.loads(self.outcomes))
 
     def is_sound(self) -> bool:
-        """Return whether the row makes sense. Nothing above is safe to use on one that doesn't."""
+        """Return whether the row makes sense. If it doesn't, its properties may raise."""
         with suppress(BanditError), reading("A game is damaged."):
             return (
                 1970 <= datetime.fromisoformat(self.started).year < 3000
@@ -158,7 +158,7 @@ class GameRecord(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _checked_outline(text: str, horizon: int) -> Instance:
-    """Making each game's Deal would be slow."""
+    """Return a stored outline, if it allows this horizon. A `Deal` would check that too slowly."""
     outline, _ = outline_from_json(text)
     outline.check_horizon(horizon)
     return outline
@@ -181,7 +181,7 @@ _GAMES_IN_VERSION_2 = """CREATE TABLE games (
 
 
 def _to_version_2(connection: sqlite3.Connection) -> None:
-    """Give each old game its number as its key, by which the note of a match already names it."""
+    """Add `run` and `key`, and rewrite the instances. A key is the number that a match stored."""
     connection.execute("ALTER TABLE games RENAME TO old_games")
     connection.execute(_GAMES_IN_VERSION_2)
     connection.execute(
@@ -203,7 +203,7 @@ def _to_version_2(connection: sqlite3.Connection) -> None:
 
 
 def _to_version_3(connection: sqlite3.Connection) -> None:
-    """Add `turn`, which follows the games' numbers, and `details`, which take in the match."""
+    """Add `turn` and `details`, and move the match in progress from the settings to its games."""
     connection.execute("ALTER TABLE games RENAME TO old_games")
     connection.execute(GAMES)
     connection.execute("INSERT INTO games SELECT *, id, '{}' FROM old_games")

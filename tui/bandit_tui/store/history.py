@@ -1,4 +1,4 @@
-"""One person's games and settings. When the file fails, `problem` says why and play goes on."""
+"""One person's games and settings. If the file fails, `problem` says why, and play goes on."""
 
 import json
 import secrets
@@ -12,8 +12,7 @@ from bandit_engine.running import Deal
 from bandit_tui.store import data_folder
 from bandit_tui.store.claims import Claims
 from bandit_tui.store.database import Database
-from bandit_tui.store.games import BOARD, MIGRATIONS, SCHEMA, as_digits
-from bandit_tui.store.games import GameRecord as GameRecord
+from bandit_tui.store.games import BOARD, MIGRATIONS, SCHEMA, GameRecord, as_digits
 from bandit_tui.store.instances import instance_from_json, instance_to_json, reading
 from bandit_tui.store.tables import Tables
 
@@ -36,21 +35,18 @@ class History:
     """
 
     def __init__(self, path: Path | None, shared: bool = False) -> None:
-        """Open a history, in memory if there is no path.
-
-        Other processes play a `shared` file too.
-        """
+        """Open a history, in memory if there is no path. Other processes use a `shared` one too."""
         self.path = path
         self.notices: list[str] = []  # on damage that was found, for whoever shows them
         self._games: dict[int, GameRecord] = {}  # by key, the oldest first
         self._sound: dict[int, bool] = {}  # by key, for those checked so far
         self._settings: dict[str, str] = {}
         self._turn = 0  # that of the game played last
-        self._edition: object = None
-        self._unusable: str | None = None
+        self._edition: object = None  # SQLite's `data_version` when the file was last read
+        self._unusable: str | None = None  # why the file couldn't be opened
         self.database = self._open()
         on_disk = None if self._unusable else path
-        self._claims = Claims(on_disk.with_suffix(".lock")) if shared and on_disk else None
+        self._claims = Claims(on_disk.with_suffix(".claims")) if shared and on_disk else None
         self._tables = Tables(on_disk and on_disk.with_suffix(".tables.sqlite3"))
         self._catch_up()
 
@@ -60,7 +56,7 @@ class History:
 
     @property
     def problem(self) -> str | None:
-        """Why something that this history holds is not on disk; None if all of it is."""
+        """The reason why some of this history is not on disk, or None if all of it is."""
         return self._unusable or self.database.problem or self._tables.problem
 
     def close(self) -> None:
@@ -79,7 +75,7 @@ class History:
     def _read(self) -> tuple[list[Any], list[Any]] | None:
         """Return the rows of games and of settings, or None if they are as last read."""
         database = self.database
-        if database.problem or not database.synced().done():  # we hold what the file doesn't
+        if database.problem or not database.synced().done():  # memory is ahead of the file
             return None
         try:
             if (edition := database.read("PRAGMA data_version")) == self._edition:
@@ -147,7 +143,7 @@ class History:
         self._change(key, turn=self._turn)
 
     def note(self, key: int, **details: object) -> None:
-        """Keep more about a game, as JSON, for `GameRecord.detail`. Its other details stay."""
+        """Add to a game's details, which `GameRecord.detail` reads back."""
         if game := self._games.get(key):
             self._change(key, details=json.dumps(json.loads(game.details) | details))
 
@@ -162,12 +158,11 @@ class History:
         self._games[game.key] = game
         self._write_game(game)
 
-    def games(self, limit: int = -1, boards: bool = False) -> list[GameRecord]:
+    def games(self, boards: bool = False) -> list[GameRecord]:
         """Return the games, the newest first. Damaged ones are left out, with a notice."""
         self._catch_up()
         begun = [game for game in reversed(self._games.values()) if game.choices or game.marks]
-        begun = [game for game in begun if boards or not game.is_board]
-        return self._sound_ones(begun if limit < 0 else begun[:limit])
+        return self._sound_ones([game for game in begun if boards or not game.is_board])
 
     def game(self, key: int) -> GameRecord | None:
         self._catch_up()
@@ -196,11 +191,11 @@ class History:
         return self.game(last.key) if last else None
 
     def claim(self, game: GameRecord) -> GameRecord | None:
-        """Take over an unfinished game, as it now stands. None if another copy is playing it."""
+        """Claim a game and return it as it now stands, or None if another copy is playing it."""
         if self._claims:
             if not self._claims.take(game.key):
                 return None
-            self.database.flush()  # so as to catch up with that game's last player
+            self.database.flush()  # `_catch_up` reads nothing while a write is waiting
         return self.game(game.key)
 
     def recall(self, name: str, default: str = "") -> str:

@@ -23,6 +23,7 @@ Json = dict[str, Any]
 NEVER = Span().leaves
 USUAL_ARM: Json = {"name": "", "pays": 1, "arrives": 1, "leaves": NEVER}
 USUAL_PROBLEM: Json = {"delay": 0, "batch": 1, "horizon": None, "words": {}}
+# Part of the format, so they must not follow a change to the defaults of `Words`.
 USUAL_WORDS: Json = {
     "title": "",
     "story": "",
@@ -47,7 +48,7 @@ def reading(message: str) -> Iterator[None]:
 
 
 def instance_to_json(instance: Instance) -> str:
-    # A kind reads a missing key as nothing. Only a path of 0 is more than that.
+    # Empty values are left out, as a kind reads a missing key as empty. But 0 is a real `path`.
     own = instance.kind.stored()
     problem = {key: value for key, value in own.items() if value or (key, value) == ("path", 0)}
     problem["arms"] = [each | _twists(instance, arm) for arm, each in enumerate(problem["arms"])]
@@ -91,7 +92,7 @@ def instance_from_json(
 
 @lru_cache(maxsize=64)  # most games share a few instances
 def outline_from_json(text: str) -> tuple[Instance, str | None]:
-    """Return the instance, with coins in place of any table; and that table's digest."""
+    """Return the instance with plain coins in place of any table, and that table's digest."""
     with reading("A stored instance is damaged."):
         problem = USUAL_PROBLEM | json.loads(text)
         digest = str(problem["table"]) if "table" in problem else None
@@ -126,7 +127,7 @@ def instance_from_version_1(text: str) -> Instance:
 
 
 def order_in_version_1(text: str) -> list[int]:
-    """Return the class's coin at each place of a version 1 instance."""
+    """Return which of the class's arms was at each place on a student's screen, in format 1."""
     with reading("A stored instance is damaged."):
         old = json.loads(text)
         return list(old.get("tapes", range(len(old["means"]))))

@@ -51,7 +51,7 @@ class Tables:
         self.problem: str | None = None  # why some are unsaved
 
     def keep(self, table: LabelledTable) -> None:
-        """Hold the table, which the next `save` saves."""
+        """Keep a table in memory, for the next `save` to write."""
         if (digest := digest_of(table)) not in self._at_hand:
             self._hold(digest, table)
             if self._path:
@@ -88,6 +88,6 @@ class Tables:
         return self._at_hand[digest]
 
     def _hold(self, digest: str, table: LabelledTable) -> None:
-        if self._path:  # otherwise this is the only copy of the others
+        if self._path:  # with no file, the others could not be fetched again
             self._at_hand.clear()
         self._at_hand[digest] = table

@@ -16,6 +16,14 @@ def bar(share: float, width: int) -> str:
     return ("█" * (halves // 2) + "▌" * (halves % 2)).ljust(width)[: max(width, 0)]
 
 
+def half_blocks(lit: Callable[[int, int], bool], columns: int, rows: int) -> list[str]:
+    """Return rows of cells that show the dots for which `lit(x, y)`. A cell is two dots high."""
+    return [
+        "".join(" ▄▀█"[2 * lit(x, y) + lit(x, y + 1)] for x in range(columns))
+        for y in range(0, 2 * rows, 2)
+    ]
+
+
 def draw_columns(canvas: Canvas, shares: Sequence[float], inks: Sequence[str]) -> None:
     """Draw a column for each share from 0 to 1, standing on the bottom edge."""
     eighths = [max(round(8 * canvas.height * share), 1) if share > 0 else 0 for share in shares]

@@ -6,7 +6,7 @@ from math import ceil
 from bandit_engine.core import BanditError
 from bandit_tui.ui.canvas import Canvas, fit, rows_for, width_of
 from bandit_tui.ui.field import Field
-from bandit_tui.ui.keys import HELP, MENU, QUIT, Key, key, keymap
+from bandit_tui.ui.keys import Key, key, keymap, while_typing
 from bandit_tui.ui.page import Page, draw_title
 from bandit_tui.ui.tables import window
 
@@ -29,9 +29,7 @@ class FormPage(Page):
         self.mistake = ""
 
     def live_keys(self) -> list[Key]:
-        """Offer no letter as a key, since letters go into the fields."""
-        usable = [each for each in super().live_keys() if each not in (MENU, HELP, QUIT)]
-        return [*usable, key("f1", "app.help", "help", "Show the help")]
+        return while_typing(super().live_keys())
 
     def announcement(self) -> str:
         return self.mistake

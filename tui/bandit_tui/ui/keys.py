@@ -71,3 +71,9 @@ BACK = key("escape", "back", "back", "Go back", "esc")
 MENU = key("m", "app.menu", "menu", "Open the menu")
 HELP = key("question_mark,f1", "app.help", "help", "Show the help", "?")
 QUIT = key("q", "app.quit", "quit", "Quit", button="")
+
+
+def while_typing(keys: list[Key]) -> list[Key]:
+    """Return the keys to offer on a page with fields, where letters are typed as text."""
+    usable = [each for each in keys if each not in (MENU, HELP, QUIT)]
+    return [*usable, key("f1", "app.help", "help", "Show the help")]

@@ -109,7 +109,7 @@ def test_every_claim_holds_and_every_page_fits_a_phone_at_every_setting(name):
             assert set(findings.facts) == set(step.experiments[setting].names)
             step.check_claims(step.facts(setting, findings))
             view.attempt.take(setting, findings)
-            outcome = view.attempt.outcome
+            outcome = view.attempt.result
             phases = zip(Phase, (step.text, outcome.look, outcome.answer), strict=True)
             for view.phase, words in list(phases)[setting != step.start :]:
                 for view.touch, size in (False, TERMINAL), (True, PHONE):

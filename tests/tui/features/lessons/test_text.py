@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from bandit_engine.algorithms import fill
 from bandit_tui.features.lessons.section import prose
-from bandit_tui.features.lessons.text import spans, wrapped
+from bandit_tui.features.lessons.text import wrapped
 
 
 def lines(text, width):
@@ -29,7 +29,8 @@ def lines(text, width):
     ],
 )
 def test_stars_make_bold_only_around_words(text, shown):
-    assert "".join(f"<{words}>" if ink else words for words, ink in spans(text)) == shown
+    (line,) = wrapped(text, 80)
+    assert "".join(f"<{words}>" if ink else words for words, ink in line) == shown
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.contents import LearnPage
 from bandit_tui.features.lessons.experiments import EXPERIMENTS
 from bandit_tui.features.lessons.lesson import read_lesson
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.section import LessonSection
 from bandit_tui.ui.canvas import Canvas
 from driving import running
 
@@ -55,7 +55,7 @@ def test_a_lesson_written_for_the_first_release_gives_the_same_answer():
 def test_every_kind_of_game_runs_on_every_named_problem_with_a_formula(name, kind):
     table = {"instance": name, "horizon": 12, "horizons": [5, 12], "runs": 2, "toss": 9}
     table |= {"algorithm": (rule := "index:mean + 1 / pulls"), "algorithms": {"own": rule}}
-    section = Section({key: table[key] for key in table if key in EXPERIMENTS[kind].KEYS})
+    section = LessonSection({key: table[key] for key in table if key in EXPERIMENTS[kind].KEYS})
     if (name, kind) == ("adversary", "moment"):
         with pytest.raises(BanditError, match="an adversary has none"):
             EXPERIMENTS[kind].read(section)
@@ -75,9 +75,9 @@ def test_every_kind_of_game_runs_on_every_named_problem_with_a_formula(name, kin
 )
 def test_a_test_to_peek_at_has_two_coins_and_equal_batches(change, message):
     table = {"means": [0, 1], "horizon": 20, "looks": 2, "delta": 0.05, "runs": 2}
-    assert EXPERIMENTS["peeking"].read(Section(table)).run().facts["peeking.stopped_at"] == 10
+    assert EXPERIMENTS["peeking"].read(LessonSection(table)).run().facts["peeking.stopped_at"] == 10
     with pytest.raises(BanditError, match=message):
-        EXPERIMENTS["peeking"].read(Section(table | change))
+        EXPERIMENTS["peeking"].read(LessonSection(table | change))
 
 
 async def test_a_lesson_from_a_file_opens_at_once(tmp_path):

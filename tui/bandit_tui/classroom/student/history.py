@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.room.store import ClassStore
 from bandit_tui.store.database import Database
-from bandit_tui.store.history import GameRecord, History
+from bandit_tui.store.games import GameRecord
+from bandit_tui.store.history import History
 
 GAMES = f"SELECT {', '.join(GameRecord._fields)} FROM own_games WHERE student = ? ORDER BY id"
 SETTINGS = "SELECT name, CAST(value AS TEXT) FROM own_settings WHERE student = ?"

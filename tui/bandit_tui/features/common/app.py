@@ -22,9 +22,9 @@ class GameApp(TerminalApp):
     max_playouts: int | None = None  # for a move in a game tree, if fewer than the engine takes
 
     async def compute(self, work: Callable[[Halt], Result]) -> Result:
-        """Work in a thread that a whole class may ask for at once. A server queues it."""
+        """Return the result of work done in a thread. A server queues its students' work."""
         return await in_thread(work)
 
     async def compute_ahead(self, work: Callable[[Halt], Result]) -> Result:
-        """Compute what nobody has asked for yet. A server waits until it has nothing else to do."""
+        """Compute a result before it is asked for. A server does so only when it is idle."""
         return await self.compute(work)

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from bandit_engine.environments import Words
 from bandit_engine.running import Game
-from bandit_tui.ui.bars import BLOCKS
+from bandit_tui.ui.bars import BLOCKS, half_blocks
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
 from bandit_tui.ui.figures import Disc
 from bandit_tui.ui.palette import hue
-from bandit_tui.ui.wording import amount, counted, sentence, short
+from bandit_tui.ui.wording import amount, counted, sentence
 
 LETTERS = {
     "H": ["#...#", "#...#", "#####", "#...#", "#...#"],
@@ -43,6 +43,7 @@ def reworded(text: str, words: Words) -> str:
 
 
 def scored(score: float, words: Words) -> str:
+    """Return a score with its noun, like "1 head" or "2.5 points"."""
     noun = words.score
     if score == 1:
         noun = noun.removesuffix("ies") + "y" if noun.endswith("ies") else noun.removesuffix("s")
@@ -50,7 +51,7 @@ def scored(score: float, words: Words) -> str:
 
 
 def successes(count: float, words: Words, valued: bool = False) -> str:
-    """Return "3 heads" or "2 clicks". If arms pay unequal amounts, the score counts otherwise."""
+    """Return "3 heads" or "2 clicks". With `valued` arms, the score has another noun."""
     if valued:
         words = replace(words, score=plural(words.success.removesuffix("s")))
     return scored(count, words)
@@ -78,7 +79,7 @@ def symbol(words: Words, outcome: float, binary: bool = True) -> str:
 
 def result_mark(game: Game, outcome: float) -> str:
     """Return an outcome's symbol, or a short number where rewards have no bounds."""
-    return symbol(game.words, outcome, game.binary) if game.bounded else short(outcome, 1)
+    return symbol(game.words, outcome, game.binary) if game.bounded else amount(outcome)
 
 
 @lru_cache(maxsize=128)
@@ -96,10 +97,7 @@ def disc(rows: int, turned: float, solid: bool, letter: str) -> list[str]:
         inked = 0 <= row < len(glyph) and 0 <= column < 5 and glyph[row][column] == "#"
         return radius <= size / 2 + 0.2 and (radius > size / 2 - 1.1 or solid != inked)
 
-    return [
-        "".join(" ▄▀█"[2 * lit(x, y) + lit(x, y + 1)] for x in range(columns))
-        for y in range(0, size, 2)
-    ]
+    return half_blocks(lit, columns, rows)
 
 
 def draw_coin(
@@ -138,7 +136,7 @@ def draw_ribbon(
     """Draw two rows: which coin was tossed, and how it fell. A long game scrolls."""
     label = max(width_of(words.arm), 6) + (2 if canvas.width > 60 or canvas.in_browser else 1)
     room, cell = canvas.width - label, max(map(len, outcomes[-canvas.width :]), default=1)
-    if canvas.in_browser:  # where only two spaces keep things in columns
+    if canvas.in_browser:  # which keeps columns only if two spaces part them
         step = max(cell, 1 + (max(choices, default=0) >= 9)) + 2
     elif cell > 1 or max(choices, default=0) >= 9:
         step = max(cell + 1, 3)

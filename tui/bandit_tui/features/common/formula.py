@@ -12,7 +12,7 @@ from bandit_engine.algorithms import (
 )
 from bandit_tui.ui.canvas import Canvas, rows_for, width_of
 from bandit_tui.ui.field import Field
-from bandit_tui.ui.keys import HELP, MENU, QUIT, Key, key, keymap
+from bandit_tui.ui.keys import Key, key, keymap, while_typing
 from bandit_tui.ui.page import Page, draw_title
 
 RULE = "Every arm is pulled once, and then always the one with the highest score."
@@ -29,7 +29,7 @@ def is_formula(who: Player) -> bool:
 
 
 class FormulaPage(Page):
-    """`accept` gets the formula's player, and closes the page or raises BanditError."""
+    """A formula to type. `accept` gets its player, and closes the page or raises BanditError."""
 
     ABOUT = f"A formula gives each arm a score. {RULE} {WORDS}"
     KEYS = keymap(key("enter", "accept", "use it", "Use this formula", main=True))
@@ -53,9 +53,7 @@ class FormulaPage(Page):
         self._read()
 
     def live_keys(self) -> list[Key]:
-        """Offer no letter as a key, since letters go into the field."""
-        usable = [each for each in super().live_keys() if each not in (MENU, HELP, QUIT)]
-        return [*usable, key("f1", "app.help", "help", "Show the help")]
+        return while_typing(super().live_keys())
 
     def announcement(self) -> str:
         return self.mistake.reason if self.mistake else ""

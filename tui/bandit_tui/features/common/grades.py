@@ -8,7 +8,7 @@ ASSUMPTION = "The grades assume that you began knowing nothing about the coins."
 
 
 def printed_luck(graded: Review) -> float:
-    """Luck takes up the rounding, so that the sum adds up as printed."""
+    """Return a game's luck, adjusted so that the rounded figures add up as they are printed."""
     rest = round(graded.to_come, 2) - round(graded.expected, 2) + round(graded.total_loss, 2)
     return round(graded.heads + rest, 2)
 
@@ -25,6 +25,7 @@ def account(graded: Review) -> str:
 
 
 def headline(graded: Review) -> str:
+    """Return the same split as `account`, written as one sum."""
     expected, loss, to_come = (
         round(x, 2) for x in (graded.expected, graded.total_loss, graded.to_come)
     )

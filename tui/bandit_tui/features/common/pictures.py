@@ -3,12 +3,13 @@
 import re
 from functools import cache
 
+from bandit_tui.ui.bars import half_blocks
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.figures import SIDE, Curves, Stroke
 
 WIDTH, HEIGHT = 10, 8  # in dots, of which a cell holds two, one above the other
 ROWS = HEIGHT // 2
-_NAMES = "story page treatment advertiser route arm bulb chart label"
+_NAMES = "story", "page", "treatment", "advertiser", "route", "arm", "bulb", "chart", "label"
 _SHEET = """
 ########## ########## ..######.. .##...###. ########## #######.## ...####... ........## ...####...
 #........# #.#.###### ...####... #..#..#..# ##......## #.#.#.#.## ..######.. ........## ..##..##..
@@ -20,13 +21,7 @@ _SHEET = """
 ########## ########## .########. .#......#. ########## #######... ...####... ##..##..## .########.
 """
 # Each picture's rows of dots, by the word for the thing.
-PICTURES = dict(
-    zip(
-        _NAMES.split(),
-        zip(*map(str.split, _SHEET.strip().splitlines()), strict=True),
-        strict=True,
-    )
-)
+PICTURES = {name: _SHEET.split()[place :: len(_NAMES)] for place, name in enumerate(_NAMES)}
 
 
 def picture_rows(canvas: Canvas) -> int:
@@ -50,15 +45,10 @@ def draw_picture(canvas: Canvas, name: str, ink: str) -> None:
 
 @cache
 def _blocks(name: str, scale: int) -> list[str]:
-    dots = [
-        [dot == "#" for dot in row for _ in range(scale)]
-        for row in PICTURES[name]
-        for _ in range(scale)
-    ]
-    return [
-        "".join(" ▄▀█"[2 * high + low] for high, low in zip(upper, lower, strict=True))
-        for upper, lower in zip(dots[::2], dots[1::2], strict=True)
-    ]
+    dots = PICTURES[name]
+    return half_blocks(
+        lambda x, y: dots[y // scale][x // scale] == "#", scale * WIDTH, scale * ROWS
+    )
 
 
 @cache

@@ -68,17 +68,16 @@ def with_waits(instance: Instance, delay: str, batch: str) -> Instance:
 
 
 def read_choices(text: str, arms: int) -> list[int]:
-    """Read coins counted from 1, and return them from 0. Under ten coins need no commas."""
+    """Read choices counted from 1, and return them from 0. Under ten arms need no commas."""
     words = words_in(text)
     if arms < 10 and len(words) == 1:
         words = list(words[0])
     if not all(re.fullmatch(r"\d{1,5}", word) for word in words):
         raise BanditError(f"Choices must be coin numbers, like 1,2,2, not {text!r:.40}.")
-    coins = [int(word) for word in words]
-    for t, coin in enumerate(coins, 1):
-        if not 1 <= coin <= arms:
-            raise BanditError(f"Choice {t} is coin {coin}, but the coins are 1 to {arms}.")
-    return [coin - 1 for coin in coins]
+    for t, number in enumerate(map(int, words), 1):
+        if not 1 <= number <= arms:
+            raise BanditError(f"Choice {t} is coin {number}, but the coins are 1 to {arms}.")
+    return [int(word) - 1 for word in words]
 
 
 def read_outcomes(text: str) -> list[int]:

@@ -8,8 +8,8 @@ from bandit_engine.environments import SCENARIOS, Instance
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.common.saved_game import GIVEN_UP, SavedGame
-from bandit_tui.store.games import GOALS
-from bandit_tui.store.history import GameRecord, History
+from bandit_tui.store.games import GOALS, GameRecord
+from bandit_tui.store.history import History
 from bandit_tui.store.instances import instance_to_json
 from bandit_tui.ui.buttons import on_its_side
 from bandit_tui.ui.page import Page
@@ -18,17 +18,15 @@ Wanted = Callable[[GameRecord], bool]
 
 WELCOME = "Welcome back: this is your unfinished game."
 NAMED_ENTRIES = *SCENARIOS, "adversary", "testbed"
-USUAL_COINS = "", instance_to_json(Instance.uniform(3))
-# The games of these modes are part of something more, which the route puts back around them.
-ROUTES = {"versus": "resume match", "lesson": "resume lesson", "board": "resume board"}
+USUAL_INSTANCE = instance_to_json(Instance.uniform(3))
+# A game of these modes is resumed by its own feature, which restores the match or lesson too.
+RESUMERS = {"versus": "resume match", "lesson": "resume lesson", "board": "resume board"}
 
 
 def entry_of(game: GameRecord) -> str:
     """Return the place that resumes a game: "play", "set up", a problem's name, or its mode."""
-    usual = (game.source, game.instance, game.horizon) == (
-        *USUAL_COINS,
-        goal_look(game.goal).tosses,
-    )
+    tosses = goal_look(game.goal).tosses
+    usual = (game.source, game.instance, game.horizon) == ("", USUAL_INSTANCE, tosses)
     if game.mode in GOALS and not usual:
         return "set up"
     if game.mode != "game":
@@ -56,8 +54,8 @@ def unfinished(history: History, wanted: Wanted = lambda _: True) -> GameRecord 
 
 def page_for(app: GameApp, game: GameRecord) -> Page:
     """Return the page on which a board or an unfinished game goes on."""
-    if game.mode in ROUTES:
-        return app.page_at(ROUTES[game.mode], game)
+    if game.mode in RESUMERS:
+        return app.page_at(RESUMERS[game.mode], game)
     return game_page(app, SavedGame.reopen(app.history, game))
 
 
@@ -71,7 +69,7 @@ def resumed(app: GameApp, wanted: Wanted = lambda _: True) -> Page | None:
     if game := unfinished(app.history, wanted):
         with suppress(BanditError):  # it is damaged, and says so when opened from History
             page = page_for(app, game)
-            if game.mode not in ("versus", "lesson"):  # which say themselves where they stand
+            if game.mode not in ("versus", "lesson"):  # their own headings say so
                 page.notice = welcome(app, "Press n for a new one.")
             return page
     return None

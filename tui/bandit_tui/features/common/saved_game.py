@@ -12,11 +12,11 @@ from bandit_engine.running import Deal, Game
 from bandit_tui.features.common.goals.look import GoalLook
 from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.common.reading import prior_of
-from bandit_tui.store.games import GOALS, Answer
-from bandit_tui.store.history import GameRecord, History
+from bandit_tui.store.games import GOALS, Answer, GameRecord
+from bandit_tui.store.history import History
 from bandit_tui.store.instances import instance_to_json
 
-MAX_COINS = 10  # a key each
+MAX_GAME_ARMS = 10  # a key each
 MAX_TOSSES = 1_000
 TOSSES = GoalLook.tosses
 PULLS = 50  # for a person, where the problem was made for a computer
@@ -30,6 +30,7 @@ def fresh_seed() -> int:
 
 
 def usual_length(instance: Instance, source: str, goal: Goal = MOST_REWARD) -> int:
+    """Return how long a person's game is, unless they say."""
     if source.lower().partition(":")[0] == "testbed":
         return PULLS
     return instance.kind.game_pulls or instance.horizon or goal_look(goal).tosses
@@ -64,6 +65,8 @@ def take_over(history: History, game: GameRecord) -> GameRecord:
 
 
 class SavedGame:
+    """A `Game` that is written to the history at each toss. Its deal stays secret until the end."""
+
     def __init__(
         self,
         history: History,
@@ -94,9 +97,9 @@ class SavedGame:
         """Begin a game, with three uniform coins and a secret seed unless told otherwise."""
         instance = instance or Instance.uniform(3)
         horizon = usual_length(instance, source, goal) if horizon is None else horizon
-        if instance.arms > MAX_COINS:
+        if instance.arms > MAX_GAME_ARMS:
             raise BanditError(
-                f"A game has 2 to {MAX_COINS} coins, not {instance.arms:,}. "
+                f"A game has 2 to {MAX_GAME_ARMS} coins, not {instance.arms:,}. "
                 "For more, use replay or simulate."
             )
         if horizon == instance.horizon and horizon > MAX_TOSSES:
@@ -129,10 +132,8 @@ class SavedGame:
 
     def is_like(self, saved: GameRecord) -> bool:
         """Return whether a saved game is on the same problem, whatever its luck."""
-        kind = self.mode, self.source, self._deal.horizon
-        return kind == (saved.mode, saved.source, saved.horizon) and (
-            saved.instance == instance_to_json(self._deal.instance)
-        )
+        ours = self.mode, self.source, self._deal.horizon, instance_to_json(self._deal.instance)
+        return ours == (saved.mode, saved.source, saved.horizon, saved.instance)
 
     def again(self, max_tosses: int = MAX_TOSSES) -> "SavedGame":
         """Begin the same kind of game with new luck. Coins chosen by hand are drawn anew."""
@@ -179,40 +180,36 @@ class SavedGame:
         self.history.update(self.key, game.choices, outcomes, score, ", ".join(self.marks))
 
     def synced(self) -> Future[None]:
-        """Done once its tosses are on disk. The play page shows none before then."""
+        """Return a future that is done once its tosses are on disk, and so may be shown."""
         return self.history.database.synced()
 
     @property
     def command(self) -> str:
-        """What a friend types to play the same game, once it is over. Empty if no command can."""
+        """The command that deals this finished game again, or "" if no command can."""
         deal = self.game.reveal().deal
         instance = deal.instance
-        needs_a_name = replace(instance, delay=0, batch=1).twist if not self.source else None
-        if self.mode == "class" or deal.run or needs_a_name:
+        beyond_flags = not self.source and replace(instance, delay=0, batch=1).twist
+        if self.mode == "class" or deal.run or beyond_flags:
             return ""
         words = ["bandit-tui", "--seed", str(deal.seed)]
-        if deal.goal != MOST_REWARD:
+        if deal.goal.name in GOALS:
             words += ["--goal", deal.goal.name]
         if self.source:
-            words += [
-                "--instance",
-                *(shlex.split(self.source) if instance.kind.attachment else [self.source]),
-            ]
+            labelled = instance.kind.attachment  # see `source_of`
+            words += ["--instance", *(shlex.split(self.source) if labelled else [self.source])]
         elif not instance.fresh:
             words += ["--means", ",".join(map(str, instance.means))]
         elif prior := self._deal.instance.kind.told.get("prior"):
             words += ["--prior", ",".join(str(each).removesuffix(".0") for each in prior)]
-        own_file = bool(self.source) and not is_named(self.source)  # it may have changed since
+        own_file = bool(self.source) and not is_named(self.source)
         named = bool(self.source) and not own_file
         usual = named_instance(self.source.lower()) if named else Instance.uniform(3)
         if instance.arms != usual.arms and (named or (instance.fresh and not own_file)):
             words += ["--coins", str(instance.arms)]
-        if (
-            deal.horizon != usual_length(instance, self.source, deal.goal)
-            or self.source.lower() == "hard"
-        ):
+        made_to_length = self.source.lower() == "hard"
+        if made_to_length or deal.horizon != usual_length(instance, self.source, deal.goal):
             words += ["--tosses", str(deal.horizon)]
-        has_waits = own_file and not names_a_class(self.source)
+        has_waits = own_file and not names_a_class(self.source)  # which may have been edited
         if has_waits or instance.delay != usual.delay:
             words += ["--delay", str(instance.delay)]
         if has_waits or instance.batch != usual.batch:

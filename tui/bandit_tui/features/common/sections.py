@@ -10,6 +10,8 @@ from bandit_tui.ui.page import Page
 
 @dataclass(frozen=True)
 class PagePart:
+    """One section of a page: how to draw it, and how many rows it wants."""
+
     draw: Callable[[Canvas], object]
     least: int  # the fewest rows that it needs
     most: int = 0  # the most that it can use, if that is more
@@ -42,7 +44,7 @@ def draw_sections(canvas: Canvas, sections: Sequence[PagePart], centred: bool = 
 
 
 class SectionsPage(Page):
-    """Subclasses give `sections`."""
+    """A page that draws its `sections`, and turns to the rest when they don't all fit."""
 
     WIDEST = 120
     KEYS = keymap(
@@ -55,7 +57,7 @@ class SectionsPage(Page):
         raise NotImplementedError
 
     def _rows_hidden(self) -> int:
-        """Return how far the page scrolls, above the line that says so."""
+        """Return how far the page can scroll, given that "→ more" takes a row."""
         width, height = self.body_size
         over = least_rows(self.sections(min(width, self.WIDEST), height)) - height
         return over + 1 if over > 0 else 0

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bandit_engine.analysis import FEWEST_GAMES, Played, most_like
-from bandit_tui.store.history import GameRecord
+from bandit_tui.store.games import GameRecord
 from bandit_tui.ui.wording import counted
 
 RECENT_GAMES = 30

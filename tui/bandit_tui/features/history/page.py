@@ -22,9 +22,8 @@ from bandit_tui.features.history.summary import (
     size_of,
     summary_row,
     ungraded,
-    with_grades,
 )
-from bandit_tui.store.history import GameRecord
+from bandit_tui.store.games import GameRecord
 from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.keys import key, keymap
@@ -75,7 +74,8 @@ class HistoryPage(ListPage):
             self._find_levels()
 
     def _keep_grades(self, losses: Mapping[int, float]) -> None:
-        with_grades(self.app.history, losses)
+        for game, loss in losses.items():
+            self.app.history.grade(game, loss)
         self._take(self.app.history.games(boards=True))
         self._find_levels()
 
@@ -166,7 +166,7 @@ class HistoryPage(ListPage):
             canvas = canvas.part(7, 0)
         notes = canvas.width // 7 + 1
         canvas.write(0, 0, (when, ink), side="left")
-        canvas.write(canvas.width - notes, 0, (fit(note, notes), ink), side="left")
+        canvas.write(canvas.width - notes, 0, (_briefly(note, notes), ink), side="left")
         canvas.right(0, (fit(cost, 12), ink), margin=notes + 2)
         end = canvas.right(0, (fit(result, 16), ink), margin=notes + 16)
         canvas.write(16, 0, (_briefly(played, end - 18), ink), side="left")
@@ -199,9 +199,9 @@ class HistoryPage(ListPage):
         self.app.open("review", self._finished().game.reveal())
 
 
-def _briefly(played: str, width: int) -> str:
-    """Fit what was played into a width, leaving out its length before cutting a word."""
-    return played if width_of(played) <= width else fit(played.rsplit(", ", 1)[0], width)
+def _briefly(text: str, width: int) -> str:
+    """Fit text into a width, leaving out what follows its last comma before cutting a word."""
+    return text if width_of(text) <= width else fit(text.rsplit(", ", 1)[0], width)
 
 
 def open_history(app: GameApp) -> Page:

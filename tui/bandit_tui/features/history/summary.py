@@ -1,6 +1,6 @@
 """What a person's saved games add up to, and how they are exported."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from bandit_engine.algorithms import unsolvable
@@ -8,11 +8,11 @@ from bandit_engine.analysis import review
 from bandit_tui.features.common.coin import plural
 from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.common.saved_game import CHOSEN_COINS, GIVEN_UP, SET_PROBLEM
-from bandit_tui.store.games import BOARD, GOALS
-from bandit_tui.store.history import GameRecord, History
+from bandit_tui.store.games import BOARD, GOALS, GameRecord
+from bandit_tui.store.history import History
 from bandit_tui.ui.wording import counted
 
-RECENT_GAMES = 30
+GRADED_LATE = 30  # of the latest games, at the most
 COLUMNS = ["game", "when", "what you played", "you got", "choices cost", "note"]
 UNITS = {"day": timedelta(days=1), "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
 BOARD_RESULTS = {1: "won", 0.5: "drawn", 0: "lost"}
@@ -27,7 +27,7 @@ def ungraded(games: Sequence[GameRecord]) -> list[GameRecord]:
     """Return the recent games that count, but were left before they could be graded."""
     return [
         game
-        for game in games[:RECENT_GAMES]
+        for game in games[:GRADED_LATE]
         if game.counts
         and game.loss is None
         and game.plain
@@ -43,15 +43,11 @@ def losses_of(games: Sequence[GameRecord]) -> dict[int, float]:
     }
 
 
-def with_grades(history: History, losses: Mapping[int, float]) -> list[GameRecord]:
-    """Keep these grades, and return every game, newest first."""
-    for key, loss in losses.items():
+def graded_games(history: History) -> list[GameRecord]:
+    """Grade the recent games that lack a grade, and return every game, the newest first."""
+    for key, loss in losses_of(ungraded(history.games())).items():
         history.grade(key, loss)
     return history.games()
-
-
-def graded_games(history: History) -> list[GameRecord]:
-    return with_grades(history, losses_of(ungraded(history.games())))
 
 
 def comparable(games: Sequence[GameRecord]) -> list[GameRecord]:
@@ -94,15 +90,12 @@ def _played(game: GameRecord) -> str:
 
 
 def _result(game: GameRecord) -> str:
+    coming = len(game.choices) + 1
     if game.is_board:
-        return (
-            BOARD_RESULTS.get(game.score, "")
-            if game.finished
-            else f"at move {len(game.choices) + 1}"
-        )
+        return BOARD_RESULTS.get(game.score, "") if game.finished else f"at move {coming}"
     if len(game.choices) == game.horizon:
         return goal_look(game.goal).outcome(game)
-    return f"at {game.outline.words.pull} {len(game.choices) + 1}"
+    return f"at {game.outline.words.pull} {coming}"
 
 
 def _ago(time: timedelta) -> str:
@@ -113,7 +106,7 @@ def _ago(time: timedelta) -> str:
 def _left_out_for(game: GameRecord) -> str:
     if not game.finished:
         return GIVEN_UP if GIVEN_UP in game.marks else "unfinished"
-    # Up to 0.2.0, a set problem was marked as chosen coins.
+    # Games stored by 0.2.0 or earlier mark a set problem as chosen coins.
     return game.marks.replace(CHOSEN_COINS, SET_PROBLEM) if game.source else game.marks
 
 

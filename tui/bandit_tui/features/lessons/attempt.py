@@ -19,7 +19,7 @@ class StepResult:
 
 
 @lru_cache(maxsize=512)
-def _outcome(step: LessonStep, setting: Setting, findings: Findings) -> StepResult:
+def _result(step: LessonStep, setting: Setting, findings: Findings) -> StepResult:
     """Fill in a step's words, once for a whole class."""
     facts = step.facts(setting, findings)
     right = step.right_choice(facts) if setting == step.start else None
@@ -41,7 +41,7 @@ class Attempt:
         self.repeated = False  # whether its answer had been seen before
         self.right: int | None = None  # known once the starting setting has been run
         self.game: Reveal | None = None
-        self.outcome: StepResult | None = None  # the latest, which may lag behind the knobs
+        self.result: StepResult | None = None  # the latest, which may lag behind the knobs
 
     def experiment(self, setting: Setting) -> LessonExperiment:
         experiment = self.step.experiments[setting]
@@ -56,14 +56,14 @@ class Attempt:
 
     @property
     def wanted(self) -> Setting | None:
-        """The setting to run next, if any. The prediction is settled first."""
-        if self.game_to_play or (self.outcome and self.outcome.setting == self.setting):
+        """The setting to run next, if any. The start, which settles the prediction, comes first."""
+        if self.game_to_play or (self.result and self.result.setting == self.setting):
             return None
         return self.step.start if self.right is None else self.setting
 
     @property
     def mark(self) -> bool | None:
-        """Whether the prediction was right, once that is known. A guess or a repeat gets none."""
+        """Whether the prediction was right, or None for a guess or a repeat, which isn't marked."""
         return None if self.step.guess or self.repeated else self.prediction == self.right
 
     @property
@@ -76,6 +76,6 @@ class Attempt:
         self.setting = (*self.setting[:knob], position, *self.setting[knob + 1 :])
 
     def take(self, setting: Setting, findings: Findings) -> None:
-        self.outcome = _outcome(self.step, setting, findings)
-        if self.outcome.right is not None:
-            self.right = self.outcome.right
+        self.result = _result(self.step, setting, findings)
+        if self.result.right is not None:
+            self.right = self.result.right

@@ -22,7 +22,7 @@ class Broken:
 
     name: str
     title: str
-    problem: str
+    mistake: str
 
 
 def entries() -> list[Lesson | Broken]:
@@ -54,12 +54,13 @@ def _entry(path: Path) -> Lesson | Broken:
 
 @lru_cache(maxsize=64)
 def _read_once(path: Path, modified: int) -> Lesson:
+    """Read a lesson, and read it again only when it has been `modified`."""
     return read_lesson(path)
 
 
 def opened(entry: Lesson | Broken) -> Lesson:
     if isinstance(entry, Broken):
-        raise BanditError(entry.problem)
+        raise BanditError(entry.mistake)
     return entry
 
 
@@ -105,7 +106,7 @@ def predict(history: History, lesson: Lesson, step: int, choice: int) -> None:
     _keep_pending(history, lesson, pending(history, lesson) | {step: choice})
 
 
-def record(history: History, lesson: Lesson, step: int, right: bool | None) -> None:
+def finish_step(history: History, lesson: Lesson, step: int, right: bool | None) -> None:
     """Note that a step's answer has been seen. Only the first prediction's mark is kept."""
     waiting, marks = pending(history, lesson), predictions(history, lesson)
     if waiting.pop(step, None) is not None:

@@ -9,7 +9,7 @@ from bandit_tui.features.lessons.ending import EndingPage
 from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.page import LessonPage
 from bandit_tui.features.lessons.text import dots, wrapped
-from bandit_tui.store.history import GameRecord
+from bandit_tui.store.games import GameRecord
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
 from bandit_tui.ui.keys import digit_keys, key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
@@ -61,10 +61,8 @@ class LearnPage(ListPage):
         draw_title(
             canvas, "Learn", "" if self.narrow else "predict, try it, and see why", (done, "muted")
         )
-        body, entry = (
-            canvas.part(0, 1 + (canvas.height > self.count + 9)),
-            self.entries[self.cursor],
-        )
+        body = canvas.part(0, 1 + (canvas.height > self.count + 9))
+        entry = self.entries[self.cursor]
         if beside:
             items, about = body.part(0, 0, 46), body.part(47, 0)
         else:
@@ -79,7 +77,7 @@ class LearnPage(ListPage):
 
     def _draw_about(self, inside: Canvas, entry: Lesson | catalogue.Broken) -> None:
         if isinstance(entry, catalogue.Broken):
-            inside.paragraph(0, entry.problem, "bad")
+            inside.paragraph(0, entry.mistake, "bad")
             return
         top = inside.lines(0, wrapped(entry.about, inside.width, spaced=False))
         columns = 2 if inside.width >= 70 else 1
@@ -125,8 +123,8 @@ class LearnPage(ListPage):
 
 
 def resume_lesson(app: GameApp, game: GameRecord) -> Page:
-    """Return the page that opens a lesson at its unfinished game; if it has gone, the game's."""
-    saved_game = SavedGame.reopen(app.history, game)  # now it is the one that the lesson finds
+    """Return the page that opens a lesson at its unfinished game, or else the game by itself."""
+    saved_game = SavedGame.reopen(app.history, game)  # which makes it the lesson's latest game
     for entry in catalogue.entries():
         if isinstance(entry, Lesson) and entry.name == game.detail("lesson"):
             return LearnPage(entry)

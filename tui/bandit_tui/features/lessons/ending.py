@@ -28,10 +28,7 @@ class EndingPage(ScrollingPage):
     KEYS = keymap(key("enter,space", "on", "next lesson", "Open the next lesson", main=True))
 
     def __init__(self, lesson: Lesson, following: str, go_on: Callable[[], None]) -> None:
-        """Close a lesson.
-
-        `go_on` opens the one titled `following`, which is empty if none is left.
-        """
+        """End a lesson. `go_on` opens the one titled `following`, if that isn't empty."""
         self.lesson, self.following, self.go_on = lesson, following, go_on
 
     def live_keys(self) -> list[Key]:

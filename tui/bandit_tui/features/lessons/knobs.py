@@ -26,10 +26,8 @@ def draw_knobs(
         for place, (value, width) in enumerate(zip(knob.shown, widths, strict=True)):
             if x and x + width > room:
                 x, y = 0, y + 1 + touch
-            cell, value = (
-                canvas.part(x, y, width - 1 + touch, 1 + touch),
-                fit(value, canvas.width - 2),
-            )
+            cell = canvas.part(x, y, width - 1 + touch, 1 + touch)
+            value = fit(value, canvas.width - 2)
             picked, ink = place == setting[number], "accent bold" if focused else "bold"
             if touch and canvas.in_browser:
                 cell.paragraph(0, value, ink if picked else "muted", centred=True)

@@ -1,4 +1,4 @@
-"""A lesson, and how it is read from its file. All that can be checked without running it is."""
+"""A lesson, and how it is read from its file and checked, before any experiment is run."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -24,7 +24,7 @@ from bandit_engine.environments import parse_toml, read_text
 from bandit_tui.features.lessons.experiments import EXPERIMENTS
 from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
 from bandit_tui.features.lessons.experiments.game import OwnGame
-from bandit_tui.features.lessons.section import Section, check_name, flag, prose
+from bandit_tui.features.lessons.section import LessonSection, check_name, flag, prose
 
 MAX_BYTES = 100_000
 MAX_STEPS = 8
@@ -89,6 +89,7 @@ class LessonStep:
             raise BanditError("None of them holds. Leave `when` out of the last.")
 
     def turned(self, facts: Facts) -> str:
+        """Return the knobs' values in words, for a message."""
         return ", ".join(f"{name} = {facts[name]}" for name in self.knobs) or "no knobs"
 
     def check_claims(self, facts: Facts) -> None:
@@ -119,7 +120,7 @@ def name_of(path: Path) -> str:
 def read_lesson(path: Path) -> Lesson:
     """Read a lesson. A message names the file but not its folder, since a student may see it."""
     with at(path.name):
-        top = Section(parse_toml(read_text(path, MAX_BYTES)), LESSON_KEYS)
+        top = LessonSection(parse_toml(read_text(path, MAX_BYTES)), LESSON_KEYS)
         title, about = top.text("title", 30), top.text("about", 140)
         places = (f"{path.name}: step {number + 1}" for number in range(MAX_STEPS))
         steps = top.each("steps", lambda table: _step(table, next(places)), 1, MAX_STEPS)
@@ -128,7 +129,7 @@ def read_lesson(path: Path) -> Lesson:
 
 
 def _step(table: object, place: str) -> LessonStep:
-    step = Section(table, STEP_KEYS)
+    step = LessonSection(table, STEP_KEYS)
     knobs = step.named("knobs", _knob, 0, 2)
     with at("knobs"):
         for name in knobs:
@@ -155,7 +156,7 @@ def _step(table: object, place: str) -> LessonStep:
         return written
 
     def choice(table: object) -> Choice:
-        section = Section(table, ["text", "when"])
+        section = LessonSection(table, ["text", "when"])
         return Choice(section.read("text", opening(60)), section.read("when", formula, "1"))
 
     return LessonStep(
@@ -174,7 +175,7 @@ def _step(table: object, place: str) -> LessonStep:
 
 
 def _template(value: object, limit: int, names: Collection[str]) -> str:
-    """Read text with formulas in it. Towards the limit, each counts as a short number."""
+    """Read text with formulas in it. For the limit on its length, each counts as four digits."""
     template = prose(value, MAX_BYTES)
     check_template(template, names)
     shown = replace_blanks(template, lambda formula, form: "1234")
@@ -192,7 +193,7 @@ def _knob(table: object) -> Knob:
             raise BanditError(f"It must be a number or some text, not {item!r:.40}.")
         return prose(item, 80)
 
-    knob = Section(table, ["label", "values", "shown", "start"])
+    knob = LessonSection(table, ["label", "values", "shown", "start"])
     values = knob.each("values", value, 2, 6)
     shown = [each if isinstance(each, str) else f"{each:,.10g}" for each in values]
     if "shown" in knob:
@@ -204,7 +205,7 @@ def _knob(table: object) -> Knob:
 
 
 def _experiment(table: object, knobs: Facts) -> LessonExperiment:
-    given = Section(table)
+    given = LessonSection(table)
     turned = {key: given.read(key, lambda data: substitute(data, knobs)) for key in given.table}
-    kind = EXPERIMENTS[Section(turned).option("kind", EXPERIMENTS)]
-    return kind.read(Section(turned, ["kind", *kind.KEYS]))
+    kind = EXPERIMENTS[LessonSection(turned).option("kind", EXPERIMENTS)]
+    return kind.read(LessonSection(turned, ["kind", *kind.KEYS]))

@@ -96,21 +96,17 @@ class LessonPage(ScrollingPage):
         return [replace(onward, label=words, button=words), *others]
 
     def announcement(self) -> str:
-        outcome = self.attempt.outcome
-        if outcome is None or self.view.phase is not Phase.ANSWER:
+        result = self.attempt.result
+        if result is None or self.view.phase is not Phase.ANSWER:
             return ""
-        return f"{self.view.judge(self.attempt)[0]}. {plain(outcome.answer)}"
+        return f"{self.view.judge(self.attempt)[0]}. {plain(result.answer)}"
 
     def draw_from(self, canvas: Canvas, scroll: int | None) -> int:
         canvas = canvas.middle(170, 40)
         place = f"{self.number + 1} of {len(self.views)}"
         corner = place if self.narrow else f"step {place}"
-        draw_title(
-            canvas,
-            self.attempt.step.title,
-            "" if self.narrow else self.lesson.title,
-            (corner, "muted"),
-        )
+        detail = "" if self.narrow else self.lesson.title
+        draw_title(canvas, self.attempt.step.title, detail, (corner, "muted"))
         return self.view.draw(canvas.part(0, 1), scroll)
 
     def _turn_to(self, phase: Phase) -> None:
@@ -122,10 +118,10 @@ class LessonPage(ScrollingPage):
         self._catch_up()
 
     def _catch_up(self) -> None:
-        """Bring the picture up to the knobs: at once, if someone has had them there before."""
+        """Show the experiment for the knobs' setting: at once if it is known, or else run it."""
         view, attempt = self.view, self.attempt
         self.work.cancel()
-        view.problem, view.preview = "", None
+        view.failure, view.preview = "", None
         try:
             while (setting := attempt.wanted) is not None:
                 if (findings := known_findings(attempt.experiment(setting))) is None:
@@ -157,18 +153,18 @@ class LessonPage(ScrollingPage):
             view.preview = None
 
     def failed(self, error: BanditError) -> None:
-        self.view.problem = str(error)
+        self.view.failure = str(error)
 
     def action_on(self) -> None:
         view, attempt = self.view, self.attempt
         if view.phase is Phase.QUESTION:
             self._experiment()
-        elif view.problem:
+        elif view.failure:
             self._catch_up()
         elif view.phase is Phase.EXPERIMENT:
             if attempt.right is not None:
                 self._turn_to(Phase.ANSWER)
-                catalogue.record(self.app.history, self.lesson, self.number, attempt.mark)
+                catalogue.finish_step(self.app.history, self.lesson, self.number, attempt.mark)
         elif self.number + 1 < len(self.views):
             self._open(self.number + 1)
         else:

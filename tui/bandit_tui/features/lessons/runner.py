@@ -22,6 +22,5 @@ async def run_experiment(
 
 
 def _stages(experiment: LessonExperiment) -> Generator[Findings, None, Findings]:
-    if experiment.SHARED:
-        yield from experiment.previews()
+    yield from experiment.previews()
     return experiment.run()

@@ -13,7 +13,7 @@ def scrolled_lines(canvas: Canvas, lines: Lines, first: int) -> int:
 
 
 def draw_scrolled(canvas: Canvas, height: int, draw: Callable[[Canvas], object], first: int) -> int:
-    """Draw something `height` rows tall, from its row `first` if it can be. Return that row.
+    """Draw something `height` rows tall from about its row `first`, and return the row used.
 
     A terminal gets links that run the action `scroll(rows)`.
     """
@@ -32,7 +32,7 @@ def draw_scrolled(canvas: Canvas, height: int, draw: Callable[[Canvas], object],
 
 
 class ScrollingPage(Page):
-    """Subclasses give `draw_from`, and keep `scroll`."""
+    """A page whose words may scroll. A subclass draws it in `draw_from`."""
 
     KEYS = keymap(
         key("n,pagedown", "scroll(6)", "", "Scroll, if the words don't all fit", "n p"),

@@ -7,8 +7,7 @@ from keyword import iskeyword
 from rich.cells import cell_len
 
 from bandit_engine.core import BanditError, checked, is_showable, unknown
-from bandit_engine.environments import Section as TomlSection
-from bandit_engine.environments import whole as whole
+from bandit_engine.environments import Section
 
 
 def _joined(paragraph: str) -> str:
@@ -21,7 +20,7 @@ def _joined(paragraph: str) -> str:
 
 
 def prose(value: object, limit: int) -> str:
-    """Text in which only a blank line ends a paragraph. Paragraphs come back a line each."""
+    """Read text in which a blank line ends a paragraph, and return each paragraph as a line."""
     if not isinstance(value, str) or not value.strip():
         raise BanditError(f"It must be some text in quotes, not {value!r:.40}.")
     text = "\n".join(map(_joined, re.split(r"\n\s*\n", value.strip())))
@@ -43,7 +42,7 @@ def check_name(name: str) -> None:
         raise BanditError(f"{name!r} can't be used in a formula. Give it a name like ucb_2.")
 
 
-class Section(TomlSection):
+class LessonSection(Section):
     """One table of a lesson file."""
 
     def text(self, key: str, limit: int, default: str | None = None) -> str:

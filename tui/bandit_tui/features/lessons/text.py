@@ -1,4 +1,4 @@
-"""A lesson's words."""
+"""Wrapping a lesson's words, with *stress* in bold, in spaced and unspaced scripts alike."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ Letter = tuple[str, str]  # what must stay together, and its ink
 
 
 def _stretches(text: str, ink: str) -> Iterator[tuple[str, str, bool]]:
-    """Yield each stretch of text, its ink, and whether it is stressed."""
+    r"""Yield each stretch of text, its ink, and whether it is *stressed*. \* is a plain star."""
     for number, stretch in enumerate(STRESSED.split(text)):
         stressed = number % 2 == 1
         bold = stressed and "bold" not in ink
@@ -28,12 +28,8 @@ def _stretches(text: str, ink: str) -> Iterator[tuple[str, str, bool]]:
             yield stretch.replace("\\*", "*"), f"{ink} bold".strip() if bold else ink, stressed
 
 
-def spans(text: str, ink: str = "") -> list[Span]:
-    """Return one line's spans, with *this* in bold. After a backslash, a star is only a star."""
-    return [(stretch, own_ink) for stretch, own_ink, _ in _stretches(text, ink)]
-
-
 def plain(text: str) -> str:
+    """Return the text without the stars that mark stress."""
     return "".join(stretch for stretch, _, _ in _stretches(text, ""))
 
 

@@ -15,7 +15,7 @@ from bandit_tui.ui.buttons import THUMB_ROWS
 from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
 
 WIDE, TALL = 136, 36  # from this size, the question stays beside the experiment
-LONG, LOW = 80, 20  # as wide as this and lower, like a phone on its side, it has two columns
+LONG, LOW = 80, 20  # a screen so wide and low, like a phone on its side, has two columns
 LINE = 88  # longer lines are hard to read
 PICTURE_ROWS, NARROW_PICTURE_ROWS = 8, 11  # the fewest
 
@@ -49,14 +49,11 @@ class StepView:
     cursor: int | None = None  # among the choices
     knob: int = 0
     preview: Findings | None = None  # of the experiment that is running
-    problem: str = ""
+    failure: str = ""  # why the experiment couldn't be run
     judge: Callable[[Attempt], tuple[str, str]] = verdict_on  # a projector judges the hall
 
     def draw(self, canvas: Canvas, scroll: int | None = None) -> int:
-        """Draw the step, and return the first row shown.
-
-        With no `scroll`, show the newest words.
-        """
+        """Draw the step, and return the first row shown. With no `scroll`, new words are shown."""
         if canvas.width >= WIDE and canvas.height >= TALL:
             return self._draw_all(canvas, scroll)
         sideways = canvas.width >= LONG and canvas.height < LOW
@@ -108,7 +105,7 @@ class StepView:
         width = min(canvas.width - 2 * margin, 110)
         comment = self._comment(width, self.phase)
         rows = max(len(self._comment(width, phase)) for phase in Phase)
-        rows = max(rows, 6 if margin else 10)  # likely, while the experiment is still running
+        rows = max(rows, 6 if margin else 10)  # a guess at it, until the experiment ends
         least = PICTURE_ROWS if margin else NARROW_PICTURE_ROWS
         least += self._draw_knobs(Canvas(canvas.width, 0))
         gap = int(not self.touch and (canvas.height - rows >= 14 or not margin))
@@ -145,11 +142,11 @@ class StepView:
 
     def _comment(self, width: int, phase: Phase) -> Lines:
         attempt = self.attempt
-        if phase is Phase.QUESTION or attempt.outcome is None or attempt.right is None:
+        if phase is Phase.QUESTION or attempt.result is None or attempt.right is None:
             return []
         if phase is Phase.EXPERIMENT:
-            return [*wrapped(attempt.outcome.look, width), *([] if self.touch else [PROMPT])]
-        if attempt.outcome.setting != attempt.step.start:
+            return [*wrapped(attempt.result.look, width), *([] if self.touch else [PROMPT])]
+        if attempt.result.setting != attempt.step.start:
             lead = "As the knobs first stood"
         else:
             lead = "This time" if attempt.step.guess else "The answer"
@@ -163,7 +160,7 @@ class StepView:
         choice = wrapped(right + stop, width, False, "bold")
         if len(choice) == 1 and width_of(*head[-1], *choice[0]) <= width:
             head[-1], choice = head[-1] + choice[0], []
-        return [*head, *choice, *wrapped(attempt.outcome.answer, width)]
+        return [*head, *choice, *wrapped(attempt.result.answer, width)]
 
     def _draw_knobs(self, canvas: Canvas) -> int:
         knobs = list(self.attempt.step.knobs.values())
@@ -176,10 +173,10 @@ class StepView:
             frame.stamp(_draw_sealed)
             return
         self._draw_knobs(canvas.part(0, frame.height))
-        outcome, waiting = self.attempt.outcome, self.attempt.wanted is not None
-        if self.problem:
-            frame.box("The experiment failed", ink="bad").paragraph(1, self.problem)
-        elif findings := self.preview or (outcome and outcome.findings):
+        result, waiting = self.attempt.result, self.attempt.wanted is not None
+        if self.failure:
+            frame.box("The experiment failed", ink="bad").paragraph(1, self.failure)
+        elif findings := self.preview or (result and result.findings):
             frame.stamp(_draw_findings, findings, waiting)
         else:
             inside = frame.box("The experiment")

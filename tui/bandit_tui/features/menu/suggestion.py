@@ -15,7 +15,7 @@ TOUR = {
     "history": "Next, see whether you are improving.",
 }
 # The settings which show that a place was reached in another way than by the menu.
-TRACES = {"learn": "lesson explore", "watch": "replay tour"}
+SIGNS_OF_A_VISIT = {"learn": "lesson explore", "watch": "replay tour"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Suggestion:
 
 
 def suggest(history: History, places: Container[str]) -> Suggestion:
-    """Return a first or an unfinished game, or else the tour's next place, or another game."""
+    """Suggest a first game or an unfinished one; then the tour's next place; then a new game."""
     if history.latest() is None:
         return Suggestion("play", "Start with a game. It takes a minute.")
     last = history.latest(from_entry("play"))
@@ -38,7 +38,7 @@ def suggest(history: History, places: Container[str]) -> Suggestion:
 
 
 def _was_tried(history: History, place: str) -> bool:
-    return bool(history.recall(f"opened {place}") or history.recall(TRACES.get(place, "")))
+    return any(map(history.recall, (f"opened {place}", SIGNS_OF_A_VISIT.get(place, ""))))
 
 
 def note_visit(history: History, place: str) -> None:

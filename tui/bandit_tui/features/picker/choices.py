@@ -40,11 +40,12 @@ class Choices:
         self._deal = deal
         names = {who.name for who in chosen if not who.foreign}
         others = [player(name) for name in ALGORITHMS if name not in names]
-        self._order = [self._choice(who, True) for who in unrepeated(chosen)]  # that of the panes
-        self._order += [self._choice(who, False) for who in others if not is_formula(who)]
-        self.listed = sorted(self._order, key=lambda choice: choice.place)
+        # In the order of a replay's panes, which is not that of the list.
+        self._order = [self._candidate(who, True) for who in unrepeated(chosen)]
+        self._order += [self._candidate(who, False) for who in others if not is_formula(who)]
+        self.listed = sorted(self._order, key=lambda candidate: candidate.place)
 
-    def _choice(self, who: Player, ticked: bool) -> Candidate:
+    def _candidate(self, who: Player, ticked: bool) -> Candidate:
         deal = self._deal
         return Candidate(who, ticked, who.objection(deal.instance, deal.horizon, deal.goal))
 
@@ -55,24 +56,24 @@ class Choices:
 
     @property
     def chosen(self) -> list[Player]:
-        return [choice.who for choice in self._order if choice.ticked]
+        return [candidate.who for candidate in self._order if candidate.ticked]
 
-    def toggle(self, choice: Candidate) -> None:
-        if not choice.ticked:
-            _check(choice)
-        choice.ticked = not choice.ticked
+    def toggle(self, candidate: Candidate) -> None:
+        if not candidate.ticked:
+            _check(candidate)
+        candidate.ticked = not candidate.ticked
 
-    def keep_only(self, choice: Candidate) -> None:
-        _check(choice)
+    def keep_only(self, candidate: Candidate) -> None:
+        _check(candidate)
         for each in self._order:
-            each.ticked = each is choice
+            each.ticked = each is candidate
 
     def put(self, players: Sequence[Player], old: Candidate | None = None) -> int:
-        """Tick these, in place of `old` if there is one. Returns where the first is listed."""
+        """Tick these players, in place of any `old` one, and return where the first is listed."""
         players = unrepeated(players)
-        new = [self._choice(who, True) for who in players]
-        for choice in new:
-            _check(choice)
+        new = [self._candidate(who, True) for who in players]
+        for candidate in new:
+            _check(candidate)
         place = self._order.index(old) if old else len(self._order)
         before, after = (
             [each for each in part if not is_repeat(each.who, players)]
@@ -81,10 +82,10 @@ class Choices:
         order = before + new + after
         if sum(each.ticked for each in order) > MAX_PANES:
             raise BanditError(f"That would make more than {MAX_PANES} algorithms.")
-        self._order, self.listed = order, sorted(order, key=lambda choice: choice.place)
+        self._order, self.listed = order, sorted(order, key=lambda candidate: candidate.place)
         return self.listed.index(new[0])
 
 
-def _check(choice: Candidate) -> None:
-    if choice.objection:
-        raise BanditError(f"{choice.who.title} can't play here: {choice.objection}.")
+def _check(candidate: Candidate) -> None:
+    if candidate.objection:
+        raise BanditError(f"{candidate.who.title} can't play here: {candidate.objection}.")

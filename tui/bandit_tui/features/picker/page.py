@@ -55,16 +55,16 @@ class PickerPage(ListPage):
         return len(self.choices.listed) + 1
 
     @property
-    def choice(self) -> Candidate | None:
-        """The chosen candidate, or None on the last item, which is for a new formula."""
+    def candidate(self) -> Candidate | None:
+        """The candidate at the cursor, or None on the last item, which is for a new formula."""
         return [*self.choices.listed, None][self.cursor]
 
     def allows(self, action: str) -> bool:
-        return action != "back" and (action != "only" or self.choice is not None)
+        return action != "back" and (action != "only" or self.candidate is not None)
 
     def _lines(self) -> list[Family | int]:
         """List each family's heading, and then its items."""
-        families = [*(choice.who.algorithm.family for choice in self.choices.listed), Family.OWN]
+        families = [*(each.who.algorithm.family for each in self.choices.listed), Family.OWN]
         lines: dict[Family | int, None] = {}
         for item, family in enumerate(families):
             lines |= {family: None, item: None}
@@ -81,10 +81,8 @@ class PickerPage(ListPage):
         canvas = canvas.middle(110, len(lines) * pitch + about + 3)
         chosen = f"{len(self.choices.chosen)} chosen", "accent"
         draw_title(canvas, "Algorithms", "tick some to compare" * (not self.narrow), chosen)
-        top, middle = (
-            1 + (len(lines) * pitch + about + 2 <= canvas.height),
-            lines.index(self.middle),
-        )
+        top = 1 + (len(lines) * pitch + about + 2 <= canvas.height)
+        middle = lines.index(self.middle)
         shown, listing = window(middle, len(lines), room), canvas.part(0, top, None, room * pitch)
         rows = range(middle * pitch, (middle + 1) * pitch)
         listing.scroll(len(lines) * pitch, self._draw_list, shown.start * pitch, rows)
@@ -92,8 +90,8 @@ class PickerPage(ListPage):
             listing.right(0, ("↑" if shown.start else "", "muted"))
             listing.right(listing.height - 1, ("↓" if shown.stop < len(lines) else "", "muted"))
         if about:
-            box, choice = canvas.part(0, canvas.height - about), self.choice
-            draw_about(box, *(choice.who, choice.objection) if choice else (player("index"), None))
+            box, at = canvas.part(0, canvas.height - about), self.candidate
+            draw_about(box, *(at.who, at.objection) if at else (player("index"), None))
 
     def _draw_list(self, canvas: Canvas) -> None:
         pitch = self._layout()[0]
@@ -112,15 +110,15 @@ class PickerPage(ListPage):
         if item == len(self.choices.listed):
             canvas.write(1, 0, (f"+  {NEW_FORMULA}", "accent bold"))
             return
-        choice = self.choices.listed[item]
-        who, ticked, barred = choice.who, choice.ticked, bool(choice.objection)
+        candidate = self.choices.listed[item]
+        who, ticked, barred = candidate.who, candidate.ticked, bool(candidate.objection)
         ink = "faint" if barred else "bold" if item == self.cursor else "" if ticked else "muted"
         mark = ("[x] ", "accent") if ticked else (" −  ", "faint") if barred else ("[ ] ", "muted")
         if canvas.in_browser and not barred:
             mark = (" ✓ ", "accent bold reverse") if ticked else (" ○ ", "muted")
         canvas.write(0, 0, mark)
         if who.foreign or is_formula(who):
-            own = [each.who for each in self.choices.listed if each.place == choice.place]
+            own = [each.who for each in self.choices.listed if each.place == candidate.place]
             titles = [
                 str(each.settings["formula"]) if is_formula(each) else each.title for each in own
             ]
@@ -129,8 +127,8 @@ class PickerPage(ListPage):
         algorithm = who.algorithm
         end = canvas.write(4, 0, (algorithm.title, ink))
         about = algorithm.gist
-        if choice.objection:  # the box below has all of it
-            about = choice.objection.removeprefix("it ").partition(", not ")[0]
+        if candidate.objection:  # the box below has all of it
+            about = candidate.objection.removeprefix("it ").partition(", not ")[0]
         if self.touch:
             canvas.write(4, 1, (fit(about, canvas.width - 4), "muted"))
         elif not self.narrow:
@@ -149,14 +147,14 @@ class PickerPage(ListPage):
         self.middle = self.cursor
 
     def action_open(self) -> None:
-        if self.choice:
-            self.choices.toggle(self.choice)
+        if self.candidate:
+            self.choices.toggle(self.candidate)
         else:
             self.action_formula()
 
     def action_only(self) -> None:
-        if self.choice:
-            self.choices.keep_only(self.choice)
+        if self.candidate:
+            self.choices.keep_only(self.candidate)
 
     def _put(self, players: Sequence[Player], old: Candidate | None = None) -> None:
         self.cursor = self.middle = self.choices.put(players, old)
@@ -166,22 +164,22 @@ class PickerPage(ListPage):
         self.app.push(FormulaPage(EXAMPLE, lambda who: self._put([who])))
 
     def action_edit(self) -> None:
-        if not (choice := self.choice):
+        if not (candidate := self.candidate):
             self.action_formula()
-        elif is_formula(choice.who):
-            text = str(choice.who.settings["formula"])
-            self.app.push(FormulaPage(text, lambda who: self._put([who], choice)))
+        elif is_formula(candidate.who):
+            text = str(candidate.who.settings["formula"])
+            self.app.push(FormulaPage(text, lambda who: self._put([who], candidate)))
         else:
-            self._edit_constants(choice)
+            self._edit_constants(candidate)
 
-    def _edit_constants(self, choice: Candidate) -> None:
-        who, algorithm = choice.who, choice.who.algorithm
+    def _edit_constants(self, candidate: Candidate) -> None:
+        who, algorithm = candidate.who, candidate.who.algorithm
         if not (parameters := algorithm.parameters):
             raise BanditError(f"{who.title} has no constants to set.")
 
         def accept(*values: str) -> None:
             pairs = (f"{each.name}={value}" for each, value in zip(parameters, values, strict=True))
-            self._put(sweep(f"{who.name}:{','.join(pairs)}"), choice)
+            self._put(sweep(f"{who.name}:{','.join(pairs)}"), candidate)
 
         fields = [
             Field(

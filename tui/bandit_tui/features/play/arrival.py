@@ -16,13 +16,12 @@ class Arrival:
         context = game.context
         assert context is not None
         self.title = f"{sentence(game.words.pull)} {len(game.choices) + 1}"
-        self.name, self.kinds = context.name, game.context_names
+        self.name, self.all_names = context.name, game.context_names
         # A table's first feature is the constant, and a text column has a 0 or 1 for each value.
         pairs = [] if self.name else [*zip(game.feature_names, context.unscaled, strict=True)][1:]
         self.features: Sequence[Feature] = [
             _feature(name, value) for name, value in pairs if value or "=" not in name
         ]
-        self._count = len(self.features)
         self._widest = max((width_of(name) for name, _ in self.features), default=0)
 
     def in_words(self) -> str:
@@ -34,8 +33,8 @@ class Arrival:
 
     def height(self, width: int, most: int) -> int:
         if not self.name:
-            return max(min(ceil(self._count / self._across(width)) + 2, most), 3)
-        large = all(large_width(kind.upper(), 1) <= width for kind in self.kinds)
+            return max(min(ceil(len(self.features) / self._across(width)) + 2, most), 3)
+        large = all(large_width(name.upper(), 1) <= width for name in self.all_names)
         return 4 if large and most >= 4 else 1
 
     def draw(self, canvas: Canvas, turn: int) -> None:
@@ -51,7 +50,7 @@ class Arrival:
 
     def _draw_features(self, canvas: Canvas, turn: int) -> None:
         across, down = self._across(canvas.width), max(canvas.height - 2, 1)
-        turns = max(ceil(self._count / (across * down)), 1)
+        turns = max(ceil(len(self.features) / (across * down)), 1)
         more = f"more: {turn % turns + 1} of {turns} ▶" if turns > 1 else ""
         inside = canvas.box((self.title, "accent bold"), (more, "accent"), "accent")
         if more:

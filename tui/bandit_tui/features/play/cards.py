@@ -23,12 +23,14 @@ Spans = Sequence[Span]
 
 @dataclass(frozen=True)
 class Face:
+    """The picture on a card, with the arm's latest result."""
+
     thing: str  # the word for an arm, such as "coin" or "story"
     words: Sequence[str]  # the latest result, in ever shorter forms
     solid: bool
     flips: int  # how often it has been chosen
     turned: float = 1  # how much of it shows in mid-flip
-    numeric: bool = False  # without a coin round it, it would be taken for the tally
+    numeric: bool = False  # the result is a number, which mustn't be mistaken for the mean
 
     def word(self, width: int) -> str:
         """Return the fullest form of the result that fits."""
@@ -79,11 +81,12 @@ def face_of(tally: Tally, turned: float) -> Face:
 
 def result_in_words(game: Game, outcome: float) -> str:
     if not game.binary:
-        return short(outcome)
+        return short(outcome, 0 if outcome % 1 == 0 and not game.bounded else 2)
     return game.words.success if outcome else game.words.failure
 
 
 def least_height(arms: int, width: int) -> int:
+    """Return the fewest rows in which every card fits."""
     return LEAST_HEIGHT * ceil(arms / max(width // LEAST_WIDTH, 1))
 
 
@@ -98,6 +101,7 @@ def cards_across(arms: int, width: int, height: int, narrow: bool) -> int:
 
 
 def places_for(canvas: Canvas, arms: int, across: int, narrow: bool) -> list[Canvas]:
+    """Return a window for each card, all of one size."""
     gap = 0 if narrow else 1 if across > 3 else 3
     down = ceil(arms / across)
     height = canvas.height - (canvas.height % down if narrow else 0)
@@ -145,7 +149,7 @@ def _draw_upright(canvas: Canvas, card: Card) -> None:
 
 
 def _draw_lying(canvas: Canvas, card: Card) -> bool:
-    """Draw the inside of a card, and return whether its result is still to be shown."""
+    """Draw the inside of a card, and return whether its picture left no room for the result."""
     picture = canvas.part(0, 0, PICTURE_WIDTH)
     pictured = (
         card.face.thing in PICTURES
@@ -194,7 +198,7 @@ def _lines(card: Card, width: int, rows: int, roominess: int) -> list[Spans]:
         down = min(2 if roominess >= 12 else 1, rows - len(lines) - len(notes))
         marks = card.marks[-across * down :]
         headed = bool(card.face.numeric and marks and notes and down > 0)
-        if headed:  # by their count, which says what these numbers are
+        if headed:  # by a count like "2 pulls:", which says what these numbers are
             lines.append([*notes.pop(0), (":", "muted")])
         for row in range(down):
             along = marks[row * across : (row + 1) * across]

@@ -102,17 +102,18 @@ class PlayPage(Page):
         toss = key("", "", verb, f"{verb.title()}, or click a card", digits, button="")
         crowded = self.touch and self.narrow and self.allows("hint")  # set-up is in the menu too
         left_out = ["back", "set_up"] if crowded else ["back"]
-        if self.allows("undo_new"):  # in the place of "new", so that no other button moves
+        if self.allows("undo_new"):  # it takes the place of "new", so that no other button moves
             left_out.append("new_game")
         return [toss, *(each for each in super().live_keys() if each.action not in left_out)]
 
     def heading(self) -> str:
         game, words = self.game, self.game.words
         length = counted(game.horizon, words.pull, words.pulls)
-        if words.title:
+        if words.title and words.story:
             return f"{words.title}: {length}"
-        arms = f"{NUMBERS[game.arms - 2]} {plural(words.arm)}"
-        return f"{arms}, {length}. Get as many {words.score} as you can."
+        arms = f"{NUMBERS[game.arms - 2]} {plural(words.arm)},"
+        opening = f"{words.title}:" if words.title else arms
+        return f"{opening} {length}. Get as many {words.score} as you can."
 
     def score(self) -> str:
         """Return the figure for the top corner."""
@@ -146,7 +147,10 @@ class PlayPage(Page):
         return f"Press {keys} to {'toss' if coin else 'choose'} {one}."
 
     def draw(self, canvas: Canvas) -> None:
-        """Short of room the ribbon goes, and the story is there only until the first toss."""
+        """Draw the heading, the story, the cards and the ribbon of tosses.
+
+        Short of room the ribbon goes, and the story is there only until the first toss.
+        """
         game = self.game
         canvas = canvas.middle(max(44 * game.arms, 100), 44 if self.narrow else 34)
         canvas, goal = self._draw_heading(canvas)
@@ -185,7 +189,7 @@ class PlayPage(Page):
             ribbon.stamp(draw_ribbon, bytes(game.choices), marks, game.horizon, game.words)
 
     def _draw_heading(self, canvas: Canvas) -> tuple[Canvas, str]:
-        """Draw the heading, and return the room below with whatever of it has to go there."""
+        """Draw the heading, and return the room below it and any sentence that didn't fit."""
         game, words, heading = self.game, self.game.words, self.heading()
         now = f"{sentence(words.pull)} {min(len(game.choices) + 1, game.horizon)} of {game.horizon}"
         score = self.score(), "accent bold"
@@ -212,7 +216,7 @@ class PlayPage(Page):
 
     def _beliefs(self, tallies: Sequence[Tally]) -> Sequence[Belief | None]:
         game = self.game
-        if not (self.beliefs and PlayPage.allows(self, "beliefs")):
+        if not (self.beliefs and self.look.has_beliefs(game)):
             return [None] * game.arms
         return self.look.beliefs(game, [tally.counts for tally in tallies])
 

@@ -22,23 +22,18 @@ from bandit_tui.ui.tables import draw_table
 from bandit_tui.ui.wording import amount, short
 
 REPLAY = key(
-    "enter",
-    "replay",
-    "replay",
-    "Watch the algorithms replay it",
-    button="Watch replay",
-    main=True,
+    "enter", "replay", "replay", "Watch the algorithms replay it", button="Watch replay", main=True
 )
 PLAYING = "The algorithms are playing…"
 RIVALS = 4
 PLAINEST = "greedy", "random"
 
 
-Entrant = TypeVar("Entrant", bound=Player | Trace)
+Rival = TypeVar("Rival", bound=Player | Trace)
 
 
-def _rivals(line_up: Sequence[Entrant]) -> list[Entrant]:
-    """Return the first two, which suit the problem, and the plainest. Their scores have no say."""
+def _rivals(line_up: Sequence[Rival]) -> list[Rival]:
+    """Return the few to show on the reveal: the first two and the plainest, whatever they score."""
     rest = sorted(line_up[2:], key=lambda each: each.algorithm.name not in PLAINEST)
     return [*line_up[:2], *rest][:RIVALS]
 
@@ -59,7 +54,7 @@ class RivalScores:
         return cls([Seat.of(reveal).trace(deal).extend(), *traces], [*notes, *faults])
 
     def among_rivals(self) -> "RivalScores":
-        """Return the person and a few others."""
+        """Return the scores of only the person and the few rivals on the reveal."""
         return RivalScores([*self.traces[:1], *_rivals(self.traces[1:])])
 
     def replay(self, app: GameApp, reveal: Reveal) -> None:
@@ -89,10 +84,8 @@ class RankingPage(SectionsPage):
         self.reveal, self.ranking = saved_game.game.reveal(), ranking
         self.coins, self.command = self.reveal.deal.coins, saved_game.command
         self.look = look_of(self.coins)
-        self.GLOSSARY, self.explanations = (
-            self.look.glossary,
-            self.look.truth(self.reveal).regrets(),
-        )
+        self.GLOSSARY = self.look.glossary
+        self.explanations = self.look.truth(self.reveal).regrets()
 
     def on_open(self) -> None:
         if not self.ranking.traces:
@@ -109,7 +102,9 @@ class RankingPage(SectionsPage):
         table = PagePart(self._draw_table, len(self.ranking.traces) + 1)
         chart = [GAP, PagePart(self._draw_chart, 10, 20)] * (height >= 36 or self.app.in_browser)
         friend = self._for_a_friend()
-        notes = [*self.ranking.notes, *friend.split(": ", rows_for(friend, width) > 1)]
+        if rows_for(friend, width) > 1:  # a command on a line of its own is easier to copy
+            friend = friend.replace(": ", ":\n", 1)
+        notes = [*self.ranking.notes, *friend.split("\n")]
         return [
             *(title, GAP, table),
             *(each for text in self.explanations for each in (GAP, PagePart.of_text(text, width))),

@@ -62,7 +62,7 @@ class RevealPage(SectionsPage):
         self.later(lambda: self.app.compute(self._rank), self._keep_ranking)
 
     async def _rivals_first(self) -> RivalScores:
-        """Fill in this page with one job and one frame, and rank the rest when there is time."""
+        """Show the grade and the rivals in one frame, and return the whole ranking when idle."""
         graded, self.rivals = await self.app.compute(
             lambda halt: (self._grade(halt) if self.gradable else None, self._rank(halt, True))
         )
@@ -177,7 +177,7 @@ class RevealPage(SectionsPage):
             yours = trace is traces[0]
             ink = "accent bold" if yours else "bold"
             inside.write(0, y, (str(place), ink if yours else "muted"))
-            inside.write(3, y, (self._place(room) if yours else titles[trace], ink))
+            inside.write(3, y, (self._place(room - 1) if yours else titles[trace], ink))
             inside.right(y, (scores[trace], ink if yours else ""))
             if not yours:
                 gist: Span = fit(trace.algorithm.gist, inside.width - 3), "muted"

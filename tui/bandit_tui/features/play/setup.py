@@ -8,7 +8,7 @@ from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.coin import plural
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
 from bandit_tui.features.common.resuming import from_entry, resumed, welcome
-from bandit_tui.features.common.saved_game import MAX_COINS, TOSSES, SavedGame, usual_length
+from bandit_tui.features.common.saved_game import MAX_GAME_ARMS, TOSSES, SavedGame, usual_length
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
@@ -35,11 +35,11 @@ def set_up(app: GameApp) -> Page:
 
 
 def set_up_form(app: GameApp) -> Page:
-    def start(coins: str, tosses: str, means: str, seed: str, delay: str, batch: str) -> None:
+    def start(count: str, tosses: str, means: str, seed: str, delay: str, batch: str) -> None:
         if means:
             instance = Instance(read_means(means))
         else:
-            check_whole("Coins", arms := read_whole("Coins", coins), 2, MAX_COINS)
+            check_whole("Coins", arms := read_whole("Coins", count), 2, MAX_GAME_ARMS)
             instance = Instance.uniform(arms)
         instance = with_waits(instance, delay, batch)
         check_whole("Tosses", horizon := read_whole("Tosses", tosses), 1, app.max_tosses)
@@ -47,7 +47,7 @@ def set_up_form(app: GameApp) -> Page:
         app.go(PlayPage(SavedGame.new(app.history, instance, horizon, number)))
 
     fields = [
-        Field("Coins", "3", f"2 to {MAX_COINS}"),
+        Field("Coins", "3", f"2 to {MAX_GAME_ARMS}"),
         Field("Tosses", str(TOSSES), f"1 to {app.max_tosses:,}"),
         Field("Means", "", "chances, like 0.2,0.5,0.7"),
         Field("Seed", "", "a friend's, for their game"),

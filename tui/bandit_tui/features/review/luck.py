@@ -60,9 +60,9 @@ class LuckPage(SectionsPage):
         )
         legend = "A row is one algorithm's games, and a taller bar is a commoner score."
         count = len(self.rows)
-        spreads = PagePart(self._draw_spreads, (1 + self.narrow) * count + 2, 3 * count + 2)
+        charts = PagePart(self._draw_spreads, (1 + self.narrow) * count + 2, 3 * count + 2)
         texts = PagePart.of_text(moral, width), PagePart.of_text(legend, width, "muted")
-        return [title, GAP, *texts, GAP, spreads]
+        return [title, GAP, *texts, GAP, charts]
 
     def _draw_spreads(self, canvas: Canvas) -> None:
         """Draw a histogram for each algorithm: beside its name, or under it if it is narrow."""

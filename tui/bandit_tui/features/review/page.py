@@ -22,6 +22,15 @@ from bandit_tui.ui.wording import sentence
 INKS = dict(zip(MARKS, ("good", "muted", "bad", "bad bold", "bad bold reverse"), strict=True))
 HEADER = "", "heads so far", "chance now", "heads to come", "heads lost", ""
 NARROW_HEADER = "", "heads", "chance", "to come", "heads lost", ""
+NEXT_MISTAKE = key(
+    "down,tab",
+    "mistake(1)",
+    "mistakes",
+    "Next or previous mistake",
+    "↑↓",
+    "Next mistake",
+    main=True,
+)
 
 
 class ReviewPage(Page):
@@ -43,15 +52,7 @@ class ReviewPage(Page):
     KEYS = keymap(
         key("left", "step(-1)", button="◀"),
         key("right", "step(1)", "step", "Step through the tosses", "←→", "▶"),
-        key(
-            "down,tab",
-            "mistake(1)",
-            "mistakes",
-            "Next or previous mistake",
-            "↑↓",
-            "Next mistake",
-            main=True,
-        ),
+        NEXT_MISTAKE,
         key("w", "worst", "worst toss", "Go back to your worst toss", button="worst"),
         key("up,shift+tab", "mistake(-1)"),
         key("enter", "retry_or_attempt"),
@@ -77,6 +78,11 @@ class ReviewPage(Page):
         self.attempt: int | None = None
         self.aimed = 0  # the coin that Enter would try
 
+    @property
+    def experimenting(self) -> bool:
+        """Whether other coins can be tried at this toss."""
+        return self.retrying or self.attempt is not None
+
     def on_open(self) -> None:
         game = self.reveal.choices, self.reveal.outcomes, self.deal.instance.arms, self.deal.horizon
         if not self.objection:
@@ -101,7 +107,7 @@ class ReviewPage(Page):
         if not self.retrying:
             return keys
         choose = key("", "", "choose a coin", "", f"1-{self.deal.instance.arms} ↑↓", "")
-        return [choose, *(each for each in keys if each.action != "mistake(1)")]
+        return [choose, *(each for each in keys if each != NEXT_MISTAKE)]
 
     def draw(self, canvas: Canvas) -> None:
         canvas, graded = canvas.middle(120), self.graded
@@ -116,16 +122,15 @@ class ReviewPage(Page):
         )
 
     def _sections(self, graded: Review, width: int, height: int) -> list[PagePart]:
-        """Return those that fit. The position always does, and a browser can scroll to the rest."""
+        """Return the sections that fit, which include the position. A browser gets them all."""
         arms = self.deal.instance.arms
-        pitch = 2 if self.touch and (self.retrying or self.attempt is not None) else 1
+        pitch = 2 if self.touch and self.experimenting else 1
         why_rows = 3 if self.narrow else 2 if width < 110 else 1
         least = pitch * arms + 3 + why_rows
-        key_lines = legend(graded, width)
         title = PagePart(self._draw_title, 1)
         position = PagePart(lambda part: self._draw_position(part, graded, pitch), least, least + 1)
         tosses = PagePart(lambda part: self._draw_tosses(part, graded), 3)
-        marks = PagePart(lambda part: _draw_lines(part, key_lines), len(key_lines))
+        marks = _legend(graded, width)
         total = PagePart.of_text(self._worded(account(graded)), width)
         assumed = "" if self.deal.instance.fresh else self._worded(ASSUMPTION)
         assumption = PagePart.of_text(assumed, width, "muted")
@@ -164,11 +169,8 @@ class ReviewPage(Page):
             column.link(f"step({t - self.cursor})", self._worded(f"Toss {t + 1}: {move.mark}"))
             number = f"[{move.choice + 1}]" if here else f" {move.choice + 1}"
             column.write(0, 0, (number, f"{hue(move.choice)} bold{' reverse' if here else ''}"))
-            column.write(
-                1,
-                1,
-                (symbol(self.deal.instance.words, move.reward), "" if move.reward else "muted"),
-            )
+            result = symbol(self.deal.instance.words, move.reward)
+            column.write(1, 1, (result, "" if move.reward else "muted"))
             column.write(1, 2, (SIGNS[move.mark], INKS[move.mark]))
 
     def _draw_position(self, canvas: Canvas, graded: Review, pitch: int) -> None:
@@ -177,10 +179,8 @@ class ReviewPage(Page):
         coin = move.choice if self.attempt is None else self.attempt
         mark, loss = position.mark(coin), position.loss(coin)
         cost = f": cost {loss:.3f} heads" if loss and not self.narrow else ""
-        verdict = (
-            self._worded(f"{SIGNS[mark]} {sentence(mark)}{cost}"),
-            INKS[mark].removesuffix(" reverse"),
-        )
+        ink = INKS[mark].removesuffix(" reverse")
+        verdict = self._worded(f"{SIGNS[mark]} {sentence(mark)}{cost}"), ink
         title = f"Toss {self.cursor + 1} of {len(graded.moves)}"
         if self.cursor == self.worst and not self.narrow:
             title += ", your worst" + " choice" * (self.choice != "toss")
@@ -191,7 +191,7 @@ class ReviewPage(Page):
             rows.append(row)
             if pitch == 2:
                 rows.append([""] * len(row))
-            if self.retrying or self.attempt is not None:
+            if self.experimenting:
                 line = inside.part(0, pitch * each + 1, None, pitch)
                 line.link(f"attempt({each})", self._worded(f"Try coin {each + 1}"), "item")
         header = NARROW_HEADER if self.narrow else HEADER
@@ -269,28 +269,27 @@ class ReviewPage(Page):
             self.action_retry()
 
     def action_attempt(self, coin: int) -> None:
-        if coin < self.deal.instance.arms and (self.retrying or self.attempt is not None):
+        if coin < self.deal.instance.arms and self.experimenting:
             self.retrying, self.attempt = False, coin
 
     def action_luck(self) -> None:
         self.app.open("luck", self.reveal)
 
 
-def legend(graded: Review, width: int) -> list[list[Span]]:
-    """Return lines that give each mark of this game, what it means, and how often it came."""
+def _legend(graded: Review, width: int) -> PagePart:
+    """Return a section with each mark of this game, what it means, and how often it came."""
     marks = [move.mark for move in graded.moves]
     lines: list[list[Span]] = [[]]
     for mark in filter(marks.count, MARKS):
-        entry: list[Span] = [
-            (SIGNS[mark], INKS[mark]),
-            (f" {mark}: {marks.count(mark)}   ", "muted"),
-        ]
+        entry = (SIGNS[mark], INKS[mark]), (f" {mark}: {marks.count(mark)}   ", "muted")
         if width_of(*lines[-1], *entry) - 3 > width:
             lines.append([])
         lines[-1] += entry
-    return lines
+    spare = width + 3 - max(width_of(*line) for line in lines)
+    indent = 0 if width < 70 else min(spare, 9)  # under the first toss, if there is room
 
+    def draw(canvas: Canvas) -> None:
+        for y, line in enumerate(lines):
+            canvas.write(indent, y, *line)
 
-def _draw_lines(canvas: Canvas, lines: list[list[Span]]) -> None:
-    for y, line in enumerate(lines):
-        canvas.write(0 if canvas.width < 70 else 9, y, *line)
+    return PagePart(draw, len(lines))

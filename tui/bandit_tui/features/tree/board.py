@@ -7,12 +7,12 @@ from functools import cache
 
 from bandit_engine.tree import BoardGame, Position
 from bandit_tui.features.common.coin import disc
-from bandit_tui.ui.bars import bar, draw_columns
+from bandit_tui.ui.bars import bar, draw_columns, half_blocks
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.figures import BoardFigure, BoardSquare, Piece
 from bandit_tui.ui.palette import hue
 
-PIECES = (1, 2, 3, 5, 7, 9)  # rows
+PIECE_ROWS = (1, 2, 3, 5, 7, 9)
 TALLEST_BAR = 3
 TILES = ["▄▄▄", "███"], ["▄▄▄", "█▄█"]  # discs of two rows would run into one another
 
@@ -40,17 +40,16 @@ def cell_size(game: BoardGame, piece: int) -> tuple[int, int]:
 
 
 def board_size(game: BoardGame, piece: int) -> tuple[int, int]:
-    """Four in a row has its playouts' bars and its numbers above it."""
+    """Return a board's columns and rows. One whose pieces fall has bars and numbers above it."""
     width, height = cell_size(game, piece)
     if game.falls:
-        return game.columns * width + 2 + (piece > 2), game.rows * height + min(
-            height, TALLEST_BAR
-        ) + 2
+        bars = min(height, TALLEST_BAR)
+        return game.columns * width + 2 + (piece > 2), game.rows * height + bars + 2
     return game.columns * width + 1, game.rows * height + 1
 
 
 def largest_piece(game: BoardGame, width: int, height: int) -> int:
-    sizes = (n for n in PIECES if game.falls or n != 2)
+    sizes = (n for n in PIECE_ROWS if game.falls or n != 2)
     fits = (
         n for n in sizes if board_size(game, n)[0] <= width and board_size(game, n)[1] <= height
     )
@@ -66,13 +65,9 @@ def piece_lines(mark: str, side: int, falls: bool, rows: int) -> Sequence[str]:
 
 
 def _cross(rows: int) -> list[str]:
-    def lit(x: int, y: int) -> bool:
-        return abs(abs(x - rows) - abs(y + 0.5 - rows)) < 1
-
-    cells = range(2 * rows + 1)
-    return [
-        "".join(" ▄▀█"[2 * lit(x, y) + lit(x, y + 1)] for x in cells) for y in range(0, 2 * rows, 2)
-    ]
+    return half_blocks(
+        lambda x, y: abs(abs(x - rows) - abs(y + 0.5 - rows)) < 1, 2 * rows + 1, rows
+    )
 
 
 def _as_figure(scene: Scene) -> BoardFigure:
@@ -88,23 +83,11 @@ def _as_figure(scene: Scene) -> BoardFigure:
     for move in range(game.columns) if game.falls else offered.legal:
         row, column = divmod(move, game.columns)
         ink = "accent" if move in offered.legal else "faint"
-        caption = (
-            "" if move in covered else str(move + 1),
-            ink + " bold underline" * (move == scene.aimed),
-        )
+        number = "" if move in covered else str(move + 1)
+        caption = number, ink + " bold underline" * (move == scene.aimed)
         share = round(scene.playouts[move] / most, 2) if scene.playouts else 0
-        action, label = _offer_of(move, scene)
-        moves.append(
-            BoardSquare(
-                column,
-                None if game.falls else row,
-                action,
-                label,
-                caption,
-                hue(offered.side),
-                share,
-            )
-        )
+        place, bar_ink = (column, None if game.falls else row), hue(offered.side)
+        moves.append(BoardSquare(*place, *_offer_of(move, scene), caption, bar_ink, share))
     return BoardFigure(game.columns, game.rows, tuple(pieces), tuple(moves))
 
 
@@ -152,7 +135,7 @@ def _draw_piece(cell: Canvas, scene: Scene, made: int, star: str) -> None:
 
 
 def _draw_rack(canvas: Canvas, scene: Scene, width: int, height: int) -> Canvas:
-    """Draw the board, and return the window that holds its cells."""
+    """Draw a board whose pieces fall, and return the window that holds its cells."""
     game, most = scene.position.game, max([1, *scene.playouts])
     top = min(height, TALLEST_BAR) + 1
     for y in range(top, canvas.height - 1):
@@ -174,6 +157,7 @@ def _draw_rack(canvas: Canvas, scene: Scene, width: int, height: int) -> Canvas:
 
 
 def _draw_grid(canvas: Canvas, scene: Scene, width: int, height: int) -> Canvas:
+    """Draw a board of squares, and return the window that holds its cells."""
     game, most = scene.position.game, max([1, *scene.playouts])
     for y in range(canvas.height):
         edges = "╭┬╮" if y == 0 else "╰┴╯" if y == canvas.height - 1 else "├┼┤"

@@ -17,7 +17,7 @@ class Opponent:
 
 
 class Duel:
-    """A search outlasts the move that it was for, so that one can ask why it was made."""
+    """A game against UCT. Its search is kept after each move, so that a person can look inside."""
 
     def __init__(self, position: Position, opponent: Opponent, you: int | None = None) -> None:
         """Begin a duel. `you` is the person's side: unless given, the one that is to move."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from bandit_engine.tree import Node, Search
-from bandit_tui.features.tree.pane import Path, link_to
+from bandit_tui.features.tree.pane import MovePath, link_to
 from bandit_tui.ui.bars import bar
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.lettering import draw_large
@@ -15,9 +15,9 @@ SMALL_ROWS, LARGE_ROWS = 5, 8  # for one level
 MARGIN = 11  # columns for the names of a level's rows
 
 
-def _levels(search: Search, wanted: Sequence[int]) -> Iterator[tuple[Path, Node, int | None]]:
-    """Follow the `wanted` moves, and then the most played. Yield each bandit, and the move on."""
-    path: Path = ()
+def _levels(search: Search, wanted: Sequence[int]) -> Iterator[tuple[MovePath, Node, int | None]]:
+    """Yield each bandit and its next move, along the `wanted` moves and then the most played."""
+    path: MovePath = ()
     while True:
         node = search.open(path)
         chosen = wanted[len(path)] if len(path) < len(wanted) else None

@@ -17,7 +17,7 @@ from bandit_tui.features.tree.saved_duel import SavedDuel
 from bandit_tui.features.tree.thinking import think
 from bandit_tui.features.tree.touch_view import TouchView
 from bandit_tui.features.tree.view import DuelView
-from bandit_tui.store.history import GameRecord
+from bandit_tui.store.games import GameRecord
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, digit_keys, key, keymap
 from bandit_tui.ui.page import Page
@@ -149,7 +149,7 @@ class TreePage(Page):
         self.aimed = width // 2 if self.aimed is None else (self.aimed + by) % width
 
     def action_aim_row(self, by: int) -> None:
-        """Down from the last row lists the commands, as on other pages."""
+        """Move the cursor by rows. Down from the last row lists the commands, as on other pages."""
         game = self.duel.position.game
         aimed = game.width // 2 if self.aimed is None else self.aimed + by * game.columns
         if by > 0 and (game.falls or aimed >= game.width):

@@ -11,16 +11,16 @@ from bandit_tui.ui.canvas import Canvas, Span
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.wording import short
 
-Path = tuple[int, ...]
+MovePath = tuple[int, ...]
 
 
-def link_to(canvas: Canvas, path: Path) -> None:
+def link_to(canvas: Canvas, path: MovePath) -> None:
     moves = ", ".join(str(move + 1) for move in path)
     canvas.link(f"open({', '.join(map(str, path))})", f"open {moves}")
 
 
 def draw_arms(
-    canvas: Canvas, node: Node, path: Path, shows: str, aimed: int | None, live: bool
+    canvas: Canvas, node: Node, path: MovePath, shows: str, aimed: int | None, live: bool
 ) -> None:
     """Draw a heading, then a row for each move, legal or not, so that none changes place."""
     ink, most = hue(node.position.side), max(1, *(arm.playouts for arm in node.arms))
@@ -76,7 +76,7 @@ def _gauge(arm: Arm, shows: str, width: int, ink: str) -> list[Span]:
     return [" ", *((cell, "faint" if cell == "·" else ink) for cell in cells)]
 
 
-def draw_branches(canvas: Canvas, search: Search, path: Path, lit: Sequence[int]) -> None:
+def draw_branches(canvas: Canvas, search: Search, path: MovePath, lit: Sequence[int]) -> None:
     """Draw the moves after `path`, as wide as their playouts, each over its replies."""
     playouts = search.tree.playouts_at(path)
     if not (canvas.height and any(playouts)):

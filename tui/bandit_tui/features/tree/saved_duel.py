@@ -4,12 +4,13 @@ from bandit_engine.core import at, check_whole
 from bandit_engine.tree import MAX_PLAYOUTS, Position, node_player
 from bandit_tui.features.common.saved_game import take_over
 from bandit_tui.features.tree.duel import Duel, Opponent
-from bandit_tui.store.history import GameRecord, History
+from bandit_tui.store.games import GameRecord
+from bandit_tui.store.history import History
 from bandit_tui.store.instances import reading
 
 
 class SavedDuel(Duel):
-    """The history has it from its first move. Searches aren't saved: the seed repeats them."""
+    """A duel that is saved from its first move. Searches aren't saved: the seed repeats them."""
 
     def __init__(self, position: Position, opponent: Opponent, you: int | None = None) -> None:
         super().__init__(position, opponent, you)

@@ -9,9 +9,9 @@ from bandit_engine.tree import Search
 from bandit_tui.features.common.background import in_thread
 
 SLICE_SECONDS, FRAME_SECONDS = 0.002, 0.06
-SLICES_A_FRAME = 6  # at least, while it is behind: a busy server is for searching, not drawing
+SLICES_A_FRAME = 6  # the fewest between frames while it is behind, to spare a busy server
 WATCHING_SECONDS = 2.0  # the least that a whole search takes, with motion on
-MOVES_A_GAME = 10
+MOVES_A_GAME = 10  # to estimate a game's playouts, and so whether compiling is worthwhile
 
 
 async def think(

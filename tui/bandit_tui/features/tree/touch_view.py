@@ -1,7 +1,6 @@
 """A duel on a touch screen: the board stays in view, and what the search found scrolls."""
 
 from bandit_tui.features.tree.board import draw_board
-from bandit_tui.features.tree.pane import draw_arms, draw_branches
 from bandit_tui.features.tree.view import BRANCH_ROWS, INTRODUCTION, DuelView
 from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.wording import counted
@@ -40,17 +39,10 @@ class TouchView(DuelView):
             for paragraph in INTRODUCTION:
                 y = canvas.paragraph(y, paragraph, "muted")
             return y
-        text = self._story(duel.playout) if duel.playout else self._reason(node)
-        y = max(canvas.paragraph(0, text, "" if duel.playout else "muted"), 3)
+        y = max(canvas.paragraph(0, *self._commentary(node)), 3)
         rows = duel.position.game.width + 3
-        bandit, tree = (
-            canvas.part(0, y, None, rows),
-            canvas.part(0, y + rows, None, BRANCH_ROWS + 2),
-        )
-        if canvas.height:
-            inside = bandit.box(self._title(node), (f"{node.playouts:,}", "muted"))
-            draw_arms(inside, node, duel.opened, search.player.algorithm.shows, None, duel.live)
-            inside = tree.box("The tree", ("width = playouts", "muted"))
-            draw_branches(inside, search, duel.opened, duel.playout.path if duel.playout else ())
+        if canvas.height:  # or else it is only being measured
+            self._draw_bandit(canvas.part(0, y, None, rows), node)
+            self._draw_tree(canvas.part(0, y + rows, None, BRANCH_ROWS + 2), search, node)
             canvas.links.clear()  # they are too small for a finger, and the board opens a move
         return y + rows + BRANCH_ROWS + 2

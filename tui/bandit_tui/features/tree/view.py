@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from bandit_engine.tree import Node, Playout
+from bandit_engine.tree import Node, Playout, Search
 from bandit_tui.features.tree.board import Scene, board_size, draw_board, largest_piece, marks_of
 from bandit_tui.features.tree.duel import Duel
 from bandit_tui.features.tree.ladder import draw_ladder
@@ -75,8 +75,7 @@ class DuelView:
         if not (duel.search and self.node):
             _draw_introduction(right.middle(WIDEST_PANE, 16))
             return
-        story = self._story(duel.playout) if duel.playout else self._reason(self.node)
-        left.paragraph(height + 3, story, "" if duel.playout else "muted")
+        left.paragraph(height + 3, *self._commentary(self.node))
         sides = [f"{self.marks[side]} {'You' if side == duel.you else 'UCT'}" for side in (0, 1)]
         line = duel.playout.path if duel.playout else duel.opened
         draw_ladder(right, duel.search, line, sides)
@@ -140,25 +139,29 @@ class DuelView:
         if not (search and node):
             _draw_introduction(canvas)
             return
-        frame = canvas.part(0, 0, None, rows)
-        inside = frame.box(self._title(node), (f"{node.playouts:,}", "muted"))
-        shows = search.player.algorithm.shows
-        draw_arms(inside, node, duel.opened, shows, self.aimed if duel.paused else None, duel.live)
-        text = self._story(duel.playout) if duel.playout else self._reason(node)
+        self._draw_bandit(canvas.part(0, 0, None, rows), node)
         spare = canvas.height - rows - TEXT_ROWS - 3
         if spare >= 2:
             tree = canvas.part(0, rows, None, min(spare, BRANCH_ROWS) + 2)
-            inside = tree.box("The tree", ("width = playouts", "muted"))
-            draw_branches(inside, search, duel.opened, duel.playout.path if duel.playout else ())
-            if not node.playouts:
-                inside.paragraph(0, "No playout has gone on from here.", "muted")
+            self._draw_tree(tree, search, node)
             rows += tree.height
         below = canvas.part(1, rows + (spare > 12))
-        end = below.paragraph(0, text, "" if duel.playout else "muted")
+        end = below.paragraph(0, *self._commentary(node))
         if spare > 12:
             algorithm = search.player.algorithm
             rule = f"{algorithm.title} at every node: {algorithm.formula}. A pull is a playout."
             below.paragraph(max(end, 2) + 1, rule, "muted")
+
+    def _draw_bandit(self, canvas: Canvas, node: Node) -> None:
+        duel, aimed = self.duel, self.aimed if self.duel.paused else None
+        inside = canvas.box(self._title(node), (f"{node.playouts:,}", "muted"))
+        draw_arms(inside, node, duel.opened, duel.opponent.player.algorithm.shows, aimed, duel.live)
+
+    def _draw_tree(self, canvas: Canvas, search: Search, node: Node) -> None:
+        duel, inside = self.duel, canvas.box("The tree", ("width = playouts", "muted"))
+        draw_branches(inside, search, duel.opened, duel.playout.path if duel.playout else ())
+        if not node.playouts:
+            inside.paragraph(0, "No playout has gone on from here.", "muted")
 
     def _title(self, node: Node) -> str:
         duel, side = self.duel, node.position.side
@@ -166,6 +169,11 @@ class DuelView:
         if duel.opened:
             return f"{whose} bandit in {','.join(str(move + 1) for move in duel.opened)}"
         return f"{whose} {'bandit' if node.position.moves == duel.shown.moves else 'last bandit'}"
+
+    def _commentary(self, node: Node) -> tuple[str, str]:
+        """Return what to say of the playout just stepped, or else of the bandit; and its ink."""
+        playout = self.duel.playout
+        return (self._story(playout), "") if playout else (self._reason(node), "muted")
 
     def _reason(self, node: Node) -> str:
         duel, noun = self.duel, node.position.game.noun

@@ -1,5 +1,6 @@
 """A match against an algorithm: its score, its verdict, and picking it up again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bandit_engine.algorithms import Player, player
@@ -7,11 +8,16 @@ from bandit_engine.analysis import FEWEST_PAIRS, is_real, review
 from bandit_engine.core import at, check_whole
 from bandit_engine.running import trace
 from bandit_tui.features.common.saved_game import SavedGame
-from bandit_tui.store.history import GameRecord, History
+from bandit_tui.store.games import GameRecord
+from bandit_tui.store.history import History
 from bandit_tui.store.instances import reading
 from bandit_tui.ui.wording import counted
 
 MAX_GAMES = 20
+
+
+def _weight(margins: Sequence[float]) -> str:
+    return "more than chance explains" if is_real(margins) else "too few games to rule out chance"
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Match:
             "games": self.games,
             "earlier": [*self.saved],
         }
-        if self.saved:  # there is a score to lose, even before a toss
+        if self.saved:  # so that the score so far survives quitting before a toss
             saved_game.save()
         return saved_game
 
@@ -46,7 +52,7 @@ class Match:
     def resume(cls, history: History, last: GameRecord) -> "tuple[Match, SavedGame] | None":
         """Return the match that has got as far as this game, and the game to play now.
 
-        There is none if the match is over, or if an earlier release forgot it.
+        There is none if the match is over, or if the game was stored without its match's details.
         """
         if last.detail("opponent") is None:
             return None
@@ -60,14 +66,14 @@ class Match:
             saved_game = SavedGame.reopen(history, game)
             if not saved_game.game.over:
                 return match, saved_game
-            match.record(saved_game)
+            match.add_game(saved_game)
         return match, match.deal(history)
 
     @property
     def over(self) -> bool:
         return len(self.yours) >= self.games
 
-    def record(self, saved_game: SavedGame) -> None:
+    def add_game(self, saved_game: SavedGame) -> None:
         """Add a finished game to the score."""
         reveal = saved_game.game.reveal()
         self.saved += filter(None, [saved_game.key])
@@ -90,17 +96,10 @@ class Match:
         skill = [theirs.loss - yours.loss for yours, theirs in pairs]
         title = self.opponent.title
 
-        def weight(margins: list[float]) -> str:
-            return (
-                "more than chance explains"
-                if is_real(margins)
-                else "too few games to rule out chance"
-            )
-
         winner = "You win" if sum(heads) > 0 else f"{title} wins"
-        by_heads = f"{winner} by {counted(abs(sum(heads)), 'head')}: {weight([*heads])}."
+        by_heads = f"{winner} by {counted(abs(sum(heads)), 'head')}: {_weight(heads)}."
         whose = "Your" if sum(skill) > 0 else f"{title}'s"
-        by_skill = f"{whose} choices cost {abs(sum(skill)):.2f} heads less: {weight(skill)}."
+        by_skill = f"{whose} choices cost {abs(sum(skill)):.2f} heads less: {_weight(skill)}."
         return [
             by_heads if sum(heads) else "A draw on heads.",
             by_skill if abs(sum(skill)) >= 0.005 else "You chose equally well.",

@@ -15,7 +15,7 @@ from bandit_tui.features.picker.page import draw_about
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.features.play.reveal import RevealPage
 from bandit_tui.features.versus.match import MAX_GAMES, Match, Side
-from bandit_tui.store.history import GameRecord
+from bandit_tui.store.games import GameRecord
 from bandit_tui.ui.canvas import Canvas, fit
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
@@ -51,7 +51,7 @@ class MatchGamePage(PlayPage):
         return f"{lead}It plays the same coins, out of sight."
 
     def ending(self) -> Page:
-        self.match.record(self.saved_game)
+        self.match.add_game(self.saved_game)
         return MatchRevealPage(self.saved_game, self.match)
 
     def action_give_up(self) -> None:
@@ -62,13 +62,7 @@ class MatchGamePage(PlayPage):
 
 class MatchRevealPage(RevealPage):
     KEYS = keymap(
-        key(
-            "n",
-            "new_game",
-            "next",
-            "Play the next game, or a new match",
-            main=True,
-        ),
+        key("n", "new_game", "next", "Play the next game, or a new match", main=True),
         key("enter", "replay", "replay", "Watch your opponent replay it"),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bandit_engine.core import BanditError, at, unknown
-from bandit_engine.environments import parse_toml, read_text
+from bandit_engine.environments import parse_toml, read_text, whole
 from bandit_tui.classroom.activities.questions.question import (
     LONGEST_CHOICE,
     LONGEST_QUESTION,
@@ -12,7 +12,7 @@ from bandit_tui.classroom.activities.questions.question import (
     Wording,
     check_choices,
 )
-from bandit_tui.features.lessons.section import Section, prose, whole
+from bandit_tui.features.lessons.section import LessonSection, prose
 from bandit_tui.store import data_folder
 
 MAX_BYTES, MAX_QUESTIONS, LONGEST_TEXT = 200_000, 200, 700
@@ -30,12 +30,12 @@ def question_files() -> list[Path]:
 
 def read_questions(path: Path) -> list[Wording]:
     with at(path.name):
-        top = Section(parse_toml(read_text(path, MAX_BYTES)), ["questions"])
+        top = LessonSection(parse_toml(read_text(path, MAX_BYTES)), ["questions"])
         return top.each("questions", _question, 1, MAX_QUESTIONS)
 
 
 def _question(table: object) -> Wording:
-    section = Section(table, ["question", "choices", "right", "text"])
+    section = LessonSection(table, ["question", "choices", "right", "text"])
     question = section.text("question", LONGEST_QUESTION)
     choices = section.each("choices", _choice, 2, MOST_CHOICES)
     check_choices(choices)
@@ -44,7 +44,7 @@ def _question(table: object) -> Wording:
     return Wording(" ".join(question.split("\n")), choices, right, background=background)
 
 
-def _has(section: Section, key: str) -> bool:
+def _has(section: LessonSection, key: str) -> bool:
     return bool(section.get(key, "") != "")
 
 

@@ -1,24 +1,26 @@
 """What every kind of experiment offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
-from bandit_engine.algorithms import Facts, Value
+from bandit_engine.algorithms import Facts
 from bandit_engine.running import Deal
-from bandit_tui.features.lessons.figures.charts import Figure
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.figures.charts import LessonFigure
+from bandit_tui.features.lessons.section import LessonSection
 
-REPLAY_CELLS = 10_000  # coins × tosses: a replay is plain Python, and may share a server
+REPLAY_CELLS = 10_000  # arms × horizon: a replay is plain Python, and may share a server
 
 
 @dataclass(frozen=True, eq=False)  # hashed by identity, so that a class shares its drawing
 class Findings:
+    """What an experiment found: a picture, and the facts that a step's words may quote."""
+
     title: str
     setting: str  # what was run, in a few words
-    figure: Figure
-    facts: Facts
+    figure: LessonFigure
+    facts: Facts = field(default_factory=dict)  # a preview needs none
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class LessonExperiment(ABC):
 
     @classmethod
     @abstractmethod
-    def read(cls, section: Section) -> Self: ...
+    def read(cls, section: LessonSection) -> Self: ...
 
     @property
     @abstractmethod
@@ -51,22 +53,10 @@ class LessonExperiment(ABC):
     def run(self) -> Findings: ...
 
     def previews(self) -> Iterable[Findings]:
-        """Do the slow part of `run` early, with a picture of the games so far now and then."""
+        """Do the slow part of `run` in stages, and yield a picture of the results so far."""
         return ()
 
     @property
     def replay(self) -> Replay | None:
-        """The game of it that can be watched, if there is one."""
+        """One of its games, to be watched in the replay, if it has any."""
         return None
-
-
-def dotted(owners: Iterable[str], names: Sequence[str]) -> list[str]:
-    return [f"{owner}.{name}" for owner in owners for name in names]
-
-
-def facts_of(owner: str, facts: Mapping[str, Value]) -> dict[str, Value]:
-    return {f"{owner}.{name}": value for name, value in facts.items()}
-
-
-def coin_names(arms: int) -> list[str]:
-    return [f"coin{arm + 1}" for arm in range(arms)]

@@ -8,23 +8,18 @@ from typing import Self
 from bandit_engine.algorithms import Thompson, Value
 from bandit_engine.core import Offer, Problem, Step, child
 from bandit_tui.features.lessons.experiments import parts
-from bandit_tui.features.lessons.experiments.base import (
-    Findings,
-    LessonExperiment,
-    coin_names,
-    dotted,
-    facts_of,
-)
-from bandit_tui.features.lessons.figures.coins import Belief, BeliefCurves
-from bandit_tui.features.lessons.section import Section, flag
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
+from bandit_tui.features.lessons.experiments.parts import coin_names, dotted, facts_of
+from bandit_tui.features.lessons.figures.coins import BeliefCurves, CoinBelief
+from bandit_tui.features.lessons.section import LessonSection, flag
 
 DRAWS = 10_000
 MAX_COUNT = 1_000
 
 
-def read_belief(table: object) -> Belief:
-    coin = Section(table, ["name", "heads", "tails", "alpha", "beta"])
-    return Belief(
+def read_belief(table: object) -> CoinBelief:
+    coin = LessonSection(table, ["name", "heads", "tails", "alpha", "beta"])
+    return CoinBelief(
         coin.text("name", 10) if "name" in coin else "",
         *(coin.whole(key, 0, MAX_COUNT) for key in ("heads", "tails")),
         *(coin.whole(key, 1, MAX_COUNT, 1) for key in ("alpha", "beta")),
@@ -35,12 +30,12 @@ def read_belief(table: object) -> Belief:
 class Beliefs(LessonExperiment):
     KEYS = ("coins", "draw", "seed")
 
-    beliefs: Sequence[Belief]
+    beliefs: Sequence[CoinBelief]
     draw: bool
     seed: int
 
     @classmethod
-    def read(cls, section: Section) -> Self:
+    def read(cls, section: LessonSection) -> Self:
         beliefs = tuple(
             replace(belief, name=belief.name or f"Coin {number}")
             for number, belief in enumerate(section.each("coins", read_belief, 1, 3), 1)

@@ -1,7 +1,7 @@
 """How far the share of heads strays from a coin's true chance, beside Hoeffding's bound."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from bandit_tui.features.lessons.experiments import parts
 from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
 from bandit_tui.features.lessons.experiments.games import Games, as_they_come
 from bandit_tui.features.lessons.figures.charts import Spread
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.section import LessonSection
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class ShareEstimate(LessonExperiment):
     seed: int
 
     @classmethod
-    def read(cls, section: Section) -> Self:
+    def read(cls, section: LessonSection) -> Self:
         tosses = section.whole("tosses", 1, 10_000)
         runs, seed = parts.read_runs(section, tosses), parts.read_seed(section)
         return cls(section.share("mean"), tosses, section.share("error"), runs, seed)
@@ -38,12 +38,12 @@ class ShareEstimate(LessonExperiment):
 
     @property
     def _games(self) -> Games:
-        # Between two like coins the choice doesn't matter: it is one coin, tossed every time.
+        # An instance needs two arms. Choosing between two equal coins is tossing one coin.
         return Games(Instance([self.mean] * 2), "random", self.tosses, self.runs, self.seed)
 
     def previews(self) -> Iterator[Findings]:
         for so_far in as_they_come([self._games]):
-            yield replace(self._findings(so_far[self._games]), facts={})
+            yield self._findings(so_far[self._games])
 
     def run(self) -> Findings:
         return self._findings(self._games.result())

@@ -10,26 +10,21 @@ from bandit_engine.algorithms import Value, player
 from bandit_engine.core import BanditError
 from bandit_engine.running import Deal, Reveal, Trace, trace
 from bandit_tui.features.common.kinds.looks import look_of
-from bandit_tui.features.common.saved_game import MAX_COINS, TOSSES
+from bandit_tui.features.common.saved_game import MAX_GAME_ARMS, TOSSES
 from bandit_tui.features.lessons.experiments import parts, problems
-from bandit_tui.features.lessons.experiments.base import (
-    Findings,
-    LessonExperiment,
-    Replay,
-    dotted,
-    facts_of,
-)
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment, Replay
+from bandit_tui.features.lessons.experiments.parts import dotted, facts_of
 from bandit_tui.features.lessons.figures.charts import CurveChart
 from bandit_tui.features.lessons.figures.coins import Revealed
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.section import LessonSection
 from bandit_tui.ui.chart import Line
 
-MAX_TOSSES = 100
+LONGEST_GAME = 100
 
 
 @dataclass(frozen=True)
 class OwnGame(LessonExperiment):
-    """Until it is `played`, it stands for a game in which the coins are tossed in turn."""
+    """The learner's own game. Until it is `played`, its choices are each arm in turn."""
 
     KEYS = ("means", "coins", "instance", "horizon", "algorithms")
     SHARED = False
@@ -40,11 +35,11 @@ class OwnGame(LessonExperiment):
     source: str  # the instance's name, if it has one
 
     @classmethod
-    def read(cls, section: Section) -> Self:
-        horizon = section.whole("horizon", 2, MAX_TOSSES, TOSSES)
-        instance = problems.read_coins(section, horizon)
-        if instance.arms > MAX_COINS:
-            raise BanditError(f"A game has 2 to {MAX_COINS} coins, not {instance.arms}.")
+    def read(cls, section: LessonSection) -> Self:
+        horizon = section.whole("horizon", 2, LONGEST_GAME, TOSSES)
+        instance = problems.read_instance(section, horizon)
+        if instance.arms > MAX_GAME_ARMS:
+            raise BanditError(f"A game has 2 to {MAX_GAME_ARMS} coins, not {instance.arms}.")
         in_turn = tuple(t % instance.arms for t in range(horizon))
         deal = Deal(instance, horizon, 0)
         source = section.text("instance", 80) if "instance" in section else ""

@@ -37,7 +37,7 @@ _results: OrderedDict[Games, Result] = OrderedDict()
 
 
 def as_they_come(wanted: Sequence[Games]) -> Iterator[dict[Games, Result]]:
-    """Play those that aren't remembered, a batch of each in turn. It gives the results so far."""
+    """Play the games that aren't remembered, a batch of each in turn. Yield the results so far."""
     so_far = {games: _results[games] for games in wanted if games in _results}
     streams = {games: games.stream() for games in wanted if games not in so_far}
     while streams:

@@ -5,18 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from bandit_engine.algorithms import Value, value_text
+from bandit_engine.environments import whole
 from bandit_engine.running import Deal, Result
 from bandit_tui.features.lessons.experiments import parts, problems
-from bandit_tui.features.lessons.experiments.base import (
-    Findings,
-    LessonExperiment,
-    dotted,
-    facts_of,
-)
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
 from bandit_tui.features.lessons.experiments.games import as_they_come
+from bandit_tui.features.lessons.experiments.parts import dotted, facts_of
 from bandit_tui.features.lessons.experiments.race import TITLES
 from bandit_tui.features.lessons.figures.charts import CurveChart
-from bandit_tui.features.lessons.section import Section, whole
+from bandit_tui.features.lessons.section import LessonSection
 from bandit_tui.ui.chart import Line
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.wording import sentence
@@ -28,7 +25,7 @@ def _loss(result: Result) -> float:
 
 @dataclass(frozen=True)
 class Growth(LessonExperiment):
-    KEYS = (*problems.COIN_KEYS, "algorithms", "horizons", "runs", "lines")
+    KEYS = (*problems.INSTANCE_KEYS, "algorithms", "horizons", "runs", "lines")
 
     deals: Sequence[Deal]
     entrants: Sequence[parts.Entrant]
@@ -36,11 +33,11 @@ class Growth(LessonExperiment):
     guides: Sequence[parts.Guide] = ()
 
     @classmethod
-    def read(cls, section: Section) -> Self:
+    def read(cls, section: LessonSection) -> Self:
         horizons = section.each("horizons", lambda each: whole(each, 2, problems.MAX_HORIZON), 2, 8)
         horizons.sort()
         seed = parts.read_seed(section)
-        deals = tuple(Deal(problems.read_coins(section, each), each, seed) for each in horizons)
+        deals = tuple(Deal(problems.read_instance(section, each), each, seed) for each in horizons)
         entrants = parts.read_entrants(section, deals[-1])
         growth = cls(deals, entrants, parts.read_runs(section, len(entrants) * sum(horizons)))
         return replace(growth, guides=parts.read_guides(section, growth.names))
@@ -68,12 +65,8 @@ class Growth(LessonExperiment):
                     ends = [_loss(so_far[games]) for games in done]
                     series.append(Line(each.label, [g.horizon for g in done], ends, hue(number)))
             if series:
-                yield Findings(
-                    f"{self._loss_name} in the games so far",
-                    "",
-                    CurveChart(series, self._across),
-                    {},
-                )
+                title = f"{self._loss_name} in the games so far"
+                yield Findings(title, "", CurveChart(series, self._across))
 
     def run(self) -> Findings:
         horizons, instance = [deal.horizon for deal in self.deals], self.deals[0].instance

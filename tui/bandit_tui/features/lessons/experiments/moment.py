@@ -8,32 +8,26 @@ from bandit_engine.algorithms import Value, player
 from bandit_engine.core import BanditError
 from bandit_engine.running import Deal, Trace
 from bandit_tui.features.lessons.experiments import parts, problems
-from bandit_tui.features.lessons.experiments.base import (
-    Findings,
-    LessonExperiment,
-    Replay,
-    coin_names,
-    dotted,
-    facts_of,
-)
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment, Replay
+from bandit_tui.features.lessons.experiments.parts import coin_names, dotted, facts_of
 from bandit_tui.features.lessons.figures.coins import CloseupFigure
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.section import LessonSection
 
-MAX_HORIZON = 10_000
+LONGEST_GAME = 10_000
 
 
 @dataclass(frozen=True)
 class OneMoment(LessonExperiment):
-    KEYS = (*problems.COIN_KEYS, "algorithm", "horizon", "toss")
+    KEYS = (*problems.INSTANCE_KEYS, "algorithm", "horizon", "toss")
 
     deal: Deal
     algorithm: str
     toss: int | str  # or the name of a context, for the toss at which it first comes
 
     @classmethod
-    def read(cls, section: Section) -> Self:
-        horizon = section.whole("horizon", 1, MAX_HORIZON)
-        instance = problems.read_coins(section, horizon)
+    def read(cls, section: LessonSection) -> Self:
+        horizon = section.whole("horizon", 1, LONGEST_GAME)
+        instance = problems.read_instance(section, horizon)
         if not instance.has("pseudo_regret"):
             phrase = instance.kind.phrase
             raise BanditError(f"instance: A moment shows the true means, and {phrase} has none.")
@@ -46,13 +40,9 @@ class OneMoment(LessonExperiment):
 
     @property
     def names(self) -> Sequence[str]:
-        coins = [*coin_names(self.deal.instance.arms), "best"]
-        return [
-            "choice",
-            "why",
-            "context",
-            *dotted(coins, ["tosses", "seen", "estimate", "bonus", "index"]),
-        ]
+        owners = [*coin_names(self.deal.instance.arms), "best"]
+        of_each = ["tosses", "seen", "estimate", "bonus", "index"]
+        return ["choice", "why", "context", *dotted(owners, of_each)]
 
     @property
     def replay(self) -> Replay:
@@ -87,7 +77,6 @@ class OneMoment(LessonExperiment):
             )
         words = coins.words
         title = f"{who.title} at {words.pull} {toss:,}"
-        detail = context.name if context else ""
         closeup = CloseupFigure(
             who.algorithm.shows,
             moment,
@@ -98,5 +87,5 @@ class OneMoment(LessonExperiment):
             terms,
             coins.bounded,
         )
-        title = f"{title}: {detail}" if detail else title
+        title += f": {context.name}" if context and context.name else ""
         return Findings(title, problems.described(coins), closeup, facts)

@@ -1,6 +1,6 @@
-"""What the kinds share: reading algorithms and guide lines, and running within limits."""
+"""What experiments share: naming facts, and reading algorithms, limits and guide lines."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bandit_engine.algorithms import LONGEST_FORMULA, Facts, Player, check_formula, evaluate, player
@@ -9,24 +9,37 @@ from bandit_engine.environments import Instance
 from bandit_engine.running import Deal
 from bandit_tui.features.lessons.experiments.games import Games
 from bandit_tui.features.lessons.experiments.problems import MAX_HORIZON
-from bandit_tui.features.lessons.section import Section, check_name, prose
+from bandit_tui.features.lessons.section import LessonSection, check_name, prose
 from bandit_tui.ui.chart import Line
 
 MAX_ALGORITHMS = 6
 MAX_RUNS = 20_000
-MAX_TOSSES = 20_000_000  # algorithms × horizon × runs
+MAX_PULLS_IN_ALL = 20_000_000  # algorithms × horizon × runs
 MAX_LABEL = 26
 
 
-def read_seed(section: Section) -> int:
+def dotted(owners: Iterable[str], names: Sequence[str]) -> list[str]:
+    """Return the full name of each fact of each owner, like "ucb.regret"."""
+    return [f"{owner}.{name}" for owner in owners for name in names]
+
+
+def facts_of(owner: str, facts: Facts) -> Facts:
+    return {f"{owner}.{name}": value for name, value in facts.items()}
+
+
+def coin_names(arms: int) -> list[str]:
+    return [f"coin{arm + 1}" for arm in range(arms)]
+
+
+def read_seed(section: LessonSection) -> int:
     return section.whole("seed", 0, MAX_SEED, 0)
 
 
-def read_delta(section: Section) -> float:
+def read_delta(section: LessonSection) -> float:
     return section.read("delta", lambda delta: checked("It", delta, 1e-9, 0.5))
 
 
-def read_goal(section: Section) -> Goal:
+def read_goal(section: LessonSection) -> Goal:
     name = section.text("goal", 40, MOST_REWARD.name)
     delta = read_delta(section) if "delta" in section else None
     with at("goal"):
@@ -40,6 +53,8 @@ def read_algorithm(text: object) -> Player:
 
 @dataclass(frozen=True)
 class Entrant:
+    """An algorithm as an experiment lists it."""
+
     name: str  # in formulas
     algorithm: str
     label: str  # on screen
@@ -47,7 +62,7 @@ class Entrant:
     batch: int
 
     def hearing(self, instance: Instance) -> Instance:
-        """Return the coins, with their results reported as this entrant gets them."""
+        """Return the instance with this entrant's own delay and batch."""
         return replace(instance, delay=self.delay, batch=self.batch)
 
     def games(self, deal: Deal, runs: int, steps: bool = False) -> Games:
@@ -55,13 +70,13 @@ class Entrant:
         return Games(instance, self.algorithm, deal.horizon, runs, deal.seed, steps, deal.goal)
 
 
-def read_entrants(section: Section, deal: Deal, twists: bool = True) -> tuple[Entrant, ...]:
+def read_entrants(section: LessonSection, deal: Deal, twists: bool = True) -> tuple[Entrant, ...]:
     """Read an experiment's algorithms. With `twists`, each may have its own delay or batch."""
     instance = deal.instance
 
     def read_entrant(given: object) -> Entrant:
         keys = ["algorithm", "label", *["delay", "batch"] * twists]
-        entry = Section(given if isinstance(given, dict) else {"algorithm": given}, keys)
+        entry = LessonSection(given if isinstance(given, dict) else {"algorithm": given}, keys)
         who = entry.read("algorithm", read_algorithm)
         label = entry.text("label", MAX_LABEL) if "label" in entry else who.title
         delay = entry.whole("delay", 0, MAX_HORIZON, instance.delay)
@@ -78,11 +93,11 @@ def read_entrants(section: Section, deal: Deal, twists: bool = True) -> tuple[En
     return tuple(replace(entrant, name=name) for name, entrant in entrants.items())
 
 
-def read_runs(section: Section, tosses_a_run: int) -> int:
+def read_runs(section: LessonSection, tosses_a_run: int) -> int:
     runs = section.whole("runs", 2, MAX_RUNS)
-    if runs * tosses_a_run > MAX_TOSSES:
+    if runs * tosses_a_run > MAX_PULLS_IN_ALL:
         raise BanditError(
-            f"runs: Algorithms × horizon × runs may be at most {MAX_TOSSES:,}, "
+            f"runs: Algorithms × horizon × runs may be at most {MAX_PULLS_IN_ALL:,}, "
             f"not {runs * tosses_a_run:,}."
         )
     return runs
@@ -103,7 +118,7 @@ class Guide:
         return Line(self.label, times, values, "muted", dashed=True)
 
 
-def read_guides(section: Section, names: Collection[str]) -> tuple[Guide, ...]:
+def read_guides(section: LessonSection, names: Collection[str]) -> tuple[Guide, ...]:
     def read_formula(text: object) -> str:
         check_formula(formula := prose(text, LONGEST_FORMULA), [*names, "t"])
         return formula

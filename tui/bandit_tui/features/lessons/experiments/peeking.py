@@ -11,14 +11,10 @@ from bandit_engine.analysis import ways_of_testing
 from bandit_engine.core import BanditError, checked
 from bandit_engine.environments import Instance
 from bandit_tui.features.lessons.experiments import parts, problems
-from bandit_tui.features.lessons.experiments.base import (
-    Findings,
-    LessonExperiment,
-    dotted,
-    facts_of,
-)
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
+from bandit_tui.features.lessons.experiments.parts import dotted, facts_of
 from bandit_tui.features.lessons.figures.charts import CurveChart
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.section import LessonSection
 from bandit_tui.ui.chart import Line
 from bandit_tui.ui.palette import hue
 
@@ -39,7 +35,7 @@ class Peeking(LessonExperiment):
     seed: int
 
     @classmethod
-    def read(cls, section: Section) -> Self:
+    def read(cls, section: LessonSection) -> Self:
         means = section.each("means", lambda mean: checked("It", mean), 2, 2)
         horizon = section.whole("horizon", 2, problems.MAX_HORIZON)
         looks = section.whole("looks", 1, MAX_LOOKS)

@@ -12,16 +12,11 @@ from bandit_engine.algorithms import Facts, Value, value_text
 from bandit_engine.core import MEASURES, STEP_MEASURES, BanditError, at
 from bandit_engine.running import Deal, Result, check_measure
 from bandit_tui.features.lessons.experiments import parts, problems
-from bandit_tui.features.lessons.experiments.base import (
-    Findings,
-    LessonExperiment,
-    Replay,
-    dotted,
-    facts_of,
-)
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment, Replay
 from bandit_tui.features.lessons.experiments.games import Games, as_they_come
-from bandit_tui.features.lessons.figures.charts import Bar, Bars, CurveChart, Figure, Spread
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.experiments.parts import dotted, facts_of
+from bandit_tui.features.lessons.figures.charts import Bar, Bars, CurveChart, LessonFigure, Spread
+from bandit_tui.features.lessons.section import LessonSection
 from bandit_tui.ui.chart import Line
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.wording import sentence
@@ -48,7 +43,7 @@ VIEWS = ("curves", "log curves", "bars", "spread")
 @dataclass(frozen=True)
 class Race(LessonExperiment):
     KEYS = (
-        *problems.COIN_KEYS,
+        *problems.INSTANCE_KEYS,
         *("algorithms", "goal", "delta", "horizon", "runs", "measure", "view", "lines"),
     )
 
@@ -60,21 +55,21 @@ class Race(LessonExperiment):
     guides: Sequence[parts.Guide] = ()
 
     @classmethod
-    def read(cls, section: Section) -> Self:
+    def read(cls, section: LessonSection) -> Self:
         horizon = section.whole("horizon", 2, problems.MAX_HORIZON)
-        coins, goal = problems.read_coins(section, horizon), parts.read_goal(section)
-        deal = Deal(coins, horizon, parts.read_seed(section), goal=goal)
+        instance, goal = problems.read_instance(section, horizon), parts.read_goal(section)
+        deal = Deal(instance, horizon, parts.read_seed(section), goal=goal)
         entrants = parts.read_entrants(section, deal)
         view = section.option("view", VIEWS, "curves")
         if view == "spread" and len(entrants) > 1:
             raise BanditError("view: A spread shows one algorithm.")
         runs = parts.read_runs(section, len(entrants) * horizon)
-        measure = section.option("measure", TITLES, goal.loss(coins.kind.loss))
-        if not deal.instance.has(measure):
-            phrase = sentence(deal.instance.kind.phrase)
+        measure = section.option("measure", TITLES, goal.loss(instance.kind.loss))
+        if not instance.has(measure):
+            phrase = sentence(instance.kind.phrase)
             raise BanditError(f"measure: {phrase} has no best coin. Use regret or reward.")
         with at("measure"):
-            check_measure(measure, coins, goal)
+            check_measure(measure, instance, goal)
         if "delta" in section and measure in STEP_MEASURES:
             raise BanditError("measure: Games that stop when sure have no curves of each pull.")
         if view == "spread" and measure not in TOTALS:
@@ -125,11 +120,11 @@ class Race(LessonExperiment):
         if self.deal.horizon > LONG_GAME:
             short = replace(wanted[0], horizon=LONG_GAME // 10, runs=2).result()
             title = f"{sentence(self._title)} in a short game first"
-            yield Findings(title, "", self._figure({0: short}, []), {})
+            yield Findings(title, "", self._figure({0: short}, []))
         for so_far in as_they_come(wanted):
             rows = {row: so_far[games] for row, games in enumerate(wanted) if games in so_far}
             title = f"{sentence(self._title)} in the games so far"
-            yield Findings(title, "", self._figure(rows, []), {})
+            yield Findings(title, "", self._figure(rows, []))
 
     def run(self) -> Findings:
         deal = self.deal
@@ -162,7 +157,7 @@ class Race(LessonExperiment):
             facts["below_zero"] = float((result.finals(self.measure) < -1e-9).mean())
         return facts
 
-    def _figure(self, results: Mapping[int, Result], guides: list[Line]) -> Figure:
+    def _figure(self, results: Mapping[int, Result], guides: list[Line]) -> LessonFigure:
         if self.view == "spread":
             return self._spread(results[0])
         times = next(iter(results.values())).times
@@ -178,10 +173,7 @@ class Race(LessonExperiment):
         return CurveChart(series, self.deal.instance.words.pulls, log=self.view == "log curves")
 
     def _spread(self, result: Result) -> Spread:
-        """Return the runs' spread.
-
-        Both regrets get one axis, so that a knob can flip between them.
-        """
+        """Return the runs' spread. Both regrets get one axis, so that a knob can flip them."""
         alike = LOSSES if self.measure in LOSSES else [self.measure]
         floors = {
             name: np.floor(result.finals(name) + 1e-9) for name in alike if name in self._measures

@@ -7,16 +7,13 @@ from typing import Self
 
 from bandit_engine.algorithms import Value
 from bandit_engine.core import BanditError, at
+from bandit_engine.environments import whole
 from bandit_engine.tree import GAMES, Node, Position, Search, node_player
 from bandit_tui.features.lessons.experiments import parts
-from bandit_tui.features.lessons.experiments.base import (
-    Findings,
-    LessonExperiment,
-    dotted,
-    facts_of,
-)
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
+from bandit_tui.features.lessons.experiments.parts import dotted, facts_of
 from bandit_tui.features.lessons.figures.moves import Moves
-from bandit_tui.features.lessons.section import Section, whole
+from bandit_tui.features.lessons.section import LessonSection
 from bandit_tui.ui.wording import counted
 
 MAX_PLAYOUTS = 100_000
@@ -34,7 +31,7 @@ class TreeSearch(LessonExperiment):
     seed: int
 
     @classmethod
-    def read(cls, section: Section) -> Self:
+    def read(cls, section: LessonSection) -> Self:
         game = section.option("game", GAMES)
         moves = section.each("moves", lambda move: whole(move, 1, GAMES[game].width) - 1, 0, 42)
         with at("moves"):
@@ -62,7 +59,7 @@ class TreeSearch(LessonExperiment):
 
     def _findings(self, search: Search, root: Node) -> Findings:
         highest = max(root.arms, key=lambda arm: arm.mean).move
-        choice = highest if self.algorithm == "random" else root.best  # its counts say nothing
+        choice = highest if self.algorithm == "random" else root.best  # random counts mean nothing
         facts: dict[str, Value] = {"choice": choice + 1, "highest": highest + 1}
         for arm in root.arms:
             found = {"playouts": arm.playouts, "share": arm.playouts / root.playouts}

@@ -6,15 +6,10 @@ from typing import Self
 
 from bandit_engine.algorithms import GittinsIndices, Optimal, Value, too_large
 from bandit_engine.core import BanditError, Problem
-from bandit_tui.features.lessons.experiments.base import (
-    Findings,
-    LessonExperiment,
-    coin_names,
-    dotted,
-    facts_of,
-)
+from bandit_tui.features.lessons.experiments.base import Findings, LessonExperiment
+from bandit_tui.features.lessons.experiments.parts import coin_names, dotted, facts_of
 from bandit_tui.features.lessons.figures.worths import Worth, Worths
-from bandit_tui.features.lessons.section import Section
+from bandit_tui.features.lessons.section import LessonSection
 from bandit_tui.ui.wording import counted
 
 MAX_COUNT = MAX_LEFT = 100
@@ -22,7 +17,7 @@ TITLES = {"value": "Heads to come with perfect play", "index": "Each coin's Gitt
 
 
 def _read_counts(table: object) -> tuple[int, int]:
-    coin = Section(table, ["heads", "tails"])
+    coin = LessonSection(table, ["heads", "tails"])
     return coin.whole("heads", 0, MAX_COUNT), coin.whole("tails", 0, MAX_COUNT)
 
 
@@ -35,7 +30,7 @@ class TossWorth(LessonExperiment):
     shows: str
 
     @classmethod
-    def read(cls, section: Section) -> Self:
+    def read(cls, section: LessonSection) -> Self:
         counts = tuple(section.each("coins", _read_counts, 2, 4))
         worth = cls(counts, section.whole("left", 1, MAX_LEFT), section.option("shows", TITLES))
         if worth.shows == "value" and (reason := too_large(len(counts), worth.horizon)):
@@ -62,11 +57,11 @@ class TossWorth(LessonExperiment):
     def run(self) -> Findings:
         worths = self._worths()
         facts: dict[str, Value] = {"choice": worths.index(max(worths)) + 1}
-        coins = []
+        rows = []
         for name, (heads, tails), worth in zip(
             coin_names(len(worths)), self.counts, worths, strict=True
         ):
-            coins.append(Worth(heads, tails, (heads + 1) / (heads + tails + 2), worth))
-            facts |= facts_of(name, {"mean": coins[-1].mean, self.shows: worth})
+            rows.append(Worth(heads, tails, (heads + 1) / (heads + tails + 2), worth))
+            facts |= facts_of(name, {"mean": rows[-1].mean, self.shows: worth})
         left = f"{counted(self.left, 'toss', 'tosses')} left"
-        return Findings(TITLES[self.shows], left, Worths(coins, self.shows), facts)
+        return Findings(TITLES[self.shows], left, Worths(rows, self.shows), facts)

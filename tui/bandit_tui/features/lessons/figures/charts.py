@@ -16,7 +16,7 @@ from bandit_tui.ui.wording import short
 NARROW = 56  # in fewer columns, names go over or under what they name
 
 
-class Figure(Protocol):
+class LessonFigure(Protocol):
     def draw(self, canvas: Canvas) -> None: ...
 
 
@@ -87,10 +87,8 @@ class Bars:
         left = max(width_of(each.label) for each in self.bars) + 2
         for row, each in enumerate(self.bars):
             y = row * pitch
-            value = (
-                (short(each.value, digits), "bold"),
-                (f" ± {short(each.error, digits)}", "muted"),
-            )
+            error = f" ± {short(each.error, digits)}", "muted"
+            value = (short(each.value, digits), "bold"), error
             canvas.write(0, y, (each.label, f"{each.ink} bold"), side="left")
             if stacked:
                 canvas.right(y, *value)

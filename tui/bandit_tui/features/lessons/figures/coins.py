@@ -28,7 +28,7 @@ class CloseupFigure:
 
 
 @dataclass(frozen=True)
-class Belief:
+class CoinBelief:
     name: str
     heads: int
     tails: int
@@ -50,7 +50,7 @@ class Belief:
 
 @dataclass(frozen=True)
 class BeliefCurves:
-    beliefs: Sequence[Belief]
+    beliefs: Sequence[CoinBelief]
     wins: Sequence[float]  # each one's share of the highest draws, if any were made
 
     def _captions(self, arm: int) -> list[list[Span]]:
@@ -99,21 +99,23 @@ class Revealed:
     def draw(self, canvas: Canvas) -> None:
         count = len(self.means)
         if narrow := canvas.width < NARROW:
-            pitch, coins, chart = 1, canvas, canvas.part(0, count + (canvas.height > count + 9))
+            pitch, listing, chart = 1, canvas, canvas.part(0, count + (canvas.height > count + 9))
         else:
             pitch, chart = max(min((canvas.height + 1) // count, 4), 1), canvas.part(22, 0)
-            coins = canvas.middle(canvas.width, pitch * count - (pitch > 2)).part(0, 0, 20)
+            listing = canvas.middle(canvas.width, pitch * count - (pitch > 2)).part(0, 0, 20)
         for arm, mean in enumerate(self.means):
             y, ink = arm * pitch, hue(arm)
-            end = coins.write(0, y, (f"Coin {arm + 1}", f"{ink} bold"), "  ", (short(mean), "bold"))
+            end = listing.write(
+                0, y, (f"Coin {arm + 1}", f"{ink} bold"), "  ", (short(mean), "bold")
+            )
             if mean == max(self.means):
-                coins.write(end + 1, y, TRUTH, (" best", "accent"))
+                listing.write(end + 1, y, TRUTH, (" best", "accent"))
             seen = f"you saw {self.heads[arm]} of {self.pulls[arm]}"
             seen = seen if self.pulls[arm] else "never tried"
             if narrow:
-                coins.write(21, y, (seen, "muted"))
+                listing.write(21, y, (seen, "muted"))
             elif pitch > 1:
-                coins.write(0, y + 1, (seen, "muted"))
+                listing.write(0, y + 1, (seen, "muted"))
             if pitch > 3:
-                coins.write(0, y + 2, (bar(mean, coins.width), ink))
+                listing.write(0, y + 2, (bar(mean, listing.width), ink))
         self.chart.draw(chart)

@@ -20,23 +20,23 @@ class Worth:
 
 @dataclass(frozen=True)
 class Worths:
-    coins: Sequence[Worth]
+    rows: Sequence[Worth]
     shows: str  # "value" or "index"
 
     def draw(self, canvas: Canvas) -> None:
         (self._draw_values if self.shows == "value" else self._draw_indices)(canvas)
 
     def _label(self, arm: int) -> tuple[str, str]:
-        best = self.coins[arm].worth == max(coin.worth for coin in self.coins)
+        best = self.rows[arm].worth == max(coin.worth for coin in self.rows)
         return f"{'▶' if best else ' '} Coin {arm + 1}", f"{hue(arm)} bold"
 
     def _draw_values(self, canvas: Canvas) -> None:
         """Draw a sum for each coin, with the largest of each column in bold."""
-        sums = [(coin.mean, coin.worth - coin.mean, coin.worth) for coin in self.coins]
+        sums = [(coin.mean, coin.worth - coin.mean, coin.worth) for coin in self.rows]
         largest = [max(column) for column in zip(*sums, strict=True)]
         roomy = canvas.width >= NARROW
         rows: list[list[Span]] = []
-        for arm, (coin, terms) in enumerate(zip(self.coins, sums, strict=True)):
+        for arm, (coin, terms) in enumerate(zip(self.rows, sums, strict=True)):
             cells = [
                 (f"{term:z.2f}", "accent bold" if term == most > 1e-9 else "")
                 for term, most in zip(terms, largest, strict=True)
@@ -50,11 +50,11 @@ class Worths:
         draw_table(table, ["", "heads", *header], rows)
 
     def _draw_indices(self, canvas: Canvas) -> None:
-        pitch = min(max((canvas.height - 2) // len(self.coins), 1), 4)
-        canvas = canvas.middle(canvas.width, pitch * len(self.coins) + 2)
+        pitch = min(max((canvas.height - 2) // len(self.rows), 1), 4)
+        canvas = canvas.middle(canvas.width, pitch * len(self.rows) + 2)
         left = 24 if pitch == 1 else 0
         width = canvas.width - left
-        for arm, coin in enumerate(self.coins):
+        for arm, coin in enumerate(self.rows):
             y, ink = arm * pitch, hue(arm)
             seen = f"{counted(coin.heads, 'head')}, {counted(coin.tails, 'tail')}"
             canvas.write(0, y, self._label(arm), (f"  {seen}", "muted"))

@@ -49,7 +49,7 @@ class BestCoinPage(PlayPage):
 
 
 class AnswerPage(BestCoinPage):
-    """A digit only picks a coin, so a toss too many can't give the answer."""
+    """Naming the best coin. A digit only selects it, so one key too many gives no answer."""
 
     ABOUT = (
         "Name the coin that you think has the highest chance of heads, and say how sure you are. "

@@ -11,7 +11,7 @@ from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.lettering import draw_large
 
-CLOSE = 0.1  # a claim this near to the chance is called fair
+CLOSE = 0.1  # sureness this near to the true chance counts as well judged
 
 
 def as_percent(chance: float) -> str:
