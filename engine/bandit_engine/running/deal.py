@@ -60,7 +60,7 @@ class Deal:
             return None
         return replace(self, instance=replace(self.instance, kind=kind))
 
-    @property
+    @cached_property
     def problem(self) -> Problem:
         return self.goal.told(self.instance.told(self.horizon))
 
