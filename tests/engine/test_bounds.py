@@ -11,7 +11,7 @@ from bandit_engine import Instance, bounds, hard, i1
 from bandit_engine.algorithms.players import player
 from bandit_engine.analysis import published, rates
 from bandit_engine.core import MEASURES
-from bandit_engine.running.results import Batch, Result, Sums
+from bandit_engine.running.results import Result, Sums, Totals
 
 GUARANTEED = ["etc", "ucb-horizon"]
 
@@ -55,7 +55,7 @@ def test_where_the_theory_does_not_apply_there_is_a_reason_and_no_line(twist, tw
 def result_of(row, regret):
     """A made-up result with a standard error of 12."""
     sums = dict.fromkeys(MEASURES, Sums(np.array([regret]), np.array([12**2 * 90]), np.empty(0)))
-    return Result(player(row.algorithm), i1(), 1, (1,), Batch(10, sums, np.empty(0)))
+    return Result(player(row.algorithm), i1(), 1, (1,), Totals(10, sums, np.empty(0)))
 
 
 @pytest.mark.parametrize(

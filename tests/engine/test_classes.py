@@ -107,7 +107,7 @@ def test_global_randomness_and_state_in_a_sibling_file_repeat_exactly(write, tmp
     (tmp_path / "sibling.py").write_text(dedent(sibling))
     text = write("sibling.pick() % self.arms", top="import sibling")
     together = simulate(COINS, text, 20, 6, workers=1)[0].finals("pseudo_regret").tolist()
-    monkeypatch.setattr(experiment, "BATCH_PULLS", 50)
+    monkeypatch.setattr(experiment, "CHUNK_PULLS", 50)
     assert simulate(COINS, text, 20, 6, workers=2)[0].finals("pseudo_regret").tolist() == together
     assert len(set(together)) > 3
 

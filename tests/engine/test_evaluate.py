@@ -155,7 +155,7 @@ def test_a_kernel_replays_as_python_does(monkeypatch):
 
     log = coins([0.2, 0.3, 0.25], 900)
     plain = evaluate(log, algorithms="eg3")
-    monkeypatch.setattr("bandit_engine.running.replays.finish", compiled)
+    monkeypatch.setattr("bandit_engine.running.log_replays.finish", compiled)
     assert evaluate(log, algorithms="eg3") == plain
 
 

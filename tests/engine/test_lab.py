@@ -21,11 +21,11 @@ PAIR = ["ucb", "thompson"]
 
 
 def numbers(results):
-    return [(each.algorithm, each.horizon, bytes_of(each.batch)) for each in results]
+    return [(each.algorithm, each.horizon, bytes_of(each.totals)) for each in results]
 
 
 def test_the_statistics_are_those_of_the_single_runs(monkeypatch):
-    monkeypatch.setattr(experiment, "BATCH_PULLS", 1000)  # so that several batches are merged
+    monkeypatch.setattr(experiment, "CHUNK_PULLS", 1000)  # so that several batches are merged
     (result,) = simulate(COINS, "thompson", 300, 11, seed=4)
     runs = [trace(Deal(COINS, 300, 4, run), "thompson") for run in range(11)]
     samples = {

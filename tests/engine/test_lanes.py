@@ -27,7 +27,7 @@ from bandit_engine.running import experiment, jobs, pace
 from bandit_engine.running.compiling import kernels, machine
 from bandit_engine.running.jobs import Job, play
 from bandit_engine.running.pace import Pace, kernel_for
-from bandit_engine.running.results import Batch
+from bandit_engine.running.results import Totals
 from compiling import IN_LANES, bytes_of, compile_now
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -142,7 +142,7 @@ def test_python_plays_lanes_as_their_kernel_does(text):
     lanes = job.lanes()
     while lanes.play(7):
         pass
-    assert bytes_of(Batch.of(lanes)) == abreast(job)
+    assert bytes_of(Totals.of(lanes)) == abreast(job)
 
 
 @pytest.mark.parametrize("text", ["softmax", "gradient"])
@@ -150,7 +150,7 @@ def test_a_draw_near_an_edge_is_left_to_the_rule_with_its_luck_unspent(text, mon
     monkeypatch.setattr(wheel, "MARGIN", 0.1)
     job = job_of(text, COINS, 30, 9)
     (lanes := job.lanes()).play(30)
-    assert bytes_of(Batch.of(lanes)) == in_turn(job)
+    assert bytes_of(Totals.of(lanes)) == in_turn(job)
 
 
 def test_a_formulas_run_does_not_depend_on_the_one_before():
@@ -191,14 +191,14 @@ def played(monkeypatch, *arguments, workers=1, floats=8, **keywords):
     trial = Experiment(*arguments, **keywords)
     trial.pace = Pace.WAIT
     (result,) = trial.run(workers)
-    return bytes_of(result.batch), max(seen)
+    return bytes_of(result.totals), max(seen)
 
 
 @pytest.mark.parametrize("horizon", [500, 26_000])
 def test_results_are_the_same_whether_or_not_the_workers_and_processor_suit_lanes(
     horizon, monkeypatch
 ):
-    monkeypatch.setattr(experiment, "BATCH_PULLS", 50_000)  # so that the longer runs count as long
+    monkeypatch.setattr(experiment, "CHUNK_PULLS", 50_000)  # so that the longer runs count as long
     expected, most = played(monkeypatch, i1(), "ucb", horizon, 37)
     assert most >= 16
     assert played(monkeypatch, i1(), "ucb", horizon, 37, floats=4) == (expected, 0)

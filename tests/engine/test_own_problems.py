@@ -156,7 +156,7 @@ def test_means_from_a_prior_follow_it_in_plain_and_in_compiled_code():
     means = [mean for run in range(200) for mean in coins.drawn(0, run).means]
     assert stats.kstest(means, stats.beta(1, 50).cdf).pvalue > 0.001
     (plain,) = simulate(coins, "ucb", 50, 2)
-    assert bytes_of(compiled_batch(Deal(coins, 50, 0), "ucb", 2)) == bytes_of(plain.batch)
+    assert bytes_of(compiled_batch(Deal(coins, 50, 0), "ucb", 2)) == bytes_of(plain.totals)
     played = trace(deal := Deal(coins, 50, 0), "ucb")
     gaps = max(deal.coins.means) - np.array(deal.coins.means)
     assert plain.finals("pseudo_regret")[0] == approx(gaps[played.choices].sum())

@@ -87,7 +87,7 @@ def test_a_new_index_gets_the_plain_scan_and_so_is_right_in_the_lab(monkeypatch)
     played = trace(deal, "fickle")
     assert (played.indices[range(300), played.choices] == played.indices.max(axis=1)).all()
     (result,) = Experiment(deal.instance, "fickle", 300, 1).run()
-    assert ends_alike(result.batch, played)
+    assert ends_alike(result.totals, played)
 
 
 @pytest.mark.parametrize("text", ["thompson", "exp3", "sw-ucb:window=30", "eg1"])
@@ -122,7 +122,7 @@ def test_skipping_arms_breaks_ties_as_the_plain_loop_does(text, arms, delay, see
     means, values, spans = zip((0.5, 1, Span()), *arms, strict=True)
     instance = Instance(means, values=() if text == "imed" else values, spans=spans, delay=delay)
     (result,) = Experiment(instance, text, 150, 1, seed, compiled=False).run(workers=1)
-    assert ends_alike(result.batch, without_shortcuts(Deal(instance, 150, seed), text))
+    assert ends_alike(result.totals, without_shortcuts(Deal(instance, 150, seed), text))
 
 
 @pytest.mark.parametrize(
@@ -198,7 +198,7 @@ def test_skipping_arms_changes_no_choice_when_means_are_negative(text):
     shapes = [Normal(-3 + arm / 4, 0.1 + arm % 3) for arm in range(12)]
     instance = Instance(shapes=shapes, values=[1, 2, 0.5] * 4, spans=[Span(), Span(60, 300)] * 6)
     (result,) = Experiment(instance, text, 500, 1, compiled=False).run(workers=1)
-    assert ends_alike(result.batch, without_shortcuts(Deal(instance, 500, 0), text))
+    assert ends_alike(result.totals, without_shortcuts(Deal(instance, 500, 0), text))
 
 
 def test_a_floor_under_the_leader_changes_no_choice():

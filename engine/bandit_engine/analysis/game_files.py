@@ -19,9 +19,9 @@ from bandit_engine.environments.files.sheets import SheetStream, stream_sheet
 from bandit_engine.environments.files.text_files import check_decoded, read_lines, user_path
 
 MAX_CHARACTERS = 100_000_000
-MAX_COINS = 26
+MAX_FILE_ARMS = 26
 MAX_NUMBER = 999_999_999
-USUAL_COINS = 3
+USUAL_ARMS = 3
 ENOUGH_GAMES = 5  # for a coin that nobody tossed to be taken as absent
 # What each column may be called. The first name that the header has is taken.
 COLUMNS = {
@@ -38,12 +38,12 @@ NEEDED = ("student", "round", "coin", "outcome")
 
 @dataclass(slots=True)
 class Noted:
-    """A game as the file has it. Its size may be left to work out."""
+    """A game as the file has it, which may not say how many coins or tosses it had."""
 
     line: int
     student: str
     round: str
-    coins: int | None = None
+    arms: int | None = None
     horizon: int | None = None
     choices: list[int] = field(default_factory=list)  # coins, as the file numbers them
     outcomes: list[int] = field(default_factory=list)
@@ -60,8 +60,8 @@ class GameFile:
     left_out: int  # games in an export that aren't plain coins, or that don't count
 
 
-def read_games(path: str | Path, coins: int | None = None, tosses: int | None = None) -> GameFile:
-    """Read a file of games. `coins` and `tosses` give their size, where the file doesn't."""
+def read_games(path: str | Path, arms: int | None = None, tosses: int | None = None) -> GameFile:
+    """Read a file of games. `arms` and `tosses` give their size, where the file doesn't."""
     if not isinstance(path, str | PathLike):
         raise BanditError(f"Give a file's path, not {path!r:.40}.")
     path = user_path(path)
@@ -74,13 +74,13 @@ def read_games(path: str | Path, coins: int | None = None, tosses: int | None = 
             games, left_out = _from_tosses(sheet)
         if not games:
             raise BanditError("It has no games with plain coins.")
-        # A class's rounds differ in size. Any other file is taken to hold one kind of game.
+        # A class's rounds differ in size. Any other file is taken to hold games of one size.
         groups, by_round = defaultdict(list), bool(sheet.columns("position"))
         for game in games:
             groups[game.round if by_round else ""].append(game)
         people = defaultdict(list)
         for round, group in groups.items():
-            for game, played in zip(group, _sized(group, coins, tosses, bool(round)), strict=True):
+            for game, played in zip(group, _sized(group, arms, tosses, bool(round)), strict=True):
                 people[game.student].append(played)
     return GameFile(dict(people), left_out)
 
@@ -98,7 +98,7 @@ def _column(sheet: SheetStream, name: str) -> int | None:
 
 def _from_tosses(sheet: SheetStream) -> tuple[list[Noted], int]:
     student, round, coin, outcome = (_column(sheet, name) or 0 for name in NEEDED)
-    toss, horizon, coins = (_column(sheet, name) for name in ("toss", "horizon", "coins"))
+    toss, horizon, arms = (_column(sheet, name) for name in ("toss", "horizon", "coins"))
     loss = sheet.columns("position") and sheet.columns("loss")  # only graded rounds have one
     whole, coin_of, outcome_of = cache(_whole), cache(_coin), cache(_outcome)
     name_of, round_of = _spelling(), cache(tidy)
@@ -114,8 +114,8 @@ def _from_tosses(sheet: SheetStream) -> tuple[list[Noted], int]:
             if not (game := games.get(key)):
                 if not key[1]:
                     raise BanditError("The round is empty. Fill it in on every row.")
-                arms, length = (None if i is None else whole(cells[i]) for i in (coins, horizon))
-                game = games[key] = Noted(row.line, *key, arms, length)
+                count, length = (None if i is None else whole(cells[i]) for i in (arms, horizon))
+                game = games[key] = Noted(row.line, *key, count, length)
             if toss is not None:
                 game.numbers.append(whole(cells[toss]))
             game.choices.append(coin_of(cells[coin]))
@@ -176,9 +176,9 @@ def _coin(cell: str) -> int:
     if re.fullmatch("[a-z]", cell):
         return ord(cell) - ord("a") + 1
     with suppress(BanditError):
-        if (coin := read_count(cell)) <= MAX_COINS:
+        if (coin := read_count(cell)) <= MAX_FILE_ARMS:
             return coin
-    raise BanditError(f"A coin is a letter, or a number up to {MAX_COINS}, not {cell!r:.40}.")
+    raise BanditError(f"A coin is a letter, or a number up to {MAX_FILE_ARMS}, not {cell!r:.40}.")
 
 
 def _outcome(cell: str) -> int:
@@ -189,15 +189,16 @@ def _outcome(cell: str) -> int:
 
 
 def _sized(
-    games: Sequence[Noted], coins: int | None, tosses: int | None, exported: bool
+    games: Sequence[Noted], arms: int | None, tosses: int | None, exported: bool
 ) -> Iterator[Played]:
+    """Yield games of one size, working that out from their tosses if nothing gives it."""
     tossed = Counter(chain.from_iterable(game.choices for game in games))
     first = 0 if 0 in tossed else 1
-    if coins is None and games[0].coins is None:
-        coins = max(max(tossed) + 1 - first, 2 if len(games) >= ENOUGH_GAMES else USUAL_COINS)
+    if arms is None and games[0].arms is None:
+        arms = max(max(tossed) + 1 - first, 2 if len(games) >= ENOUGH_GAMES else USUAL_ARMS)
         if len(games) >= ENOUGH_GAMES and tossed[max(tossed)] == 1 and not exported:
             raise BanditError(
-                f"Coin {max(tossed)} is tossed only once. If that is no slip, give --coins {coins}."
+                f"Coin {max(tossed)} is tossed only once. If that is no slip, give --coins {arms}."
             )
     if tosses is None and games[0].horizon is None:
         tosses = max(len(game.choices) for game in games)
@@ -205,7 +206,7 @@ def _sized(
             _check_lengths(games, tosses)
     for game in games:
         with at(game.place):
-            yield _played(game, first, game.coins or coins or 0, game.horizon or tosses or 0)
+            yield _played(game, first, game.arms or arms or 0, game.horizon or tosses or 0)
 
 
 def _check_lengths(games: Sequence[Noted], longest: int) -> None:
@@ -221,15 +222,15 @@ def _check_lengths(games: Sequence[Noted], longest: int) -> None:
             )
 
 
-def _played(game: Noted, first: int, coins: int, horizon: int) -> Played:
+def _played(game: Noted, first: int, arms: int, horizon: int) -> Played:
     choices, outcomes = game.choices, game.outcomes
     if len(choices) > horizon:
         raise BanditError(f"It has {len(choices)} tosses, but the game has only {horizon}.")
-    if max(choices, default=0) - first >= coins:
-        raise BanditError(f"It has coin {max(choices)}, but there are only {coins} coins.")
+    if max(choices, default=0) - first >= arms:
+        raise BanditError(f"It has coin {max(choices)}, but there are only {arms} coins.")
     # The lists are changed in place, so that a large file's tosses aren't held twice.
     choices[:] = [coin - first for coin in choices]
-    return Played(coins, choices, outcomes, horizon)
+    return Played(arms, choices, outcomes, horizon)
 
 
 def _put_in_order(game: Noted) -> None:

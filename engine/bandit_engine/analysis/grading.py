@@ -50,10 +50,7 @@ class GameState:
         return f"coin {coin + 1} ({seen})"
 
     def why(self, coin: int, just_lost: int | None = None) -> str:
-        """Return a sentence on tossing `coin` here.
-
-        `just_lost` is a coin that came up tails last toss.
-        """
+        """Return a sentence on tossing `coin` here. `just_lost` came up tails on the last toss."""
         best = self.best
         left = f"{self.left} toss{'es' if self.left > 1 else ''} left"
         likeliest = max(map(self.chance, range(len(self.values))))
@@ -106,7 +103,7 @@ class GradedToss:
 
 @dataclass(frozen=True)
 class Review:
-    """heads + to_come = expected − total_loss + luck, exactly."""
+    """A game's grades. They add up exactly: heads + to_come = expected − total_loss + luck."""
 
     moves: Sequence[GradedToss]
     expected: float  # by perfect play, from the start
@@ -136,8 +133,8 @@ def review(
     """Grade a game or its opening. It assumes that the coins were drawn uniformly."""
     check_whole("The number of tosses", tosses, 1, MAX_HORIZON)
     check_whole("The number of coins", coins, 2, MAX_ARMS)
-    coins, tosses = int(coins), int(tosses)
-    rule, step = Optimal(Problem((1.0,) * coins, tosses)), Step(tosses)
+    arms, tosses = int(coins), int(tosses)
+    rule, step = Optimal(Problem((1.0,) * arms, tosses)), Step(tosses)
     choices = listed("The choices", choices, tosses)
     outcomes = listed("The outcomes", outcomes, tosses)
     if len(choices) > tosses:
@@ -150,13 +147,13 @@ def review(
         )
 
     def position(left: int) -> GameState:
-        values = tuple(map(rule.value, range(coins))) if left else (0.0,) * coins
+        values = tuple(map(rule.value, range(arms))) if left else (0.0,) * arms
         return GameState([*map(int, rule.successes)], [*map(int, rule.pulls)], left, values)
 
     moves, just_lost = [], None
     before = first = position(tosses)
     for t, (choice, outcome) in enumerate(zip(choices, outcomes, strict=True), 1):
-        choice = checked_arm(f"Choice {t}", choice, coins)
+        choice = checked_arm(f"Choice {t}", choice, arms)
         if not isinstance(outcome, Real | np.bool_) or outcome not in (0, 1):
             raise BanditError(f"Outcome {t} must be 1 (heads) or 0 (tails), not {outcome!r:.40}.")
         outcome = 1 if outcome else 0
@@ -177,7 +174,7 @@ def loss_of(deal: Deal, algorithm: str) -> float:
     return review(choices, outcomes, deal.instance.arms, deal.horizon).total_loss
 
 
-def typical_losses(algorithms: Sequence[str], coins: int, tosses: int) -> list[float]:
+def typical_losses(algorithms: Sequence[str], arms: int, tosses: int) -> list[float]:
     """Return each algorithm's mean loss a game on uniform coins, over about 8,000 tosses."""
-    deals = [Deal(Instance.uniform(coins), tosses, 0, run) for run in range(8_000 // tosses)]
+    deals = [Deal(Instance.uniform(arms), tosses, 0, run) for run in range(8_000 // tosses)]
     return [sum(loss_of(deal, name) for deal in deals) / len(deals) for name in algorithms]

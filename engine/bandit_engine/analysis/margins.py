@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
+
+from bandit_engine.running.results import Floats
 
 # Student's t at 97.5%, for 1 to 19 degrees of freedom. The last serves, cautiously, for more.
 T_975 = (
@@ -14,7 +15,7 @@ T_975 = (
 FEWEST_PAIRS = 3  # two equal margins have no spread, and would pass any test
 
 
-def luck_in(differences: NDArray[np.float64]) -> NDArray[np.float64]:
+def luck_in(differences: Floats) -> Floats:
     """Return how far luck could move each row's mean: half of its 95% interval."""
     pairs = differences.shape[-1]
     if pairs < FEWEST_PAIRS:
@@ -23,7 +24,7 @@ def luck_in(differences: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(critical * differences.std(axis=-1, ddof=1) / sqrt(pairs))
 
 
-def real_signs(differences: NDArray[np.float64]) -> NDArray[np.float64]:
+def real_signs(differences: Floats) -> Floats:
     """Return the sign of each row's mean, or 0 where it could be luck.
 
     This is a two-sided paired t-test at the 5% level.

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_engine.core.evidence import evidence, proved_threshold
+from bandit_engine.running.results import Floats
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Stops:
     """When the runs of one way of testing named a winner."""
 
     times: NDArray[np.int64]  # the tosses of both coins together, at each look
-    named: NDArray[np.float64]  # the share of the runs that had named one by then
+    named: Floats  # the share of the runs that had named one by then
     line: float  # the evidence that it asks for at the last look
 
     @property
@@ -31,7 +32,7 @@ class Stops:
 
 def evidence_at_looks(
     means: Sequence[float], batch: int, looks: int, runs: int, seed: int
-) -> NDArray[np.float64]:
+) -> Floats:
     """Return each run's evidence for its leader, with a row for each batch of tosses of each coin.
 
     The totals are drawn first and then dealt among the batches, so that a run ends the same

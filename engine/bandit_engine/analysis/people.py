@@ -9,13 +9,13 @@ from bandit_engine.algorithms.solver import too_large
 from bandit_engine.analysis.resemblance import Resemblance, resemblances
 from bandit_engine.analysis.tosses import Played, by_size, check_games
 
-BATCH_CELLS = 300_000  # tosses × coins that are graded at once, which bounds the memory
+CHUNK_CELLS = 300_000  # tosses × coins that are graded at once, which bounds the memory
 
 
 @dataclass(frozen=True)
 class PersonGrade:
     games: int
-    unfinished: int  # of those; they are graded as far as they went
+    unfinished: int  # games, which are graded as far as they went
     loss: float | None  # the mean of the games that are small enough to solve
     resemblance: Resemblance | None
 
@@ -28,19 +28,19 @@ class PersonGrade:
 
 def review_people(people: Mapping[str, Sequence[Played]]) -> dict[str, PersonGrade]:
     """Return each person's mean loss, and the rule that they play most like."""
-    return {name: each for batch in _batches(people) for name, each in _reviewed(batch).items()}
+    return {name: each for chunk in _chunks(people) for name, each in _reviewed(chunk).items()}
 
 
-def _batches(people: Mapping[str, Sequence[Played]]) -> Iterator[dict[str, Sequence[Played]]]:
-    batch, cells = {}, 0
+def _chunks(people: Mapping[str, Sequence[Played]]) -> Iterator[dict[str, Sequence[Played]]]:
+    chunk, cells = {}, 0
     for name, games in people.items():
         check_games(games)
-        batch[name] = games
+        chunk[name] = games
         cells += sum(game.arms * len(game.choices) for game in games)
-        if cells >= BATCH_CELLS:
-            yield batch
-            batch, cells = {}, 0
-    yield batch
+        if cells >= CHUNK_CELLS:
+            yield chunk
+            chunk, cells = {}, 0
+    yield chunk
 
 
 def _reviewed(people: Mapping[str, Sequence[Played]]) -> dict[str, PersonGrade]:

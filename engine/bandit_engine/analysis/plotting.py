@@ -47,11 +47,7 @@ def plot(
         raise BanditError(f"plot takes what simulate returns, not {results!r:.40}.")
     chart = chart_of(given, measure, bounds, log_time, _listed(against))
     chart = chart.reworded(_listed(labels), xlabel, ylabel)
-    if ax is None:
-        check_matplotlib("plot")
-        from matplotlib import pyplot
-
-        ax = pyplot.figure(figsize=figure_size(chart), layout="constrained").add_subplot()
+    ax = ax or new_axes(figure_size(chart))
     draw_on(ax, chart, _usual_title(given[0]) if title is None else title)
     return ax
 
@@ -68,6 +64,14 @@ def _usual_title(result: "Result") -> str:
 def check_matplotlib(user: str) -> None:
     if not find_spec("matplotlib"):
         raise BanditError(f"{user} needs Matplotlib: pip install matplotlib.")
+
+
+def new_axes(inches: tuple[float, float]) -> "Axes":
+    """Return the axes of a new figure of pyplot's."""
+    check_matplotlib("plot")
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=inches, layout="constrained").add_subplot()
 
 
 def figure_size(chart: "Chart") -> tuple[float, float]:

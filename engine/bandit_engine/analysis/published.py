@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Literal
 
-from bandit_engine.core.errors import check_whole
 from bandit_engine.environments.named import i1
-from bandit_engine.running.deal import MAX_RUNS
 from bandit_engine.running.experiment import Experiment
 from bandit_engine.running.results import Result
 
@@ -69,14 +67,13 @@ class Comparison:
 
     @property
     def verdict(self) -> Literal["agrees", "differs", "unclear"]:
-        """The verdict. It is unclear where twice the figure would agree too."""
+        """Whether the two agree. It is unclear if twice the published figure would agree too."""
         if abs(self.distance) > TOLERANCE:
             return "differs"
         return "agrees" if TOLERANCE * self.se < self.row.regret else "unclear"
 
 
 def experiment(runs: int = RUNS, seed: int = 0) -> Experiment:
-    check_whole("The number of runs", runs, FEWEST_RUNS, MAX_RUNS)
     return Experiment(i1(), [row.algorithm for row in ROWS], HORIZON, runs, seed)
 
 

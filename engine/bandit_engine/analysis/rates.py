@@ -6,15 +6,13 @@ from math import log
 from statistics import linear_regression
 
 from bandit_engine import bounds
-from bandit_engine.analysis.published import FEWEST_RUNS, RUNS
-from bandit_engine.core.errors import check_whole
+from bandit_engine.analysis.published import RUNS
 from bandit_engine.environments.instance import Instance
 from bandit_engine.environments.named import hard
-from bandit_engine.running.deal import MAX_RUNS
 from bandit_engine.running.experiment import Experiment
 from bandit_engine.running.results import Result
 
-COINS = Instance([0.2, 0.5, 0.7])
+THREE_COINS = Instance([0.2, 0.5, 0.7])
 HORIZONS = (1_000, 10_000, 100_000)
 SLACK = 0.05  # how far a fitted power of T may be from the claimed one
 
@@ -41,9 +39,8 @@ class Claim:
 
 
 def experiments(runs: int = RUNS, seed: int = 0) -> list[Experiment]:
-    check_whole("The number of runs", runs, FEWEST_RUNS, MAX_RUNS)
     return [
-        Experiment(COINS, ["etc", "ucb-horizon"], HORIZONS, runs, seed),
+        Experiment(THREE_COINS, ["etc", "ucb-horizon"], HORIZONS, runs, seed),
         Experiment(hard, ["ucb-horizon", "thompson"], HORIZONS, runs, seed),
     ]
 
@@ -87,7 +84,7 @@ def judge(results: Sequence[Result]) -> list[Claim]:
 
 
 def grows_like(algorithm: str, statement: str, readings: Sequence[Reading]) -> Claim:
-    """Return whether the measurements and the theory have the same slope on logarithmic axes."""
+    """Judge the claim that the readings and the theory have one slope on logarithmic axes."""
     times = [log(reading.horizon) for reading in readings]
     fitted = linear_regression(times, [log(reading.measured) for reading in readings]).slope
     claimed = linear_regression(times, [log(reading.theory) for reading in readings]).slope
@@ -96,6 +93,7 @@ def grows_like(algorithm: str, statement: str, readings: Sequence[Reading]) -> C
 
 
 def stays_under(algorithm: str, statement: str, readings: Sequence[Reading]) -> Claim:
+    """Judge the claim that no reading is above the theory's bound."""
     most = max(reading.ratio for reading in readings)
     return Claim(algorithm, statement, readings, f"it reaches {most:.0%} of the bound", most <= 1)
 

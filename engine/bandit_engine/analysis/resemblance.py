@@ -7,10 +7,10 @@ import numpy as np
 
 from bandit_engine.algorithms.players import Player, player
 from bandit_engine.algorithms.solver import too_large
-from bandit_engine.analysis.tosses import Played, TossTable, Wholes, by_size, kinds
+from bandit_engine.analysis.tosses import Played, TossTable, Wholes, by_size, numbered
 from bandit_engine.running.results import Floats
 
-# Those that leave only ties to chance, and those that draw every choice.
+# The candidates: rules that leave only ties to chance, and rules that draw every choice.
 STRICT = ("greedy", "ucb", "kl-ucb", "optimal", "wsls")
 DRAWING = ("thompson", "softmax:alpha=10", "softmax", "random")
 FEWEST_GAMES = 3
@@ -36,7 +36,7 @@ class Resemblance:
 def most_like(games: Sequence[Played]) -> Resemblance | None:
     """Return the rule that one person's games are most like, or None if there are too few to tell.
 
-    Games too large for `optimal` are left out, unless they are the most: then it is.
+    Games too large for `optimal` are left out. If most of them are, that rule is left out instead.
     """
     return resemblances([games], by_size([games]))[0]
 
@@ -75,6 +75,7 @@ def resemblances(
 
 
 def _judged(games: Sequence[Played]) -> Sequence[Played]:
+    """Return the games that `most_like` goes by, which are none if they are too few."""
     small = [game for game in games if not too_large(*game.size)]
     if len(small) >= max(len(games) / 2, FEWEST_GAMES):
         return small
@@ -117,11 +118,11 @@ def _chances_of_repeating(tosses: TossTable) -> Floats:
 
 def _cues(tosses: TossTable) -> list[Wholes]:
     """Return the cues that a habit might follow, such as the last few coins and how they fell."""
-    coins = [tosses.before(tosses.choices, ago) for ago in (1, 2, 3)]
+    tossed = [tosses.before(tosses.choices, ago) for ago in (1, 2, 3)]
     falls = [tosses.before(tosses.outcomes, ago) for ago in (1, 2)]
-    one, two, three = coins
+    one, two, three = tossed
     base = tosses.arms + 1
-    results = [3 * coin + fall for coin, fall in zip(coins, falls, strict=False)]
+    results = [3 * coin + fall for coin, fall in zip(tossed, falls, strict=False)]
     return [
         *(np.zeros_like(one), tosses.t, tosses.t * base + one),
         *(one, one * base + two, (one * base + two) * base + three),
@@ -130,15 +131,15 @@ def _cues(tosses: TossTable) -> list[Wholes]:
 
 
 def _taste_evidence(columns: Wholes, people: int) -> Floats:
-    """Return each person's log-likelihood under the likeliest cue.
+    """Return each person's log-likelihood under the cue that best predicts their choices.
 
-    A taste is learnt toss by toss.
+    Each choice is predicted from what that person chose before on seeing the same cue.
     """
     owners, arms, choices, *cues = columns
     evidence = []
     for cue in cues:
-        seen = kinds(owners, arms, cue)
-        chances = (_earlier(kinds(seen, choices)) + 0.5) / (_earlier(seen) + 0.5 * arms)
+        seen = numbered(owners, arms, cue)
+        chances = (_earlier(numbered(seen, choices)) + 0.5) / (_earlier(seen) + 0.5 * arms)
         evidence.append(np.bincount(owners, np.log(chances), people))
     return np.asarray(np.max(evidence, axis=0))
 

@@ -58,10 +58,12 @@ def _lead(one: Result, other: Result) -> Estimate:
 
 
 def _about(found: Estimate, stated: float, slack: float) -> list[Estimate]:
+    """Return the gaps that are both above 0 if a figure is within `slack` of the stated one."""
     return [found - Estimate(stated - slack), Estimate(stated + slack) - found]
 
 
 def _a_pull(result: Result) -> float:
+    """Return the mean reward of a pull."""
     return result.reward.mean / BOOK_PULLS
 
 

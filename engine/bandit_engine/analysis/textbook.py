@@ -6,10 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.analysis.charts import Chart, ChartLine, chart_of
-from bandit_engine.analysis.published import FEWEST_RUNS
-from bandit_engine.core.errors import check_whole
 from bandit_engine.environments.named import testbed
-from bandit_engine.running.deal import MAX_RUNS
 from bandit_engine.running.experiment import Experiment
 from bandit_engine.running.results import Curve, Result
 
@@ -112,11 +109,10 @@ BOOK_FIGURES = {
 def book_experiments(
     figures: Sequence[BookFigure], runs: int = BOOK_RUNS, seed: int = 0
 ) -> list[Experiment]:
-    """Return an experiment for each setup.
+    """Return experiments that run each setup once.
 
-    The totals go first, so that all rules compile together.
+    Those without curves go first: Figure 2.6 has every rule, so they all compile together.
     """
-    check_whole("The number of runs", runs, FEWEST_RUNS, MAX_RUNS)
     stepwise = {setup: False for figure in figures for setup in figure.totals}
     stepwise |= {setup: True for figure in figures for setup in figure.curves.values()}
     groups: dict[tuple[bool, float], list[str]] = {}

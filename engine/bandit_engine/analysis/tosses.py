@@ -50,7 +50,7 @@ class Played:
         return self.arms, len(self.choices) if self.tosses is None else self.tosses
 
 
-def kinds(*columns: Wholes) -> Wholes:
+def numbered(*columns: Wholes) -> Wholes:
     """Return a number for each item, which is the same where all the columns are."""
     key, span = np.zeros(1, np.int64), 1
     for column in columns:
@@ -78,7 +78,7 @@ class TossTable:
         self.heads = self._so_far(self._tossed * self.outcomes[:, None])
 
     def before(self, column: Wholes, tosses: int) -> Wholes:
-        """Return one more than the column's item so many tosses earlier in the game, or 0."""
+        """Return each toss's item from so many tosses earlier, plus 1; or 0 if there is none."""
         return np.where(self.t >= tosses, np.roll(column, tosses) + 1, 0)
 
     @cached_property
@@ -108,21 +108,21 @@ class TossTable:
 
     @cached_property
     def _records(self) -> Wholes:
-        return kinds(self.pulls, self.heads)
+        return numbered(self.pulls, self.heads)
 
     @cached_property
     def _positions(self) -> Wholes:
         """Number the positions, taking as one those that differ only in the coins' order."""
-        return kinds(*np.sort(self._records, axis=1).T)
+        return numbered(*np.sort(self._records, axis=1).T)
 
     def _cases(self, who: Player) -> Wholes:
         """Number each toss and coin by all that the rule's index for that coin depends on."""
         if who.algorithm.shows in ("mean", "index"):
-            return kinds(self._records, self.t[:, None])
+            return numbered(self._records, self.t[:, None])
         if who.name in ("wsls", "random"):
             was_last = self.before(self.choices, 1)[:, None] == np.arange(1, self.arms + 1)
-            return kinds(was_last, self.before(self.outcomes, 1)[:, None])
-        return kinds(self._records, self._positions[:, None])
+            return numbered(was_last, self.before(self.outcomes, 1)[:, None])
+        return numbered(self._records, self._positions[:, None])
 
     def _indices(self, who: Player) -> Floats:
         """Return the rule's indices, by replaying games to it and asking at each new case."""
@@ -147,7 +147,7 @@ class TossTable:
 
     def _chances_of_highest_draw(self) -> Floats:
         """Return each tossed coin's chance of the highest Beta draw, by a sum over a grid."""
-        case = kinds(self._positions, self._records[self._tossed])
+        case = numbered(self._positions, self._records[self._tossed])
         _, asked, cases = np.unique(case, return_index=True, return_inverse=True)
         chances = []
         for rows in np.array_split(asked, 1 + len(asked) * self.arms // CHUNK_ARMS):

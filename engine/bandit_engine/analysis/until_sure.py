@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import Literal
 
-from bandit_engine.analysis.published import FEWEST_RUNS, TOLERANCE
+from bandit_engine.analysis.published import TOLERANCE
 from bandit_engine.bounds import fewest_pulls
 from bandit_engine.core.best_arm import BestArm
-from bandit_engine.core.errors import check_whole
 from bandit_engine.environments.instance import Instance
-from bandit_engine.running.deal import MAX_RUNS
 from bandit_engine.running.experiment import Experiment
 from bandit_engine.running.results import Result
 
@@ -37,7 +35,7 @@ class SureRow:
 
     @property
     def verdict(self) -> Literal["agrees", "differs"] | None:
-        """The quoted mean has an error too, which is taken to be no larger than ours."""
+        """Whether we agree with any quoted mean, taking its error to be as large as ours."""
         if self.quoted is None:
             return None
         pulls = self.result.curve("stopped_at")
@@ -46,6 +44,5 @@ class SureRow:
 
 
 def experiments(runs: int = RUNS, seed: int = 0) -> list[Experiment]:
-    check_whole("The number of runs", runs, FEWEST_RUNS, MAX_RUNS)
     goal = BestArm(DELTA, "heuristic")
     return [Experiment(Instance(means), ALGORITHMS, CAP, runs, seed, goal=goal) for means in QUOTED]

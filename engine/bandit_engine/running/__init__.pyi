@@ -6,12 +6,11 @@ from .experiment import Progress as Progress
 from .game import Game as Game
 from .game import Reveal as Reveal
 from .game import seen_of as seen_of
-from .logs import logs_of as logs_of
+from .many_deals import logs_of as logs_of
 from .own_problems import load_problem as load_problem
 from .pace import Pace as Pace
 from .process import Halt as Halt
 from .process import WorkerProcess as WorkerProcess
-from .process import isolated as isolated
 from .reports import Results as Results
 from .results import Curve as Curve
 from .results import Floats as Floats
@@ -20,5 +19,4 @@ from .results import check_measure as check_measure
 from .traces import Trace as Trace
 from .traces import check_size as check_size
 from .traces import trace as trace
-from .verdicts import Verdict as Verdict
 from .verdicts import verdict_on as verdict_on

@@ -17,6 +17,8 @@ MAX_RUNS = 100_000_000
 
 @dataclass(frozen=True)
 class Deal:
+    """An instance with a horizon, a seed and a run, which together fix a game's coins and tape."""
+
     instance: Instance
     horizon: int
     seed: int
@@ -62,6 +64,7 @@ class Deal:
 
     @cached_property
     def problem(self) -> Problem:
+        """All that a rule is told of the deal."""
         return self.goal.told(self.instance.told(self.horizon))
 
     def seat(self, rule: Rule, stream: int = 0) -> Run:

@@ -1,4 +1,8 @@
-"""Many runs, on every core or on a cluster. The numbers never depend on where they ran."""
+"""Many runs, on every core or on a cluster. The numbers never depend on where they ran.
+
+An experiment has a row for each algorithm and horizon. A row's runs are cut into chunks, and a job
+plays one chunk, or one run of it.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
@@ -24,17 +28,17 @@ from bandit_engine.running.own_problems import load_problem
 from bandit_engine.running.pace import Pace, kernel_for, likely_seconds, overdue, pace_for
 from bandit_engine.running.process import Halt
 from bandit_engine.running.reports import Results
-from bandit_engine.running.results import Batch, Result
+from bandit_engine.running.results import Result, Totals
 from bandit_engine.running.workers import cores, on_cluster, on_threads
 
 MAX_RESULTS = 1_000  # algorithms × horizons
 MAX_WORKERS = 256
 KEPT_RUNS = 100_000
-FIRST_PULLS = 25_000  # a row's first batch is small, so that there is soon something to show
-BATCH_PULLS = 400_000
+FIRST_PULLS = 25_000  # a row's first chunk is small, so that there is soon something to show
+CHUNK_PULLS = 400_000
 FEWEST_ABREAST = 2 * ABREAST  # runs; with fewer, too many lanes would be left over
 FEWEST_A_WORKER = 6  # runs; with fewer, long ones end sooner if they are shared among all workers
-# Unlike `hard`, these are no functions of the horizon: they would take it for something else.
+# Only a function of the horizon, like `hard`, may stand for an instance. These would misread it.
 MAKERS: Sequence[tuple[object, str]] = (
     (i1, "i1()"),
     (testbed, "testbed()"),
@@ -52,18 +56,6 @@ class Progress:
     results: Sequence[Result]  # of the runs so far; empty until the first arrive
     done: float  # from 0 to 1
     compiling: Sequence[str] = ()  # the algorithms whose kernels it is about to wait for
-
-
-def _whole(played: Iterable[tuple[Job, Batch]]) -> Iterator[tuple[Job, Batch]]:
-    """Put together each batch that was played a run at a time, and yield it with its last job."""
-    begun: dict[int, Batch] = {}
-    for job, batch in played:
-        if job.row in begun:
-            batch = begun.pop(job.row).then(batch, MAX_RUNS)
-        if job.closes:
-            yield job, batch
-        else:
-            begun[job.row] = batch
 
 
 def _deal(source: InstanceSource, horizon: int, seed: int, goal: Goal) -> Deal:
@@ -115,29 +107,30 @@ class Experiment:
     def _may_use_lanes(self, who: Player, deal: Deal) -> bool:
         return self.runs >= FEWEST_ABREAST and has_lanes(who, deal)
 
-    def _batches(self, row: int) -> Iterator[range]:
-        """Yield each batch's runs. They depend on the row alone, so sums are taken in one order."""
+    def _chunks(self, row: int) -> Iterator[range]:
+        """Yield each chunk's runs. They depend on the row alone, so sums are taken in one order."""
         who, deal = self.rows[row]
-        first, pulls = 0, BATCH_PULLS if is_foreign(who, deal) else FIRST_PULLS
+        first, pulls = 0, CHUNK_PULLS if is_foreign(who, deal) else FIRST_PULLS
         rounded = self._may_use_lanes(who, deal)
         while first < self.runs:
-            size = max(1, min(pulls, BATCH_PULLS) // (deal.horizon + deal.instance.arms))
+            size = max(1, min(pulls, CHUNK_PULLS) // (deal.horizon + deal.instance.arms))
             if rounded and (first or deal.horizon > FIRST_PULLS):
                 size += -size % ABREAST
             yield range(first, min(first + size, self.runs))
-            first, pulls = first + size, min(4 * pulls, BATCH_PULLS)
+            first, pulls = first + size, min(4 * pulls, CHUNK_PULLS)
 
     def _jobs(self, row: int, previews: bool, abreast: Collection[str]) -> Iterator[Job]:
-        """Yield a job for each batch, or for each run of a long one that isn't played in lanes."""
+        """Yield a job for each chunk, or for each run of a long one that isn't played in lanes."""
         who, deal = self.rows[row]
-        pace, able = Pace.PLAIN if who.foreign else self.pace, self._may_use_lanes(who, deal)
+        pace = Pace.PLAIN if who.foreign else self.pace
+        able = self._may_use_lanes(who, deal)
         in_lanes = able and who.name in abreast
         apart = able and not in_lanes and deal.horizon > FIRST_PULLS
-        for batch in self._batches(row):
-            for runs in (range(run, run + 1) for run in batch) if apart else [batch]:
+        for chunk in self._chunks(row):
+            for runs in (range(run, run + 1) for run in chunk) if apart else [chunk]:
                 opening = previews and runs.start == 0 and row * deal.horizon < 4 * FIRST_PULLS
                 own = min(pace, Pace.RACE) if opening else pace
-                start, closes = replace(deal, run=runs.start), runs.stop == batch.stop
+                start, closes = replace(deal, run=runs.start), runs.stop == chunk.stop
                 yield Job(row, who, start, len(runs), own, self.steps, in_lanes, closes)
 
     def jobs(self, previews: bool = True, abreast: Collection[str] = ()) -> Iterator[Job]:
@@ -150,7 +143,7 @@ class Experiment:
         """Name the algorithms whose runs are quicker side by side, on so many workers."""
         longest = max(self.deals, key=lambda deal: deal.horizon)
         few = self.runs * len(self.players) < FEWEST_A_WORKER * workers
-        if self.pace == Pace.PLAIN or (few and 2 * longest.horizon > BATCH_PULLS):
+        if self.pace == Pace.PLAIN or (few and 2 * longest.horizon > CHUNK_PULLS):
             return set()
         unfit = {who.name for who, deal in self.rows if not self._may_use_lanes(who, deal)}
         able = [who for who in self.players if who.name not in unfit]
@@ -188,7 +181,7 @@ class Experiment:
             raise
 
     def _count_repeat(self) -> None:
-        """Let small jobs that add up to a large one have its kernels, though not wait for them."""
+        """Count this experiment's pulls, so that small ones get kernels once they add up."""
         instance = self.deals[0].instance
         alike = instance.kind.name, *(who.name for who in self._compiled)
         _pulls_so_far[alike] += self._pulls
@@ -206,28 +199,35 @@ class Experiment:
         if self.pace < Pace.WAIT and overdue(layouts.values(), seconds):
             self.pace = Pace.RACE if previews else Pace.WAIT
         names = list(layouts)
-        if self.pace == Pace.RACE:  # Python has one core, and starts from the other end
+        if self.pace == Pace.RACE:  # Python takes a core, and plays the first algorithms first
             names, workers = names[::-1], max(workers - 1, 1)
         coming = {name: kernel_for(layouts[name], self.pace, workers) for name in names}
         return [name for name, kernel in coming.items() if kernel and not kernel.done()]
 
-    def _merged(self, batches: Generator[tuple[Job, Batch], None, None]) -> Iterator[Progress]:
+    def _merged(self, played: Generator[tuple[Job, Totals], None, None]) -> Iterator[Progress]:
+        """Add each chunk to its row's result, and yield the progress so far."""
         results: dict[int, Result] = {}
+        begun: dict[int, Totals] = {}  # by row, of a chunk that is played a run at a time
         done, total = 0, self.runs * sum(deal.horizon for _, deal in self.rows)
-        with closing(batches):
-            for job, batch in _whole(batches):
-                added = batch.runs
-                if job.row in results:
-                    batch = results[job.row].batch.then(batch, self.keep)
-                elif batch.runs > self.keep:
-                    batch = batch.keeping(self.keep)
+        with closing(played):
+            for job, totals in played:
+                if job.row in begun:
+                    totals = begun.pop(job.row).then(totals, MAX_RUNS)
+                if not job.closes:
+                    begun[job.row] = totals
+                    continue
                 instance, horizon = job.deal.instance, job.deal.horizon
+                done += totals.runs * horizon
+                if job.row in results:
+                    totals = results[job.row].totals.then(totals, self.keep)
+                elif totals.runs > self.keep:
+                    totals = totals.keeping(self.keep)
                 times = curve_times(horizon, self.steps)
-                results[job.row] = Result(job.player, instance, horizon, times, batch, self.goal)
-                done += added * horizon
+                results[job.row] = Result(job.player, instance, horizon, times, totals, self.goal)
                 yield Progress(list(results.values()), done / total)
 
     def run(self, workers: int | None = None, scheduler: str | None = None) -> Results:
+        """Play all the runs, and return their results."""
         with closing(self.stream(workers, scheduler, previews=False)) as stream:
             for progress in stream:
                 results = progress.results

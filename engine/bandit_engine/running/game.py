@@ -27,7 +27,7 @@ class Reveal:
 
 
 def checked_arm(name: str, arm: Any, arms: int) -> int:
-    """Return an arm counted from 0. A whole float will do, as arrays of choices often hold them."""
+    """Return an arm's number from 0, or refuse it. A whole float will do, as arrays hold them."""
     number: bool = isinstance(arm, Real) and not isinstance(arm, bool)
     if not (number and 0 <= arm < arms and arm == int(arm)):
         shown = str(arm) if number else repr(arm)
@@ -41,7 +41,7 @@ def seen_of(arm: int, choices: Sequence[int], outcomes: Sequence[float]) -> list
 
 
 class Game:
-    """Shows counts and outcomes. The means and the seed come out only in a `Reveal`."""
+    """A game in play. It shows counts and outcomes; only a `Reveal` has the means and the seed."""
 
     def __init__(self, deal: Deal, choices: Iterable[int] = ()) -> None:
         check_deal(deal)
@@ -117,14 +117,14 @@ class Game:
 
     def so_far(self) -> Reveal:
         """Reveal a game that has been stopped short, secrets and all."""
-        score, instance = self._run.environment, self._deal.instance
+        environment, instance = self._run.environment, self._deal.instance
         return Reveal(
             self._deal,
             tuple(self.choices),
             tuple(self._outcomes),
-            score.reward,
-            score.regret(len(self.choices)),
-            score.pseudo_regret if instance.has("pseudo_regret") else None,
+            environment.reward,
+            environment.regret(len(self.choices)),
+            environment.pseudo_regret if instance.has("pseudo_regret") else None,
             tuple(self._remarks),
             self.answer,
         )

@@ -14,7 +14,7 @@ from bandit_engine.running.compiling.layout import numbers_in
 from bandit_engine.running.deal import Deal
 from bandit_engine.running.pace import Pace, finish, finish_abreast
 from bandit_engine.running.process import Halt, isolated
-from bandit_engine.running.results import Batch
+from bandit_engine.running.results import Totals
 
 CURVE_POINTS = 100  # evenly spaced, and as many again on a logarithmic scale
 STEP_POINTS = 1_000  # evenly spaced, where curves of each pull are asked for
@@ -25,14 +25,14 @@ MOST_NUMBERS = 10_000  # in a run that is copied for every lane, so that all sta
 class Job:
     """Consecutive runs of one player, from `deal.run`."""
 
-    row: int
+    row: int  # of its experiment
     player: Player
     deal: Deal
     runs: int
     pace: Pace
     steps: bool = False
     abreast: bool = False  # whether a kernel plays them side by side
-    closes: bool = True  # whether they end a batch
+    closes: bool = True  # whether they end a chunk
 
     def seated(self) -> Run:
         return self.deal.seat(self.player.rule(self.deal.problem), self.player.stream)
@@ -73,6 +73,7 @@ def _most_arms(who: Player) -> int:
 
 @lru_cache(maxsize=64)
 def curve_times(horizon: int, steps: bool = False) -> tuple[int, ...]:
+    """Return the pulls after which runs are measured."""
     if steps:
         points = min(horizon, STEP_POINTS)
         return tuple(horizon * point // points for point in range(1, points + 1))
@@ -81,16 +82,16 @@ def curve_times(horizon: int, steps: bool = False) -> tuple[int, ...]:
     return tuple(sorted({round(t) for t in np.concatenate([even, logarithmic]).tolist()}))
 
 
-def play(job: Job, halt: Halt | None = None) -> Batch:
-    """Do one job, wherever this is."""
+def play(job: Job, halt: Halt | None = None) -> Totals:
+    """Do one job, in a process of its own if it runs a user's code."""
     foreign = is_foreign(job.player, job.deal)
     return isolated(_play_here, job, halt=halt) if foreign else _play_here(job, halt)
 
 
-def _play_here(job: Job, halt: Halt | None = None) -> Batch:
+def _play_here(job: Job, halt: Halt | None = None) -> Totals:
     halt = halt or Halt()
     if job.abreast:
-        return Batch.of(finish_abreast(job.lanes(), job.series, job.pace, halt))
+        return Totals.of(finish_abreast(job.lanes(), job.series, job.pace, halt))
     series = job.series()
     finish(series, job.pace, halt)
-    return Batch.of(series)
+    return Totals.of(series)

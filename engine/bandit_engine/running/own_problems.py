@@ -38,6 +38,8 @@ ARM_WORDS = Words(arm="arm", pull="pull", pulls="pulls", chose="pulled")
 
 @dataclass(frozen=True)
 class ClassKind(Kind):
+    """The kind of problem whose rewards come from a user's class."""
+
     name, phrase, foreign = "own", "a class of your own", True
 
     source: ClassSource = field(kw_only=True)
@@ -80,10 +82,7 @@ class Dealt:
     """The user's object for one run. Whatever goes wrong in it is raised with its file and line."""
 
     def __init__(self, kind: ClassKind, seed: int, run: int, stray: int = 0) -> None:
-        """Make the run's object.
-
-        `stray` changes all chance but the generators that it is handed.
-        """
+        """Make the run's object. `stray` reseeds all chance but the generators handed to it."""
         key = stream_key(seed, run, MEANS) if kind.path is None else kind.path
         self.kind, rng = kind, default_rng(key)
         untouched = rng.bit_generator.state
@@ -126,7 +125,7 @@ class Dealt:
 
 
 def _blamed(error: BaseException, kind: ClassKind) -> ClassError:
-    """Place an error in the user's code. A call that never got in is told what the methods take."""
+    """Return an error with the user's file and line. A misfit call also says what methods take."""
     if isinstance(error, TypeError) and error.__traceback__ and not error.__traceback__.tb_next:
         error = Misfit(f"{error}. {METHODS}")
     return blame(error, kind.source, 0)

@@ -1,7 +1,7 @@
-"""Playing a series by the quickest means that is ready. Every means makes the same pulls."""
+"""Playing a series in Python or in a kernel, whichever is quicker. Both make the same pulls."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from enum import IntEnum
 from functools import partial
 from math import ceil
@@ -10,7 +10,7 @@ from time import perf_counter
 from bandit_engine.core.lanes import Lanes
 from bandit_engine.core.series import MeasuredRuns, Series
 from bandit_engine.running.compiling import kernels
-from bandit_engine.running.compiling.kernels import Kernel
+from bandit_engine.running.compiling.kernels import Coming, Kernel
 from bandit_engine.running.compiling.layout import Layout
 from bandit_engine.running.process import GLANCE_SECONDS, Halt
 from bandit_engine.running.workers import cores
@@ -40,7 +40,7 @@ def pace_for(pulls: int, arms: int, rules: int = 1) -> Pace:
     return Pace.RACE if likely > STARTING else Pace.STORED if likely > LOADING else Pace.PLAIN
 
 
-def kernel_for(work: object, pace: Pace, compilers: int = 1) -> Future[Kernel | None] | None:
+def kernel_for(work: object, pace: Pace, compilers: int = 1) -> Coming | None:
     """Return the kernel to come, if any, for a layout or an object that has a `play` method."""
     if pace == Pace.PLAIN:
         return None
@@ -49,9 +49,9 @@ def kernel_for(work: object, pace: Pace, compilers: int = 1) -> Future[Kernel | 
 
 
 def overdue(layouts: Iterable[Layout], seconds: float) -> bool:
-    """Return whether kernels are missing, each of which Python has stood in for long enough.
+    """Return whether Python has played so long without these kernels that they are worth compiling.
 
-    `seconds` is how long it would stand in for each this time, which counts towards the next.
+    `seconds` is how long it would play without each this time, which is noted for the next.
     """
     missing = [layout for layout in layouts if not ready(kernels.stored(layout))]
     return min((kernels.missed(layout, seconds) for layout in missing), default=0) > STARTING
@@ -73,9 +73,9 @@ def finish(
 def finish_abreast(
     lanes: Lanes, in_turn: Callable[[], Series], pace: Pace, halt: Halt
 ) -> MeasuredRuns:
-    """Return the runs, played side by side by a kernel, or else as the series `in_turn` makes.
+    """Play runs side by side in a kernel or, without one, in the series that `in_turn` makes.
 
-    If the kernel arrives meanwhile it starts again, which takes it a moment beside Python's time.
+    It returns whichever ended. A kernel that arrives meanwhile starts afresh, and soon catches up.
     """
     layout = Layout.of(lanes)
     coming = _awaited(layout, pace, halt)
@@ -91,7 +91,8 @@ def finish_abreast(
     return series
 
 
-def _awaited(layout: Layout, pace: Pace, halt: Halt) -> Future[Kernel | None] | None:
+def _awaited(layout: Layout, pace: Pace, halt: Halt) -> Coming | None:
+    """Return the kernel to come, if any, after waiting for it if that is the pace."""
     coming = kernel_for(layout, pace)
     while coming and pace == Pace.WAIT and not wait([coming], GLANCE_SECONDS).done:
         halt.check()
@@ -106,7 +107,7 @@ def _in_kernel(work: MeasuredRuns, layout: Layout, kernel: Kernel | None, halt: 
         return _in_slices(partial(kernel, address), halt)
 
 
-def ready(coming: Future[Kernel | None] | None) -> Kernel | None:
+def ready(coming: Coming | None) -> Kernel | None:
     return coming.result() if coming and coming.done() else None
 
 

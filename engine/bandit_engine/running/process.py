@@ -23,7 +23,7 @@ Answer = TypeVar("Answer")
 
 GLANCE_SECONDS = 0.02  # between looks at a halt
 ITEM, END, FAULT, GONE = range(4)
-# For `Popen`: a group to end as one, which Ctrl+C doesn't reach, so that the parent decides.
+# Has `Popen` start a new group of processes, which can be ended as one and doesn't hear Ctrl+C.
 OWN_GROUP: dict[str, Any]
 if sys.platform == "win32":
     OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
@@ -36,6 +36,8 @@ class Halted(Exception):
 
 
 class Halt(threading.Event):
+    """A request to stop. Work calls `check` now and then, which raises once it is set."""
+
     def check(self) -> None:
         if self.is_set():
             raise Halted
@@ -58,11 +60,6 @@ class WorkerProcess:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def start(self) -> None:
-        """Start the process now, so that it is ready by the first call."""
-        if not self._process:
-            self._start()
-
     def call(self, function: Callable[..., Answer], *args: Any, halt: Halt | None = None) -> Answer:
         answers: list[Answer] = list(self.stream(_once, function, *args, halt=halt))
         return answers[0]
@@ -71,7 +68,7 @@ class WorkerProcess:
         self, function: Callable[..., Iterable[Answer]], *args: Any, halt: Halt | None = None
     ) -> Iterator[Answer]:
         """Yield the items of `function(*args)`. Work that is left unfinished ends the process."""
-        process, finished = self._process or self._start(), False
+        process, finished = self.start(), False
         try:
             assert process.stdin
             with suppress(OSError):  # if it has died, the reply says so
@@ -98,7 +95,10 @@ class WorkerProcess:
                 assert process.stdin
                 process.stdin.close()
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def start(self) -> "subprocess.Popen[bytes]":
+        """Return the process, after starting it if it isn't running."""
+        if self._process:
+            return self._process
         self._process = process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
@@ -131,7 +131,7 @@ def isolated(function: Callable[..., Answer], *args: Any, halt: Halt | None = No
 def serve() -> None:
     """Serve a parent's calls. Listen even while working, so as to leave when the parent does."""
     if sys.platform != "win32":
-        os.nice(5)  # keys come first
+        os.nice(5)  # so that the app still answers keys at once
     requests: SimpleQueue[bytes] = SimpleQueue()
     _listen(os.fdopen(os.dup(0), "rb"), requests, then=_leave)
     replies = os.fdopen(os.dup(1), "wb")
@@ -168,6 +168,8 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 
 def _listen(pipe: Any, heard: SimpleQueue[Any], then: Callable[[], object]) -> None:
+    """Start a thread that queues the pipe's messages, and calls `then` when the pipe ends."""
+
     def listen() -> None:
         try:
             with pipe, suppress(EOFError, OSError, pickle.UnpicklingError):

@@ -27,7 +27,7 @@ class Results(list[Result]):
     def rows(self) -> list[Row]:
         """Return a row for each result, with each measure's final mean and standard error."""
         return [
-            _names(result) | {"runs": result.runs} | _figures(_totals(result), -1)
+            _names(result) | {"runs": result.runs} | _figures(_cumulative(result), -1)
             for result in self
         ]
 
@@ -44,7 +44,7 @@ class Results(list[Result]):
         """Return a row for each result and each run that it kept."""
         rows = []
         for result in self:
-            measures = [each for each in result.measures if len(result.batch.sums[each].finals)]
+            measures = [each for each in result.measures if len(result.totals.sums[each].finals)]
             columns = (result.finals(measure).tolist() for measure in measures)
             for run, figures in enumerate(zip(*columns, strict=True)):
                 rows.append(
@@ -53,11 +53,11 @@ class Results(list[Result]):
         return rows
 
     def _repr_html_(self) -> str:
-        measures = dict.fromkeys(measure for result in self for measure in _totals(result))
+        measures = dict.fromkeys(measure for result in self for measure in _cumulative(result))
         lines = [_line("th", ["Algorithm", "Horizon", "Runs", *map(_heading, measures)])]
         for result in self:
-            totals = _totals(result)
-            figures = [_with_error(totals[each]) if each in totals else "" for each in measures]
+            curves = _cumulative(result)
+            figures = [_with_error(curves[each]) if each in curves else "" for each in measures]
             lines.append(
                 _line("td", [result.label, f"{result.horizon:,}", f"{result.runs:,}", *figures])
             )
@@ -77,7 +77,8 @@ def _names(result: Result) -> Row:
     return {"algorithm": result.algorithm, "horizon": result.horizon}
 
 
-def _totals(result: Result) -> dict[str, Curve]:
+def _cumulative(result: Result) -> dict[str, Curve]:
+    """Return the curves of all the measures but those of single pulls."""
     return {each: result.curve(each) for each in result.measures if each not in STEP_MEASURES}
 
 

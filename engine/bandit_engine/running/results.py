@@ -16,7 +16,8 @@ from bandit_engine.environments.instance import Instance
 Floats = NDArray[np.float64]
 
 
-def check_measure(measure: str, instance: Instance, goal: Goal = MOST_REWARD) -> None:
+def check_measure(measure: str, instance: Instance, goal: Goal) -> None:
+    """Refuse a measure that is unknown, or that the goal or the problem doesn't have."""
     known = [*MEASURES, *STEP_MEASURES, *goal.measures]
     if (name := measure.replace("-", "_")) not in known:
         if wanted := wanted_for(name, goal):
@@ -58,7 +59,7 @@ class Sums:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Totals:
     """What consecutive runs add up to."""
 
     runs: int
@@ -66,18 +67,18 @@ class Batch:
     pulls: Floats
 
     @classmethod
-    def of(cls, series: MeasuredRuns) -> "Batch":
+    def of(cls, played: MeasuredRuns) -> "Totals":
         sums = {
             name: Sums.of(part)
-            for name, part in vars(series.scorer).items()
+            for name, part in vars(played.scorer).items()
             if isinstance(part, Measure)
         }
-        return cls(series.runs, sums, np.asarray(series.pulls))
+        return cls(played.runs, sums, np.asarray(played.pulls))
 
-    def then(self, later: "Batch", keep: int) -> "Batch":
-        """Return both batches as one (Chan's method), with the finals of the first `keep` runs.
+    def then(self, later: "Totals", keep: int) -> "Totals":
+        """Add the later runs' totals by Chan's method, keeping the first `keep` runs' finals.
 
-        Adding a single run rounds just as `Measure.add` does, so a batch may be played run by run.
+        Adding a single run rounds just as `Measure.add` does, so a chunk may be played run by run.
         """
         runs = self.runs + later.runs
         share = later.runs / runs
@@ -93,21 +94,23 @@ class Batch:
             return Sums(first.means + shift * share, squares, finals)
 
         sums = {name: joined(first, later.sums[name]) for name, first in self.sums.items()}
-        return Batch(runs, sums, self.pulls + later.pulls)
+        return Totals(runs, sums, self.pulls + later.pulls)
 
-    def keeping(self, keep: int) -> "Batch":
-        """Return it with the finals of only its first `keep` runs."""
+    def keeping(self, keep: int) -> "Totals":
+        """Return the totals with the finals of only the first `keep` runs."""
         sums = {name: replace(s, finals=s.finals[:keep].copy()) for name, s in self.sums.items()}
         return replace(self, sums=sums)
 
 
 @dataclass(frozen=True, repr=False)
 class Result:
+    """The figures of one algorithm's runs at one horizon."""
+
     player: Player
     instance: Instance
     horizon: int
     times: tuple[int, ...]  # the pulls at which the curves are measured
-    batch: Batch
+    totals: Totals
     goal: Goal = MOST_REWARD
 
     def __repr__(self) -> str:
@@ -125,12 +128,12 @@ class Result:
 
     @property
     def runs(self) -> int:
-        return self.batch.runs
+        return self.totals.runs
 
     @property
     def measures(self) -> list[str]:
-        """The names of those that it has."""
-        kept = [name for name, sums in self.batch.sums.items() if len(sums.means)]
+        """The names of the measures that it has."""
+        kept = [name for name, sums in self.totals.sums.items() if len(sums.means)]
         return [name for name in kept if self.instance.has(name)]
 
     @property
@@ -146,11 +149,11 @@ class Result:
     def _sums(self, measure: str) -> Sums:
         check_measure(str(measure), self.instance, self.goal)
         name = measure.replace("-", "_")
-        if not len(self.batch.sums[name].means):
+        if not len(self.totals.sums[name].means):
             raise BanditError(
                 f"There is no {name.replace('_', '-')} here: it is kept only with steps=True."
             )
-        return self.batch.sums[name]
+        return self.totals.sums[name]
 
     def curve(self, measure: str) -> Curve:
         """Return one of `measures`, at each of `times`."""
@@ -206,11 +209,11 @@ class Result:
     @property
     def pulls(self) -> Floats:
         """Each arm's mean number of pulls."""
-        return self.batch.pulls / self.runs
+        return self.totals.pulls / self.runs
 
     def finals(self, measure: str) -> Floats:
         """Return each kept run's final figure, such as its `reward` or `regret`, in run order."""
-        kept = [name for name, sums in self.batch.sums.items() if len(sums.finals)]
+        kept = [name for name, sums in self.totals.sums.items() if len(sums.finals)]
         if kept and str(measure).replace("-", "_") not in kept:
             raise unknown("measure", measure, kept)
         return self._sums(measure).finals

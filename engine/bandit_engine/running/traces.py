@@ -53,7 +53,7 @@ class Trace:
 
     @classmethod
     def of(cls, deal: Deal, who: str | Player, halt: Halt | None = None) -> "Trace":
-        """Return a trace that may be yet to be played. A class is played whole, or until `halt`."""
+        """Return a player's trace, for `extend` to play. A user's class is played at once."""
         check_deal(deal)
         check_size(deal)
         deal, who = deal.recorded, player(who)
@@ -136,7 +136,7 @@ class Trace:
 
     @property
     def total_reward(self) -> Floats:
-        """Running totals, like `regret` and `pseudo_regret`."""
+        """The reward so far at each pull. `regret` and `pseudo_regret` are running totals too."""
         return np.asarray(self._log.reward)[: self.played]
 
     @property
@@ -160,10 +160,7 @@ class Trace:
         return np.asarray(self._log.remarks)[: self.played]
 
     def context(self, t: int) -> SeenContext | None:
-        """Return what was shown before pull `t`, counted from 1.
-
-        It is the same for every player.
-        """
+        """Return what every player was shown before pull `t`, counted from 1."""
         check_whole("The pull", t, 1, self.deal.horizon)
         return self.deal.coins.context_at(t)
 
@@ -194,7 +191,7 @@ class Trace:
         return [known[t] for t in times]
 
     def moment(self, t: int) -> Moment:
-        """Pull `t`, counted from 1."""
+        """Return the choice at pull `t`, counted from 1, with the numbers behind it."""
         check_whole("The pull", t, 1, self.played)
         if self._latest is None or self._latest.t != t:
             self._latest = Moment(

@@ -24,14 +24,14 @@ class Verdict:
 
 
 def verdict_on(deal: Deal, choices: Sequence[int], outcomes: Sequence[float]) -> Verdict:
-    """Return what one or more pulls of a deal show."""
+    """Return the verdict after some pulls of a deal, of which there is at least one."""
     return next(verdicts_on(deal, choices, outcomes, [len(choices)]))
 
 
 def verdicts_on(
     deal: Deal, choices: Sequence[int], outcomes: Sequence[float], times: Sequence[int]
 ) -> Iterator[Verdict]:
-    """Yield what the pulls show at each of some rising times, in one pass over them."""
+    """Yield the verdict at each of some rising times, in one pass over the pulls."""
     problem, key = deal.problem, stream_key(deal.seed, deal.run, ORDER)
     board, threshold = Scoreboard(problem), Threshold(problem)
     for start, t in pairwise([0, *times]):

@@ -1,6 +1,6 @@
-"""Two places to do jobs. Both keep few jobs in memory.
+"""Doing jobs on threads or on a Dask cluster, with only a few of them in memory at a time.
 
-Results come in the jobs' order; or, without `in_order`, each as soon as it is done.
+Each job is yielded with its result: in the jobs' order or, without `in_order`, as soon as it ends.
 """
 
 import logging
@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from bandit_engine.core.errors import BanditError
 from bandit_engine.running.process import GLANCE_SECONDS
 
-Job = TypeVar("Job")
+AnyJob = TypeVar("AnyJob")
 Done = TypeVar("Done")
 
 AHEAD = 8  # jobs in hand for each worker
@@ -29,23 +29,22 @@ def cores() -> int:
 
 
 def on_threads(
-    work: Callable[[Job], Done], jobs: Iterable[Job], workers: int, in_order: bool = True
-) -> Generator[tuple[Job, Done], None, None]:
+    work: Callable[[AnyJob], Done], jobs: Iterable[AnyJob], workers: int, in_order: bool = True
+) -> Generator[tuple[AnyJob, Done], None, None]:
     if workers == 1:
         yield from ((job, work(job)) for job in jobs)
         return
     # Unlike an executor's threads, a ThreadPool's don't hold up the exit after Ctrl+C.
     with ThreadPool(workers) as pool:
         done = None if in_order else ApplyResult.ready
-        for job, pending in _submitted(
-            jobs, lambda job: pool.apply_async(work, [job]), workers, done
-        ):
+        submitted = _submitted(jobs, lambda job: pool.apply_async(work, [job]), workers, done)
+        for job, pending in submitted:
             yield job, pending.get()
 
 
 def on_cluster(
-    work: Callable[[Job], Done], jobs: Iterable[Job], scheduler: str, in_order: bool = True
-) -> Generator[tuple[Job, Done], None, None]:
+    work: Callable[[AnyJob], Done], jobs: Iterable[AnyJob], scheduler: str, in_order: bool = True
+) -> Generator[tuple[AnyJob, Done], None, None]:
     try:
         from distributed import Client, Future, KilledWorker
     except ImportError:
@@ -63,9 +62,8 @@ def on_cluster(
             if not workers:
                 raise BanditError(f"The Dask scheduler at {scheduler} has no workers. Start some.")
             submit = partial(client.submit, work, pure=False)
-            for job, pending in _submitted(
-                jobs, submit, workers, None if in_order else Future.done
-            ):
+            done = None if in_order else Future.done
+            for job, pending in _submitted(jobs, submit, workers, done):
                 yield job, pending.result()
     except KilledWorker:
         raise BanditError("The cluster's workers keep dying. See their logs.") from None
@@ -76,15 +74,15 @@ def on_cluster(
 
 
 def _submitted(
-    jobs: Iterable[Job],
-    submit: Callable[[Job], Any],
+    jobs: Iterable[AnyJob],
+    submit: Callable[[AnyJob], Any],
     workers: int,
     done: Callable[[Any], bool] | None,
-) -> Iterator[tuple[Job, Any]]:
+) -> Iterator[tuple[AnyJob, Any]]:
     """Submit jobs, and yield the oldest first or, given a test for it, any that is done."""
-    pending: deque[tuple[Job, Any]] = deque()
+    pending: deque[tuple[AnyJob, Any]] = deque()
 
-    def take() -> tuple[Job, Any]:
+    def take() -> tuple[AnyJob, Any]:
         while done and not any(done(future) for _, future in pending):
             time.sleep(GLANCE_SECONDS)
         while done and not done(pending[0][1]):

@@ -153,7 +153,7 @@ def test_csv_and_json_keep_this_rule_or_that(reviewed, tmp_path, capsys):
 def test_grading_people_in_batches_changes_nothing(reviewed, monkeypatch):
     text = HEADER + "".join(rows_of(name, games_of(name, 4)) for name in ("ucb", "wsls", "random"))
     together = reviewed(text)
-    monkeypatch.setattr(grading, "BATCH_CELLS", 1)
+    monkeypatch.setattr(grading, "CHUNK_CELLS", 1)
     assert reviewed(text) == [pytest.approx(each) for each in together]
 
 

@@ -17,8 +17,9 @@ from bandit_engine.analysis import (
     rates,
     until_sure,
 )
-from bandit_engine.core import BanditError
+from bandit_engine.core import BanditError, check_whole
 from bandit_engine.environments import user_path
+from bandit_engine.running import MAX_RUNS
 from bandit_tui.cli.lab import textbook
 from bandit_tui.cli.lab.best_arm import print_best_arm
 from bandit_tui.cli.lab.figure import check_destination, save_figure
@@ -73,6 +74,7 @@ def reproduce(
         check_destination(plot := user_path(plot))
     usual = {"testbed": BOOK_RUNS, "best-arm": until_sure.RUNS}.get(name, published.RUNS)
     count = usual if runs is None else read_whole("The number of runs", runs)
+    check_whole("The number of runs", count, published.FEWEST_RUNS, MAX_RUNS)
     made = {"runs": count} | origin(seed)
     if format == "table":
         choose_alphabet(ascii)
@@ -187,7 +189,7 @@ def _print_rates(claims: Sequence[Claim], format: str, made: dict[str, Any]) -> 
             f"How regret grows with the horizon T · {made['runs']:,} runs · seed {made['seed']}",
             "bold",
         )
-        coins = ", ".join(map(str, rates.COINS.means))
+        coins = ", ".join(map(str, rates.THREE_COINS.means))
         say(f"The three coins are {coins}. On hard, four arms have mean ½ and one ½ + √(n/T).")
         for claim in claims:
             print()

@@ -8,8 +8,7 @@ import numpy as np
 
 from bandit_engine.algorithms.classes import Entrant, load_line_up
 from bandit_engine.algorithms.players import Player, player
-from bandit_engine.analysis.logs.figures import ArmFigures, ReplayFigures
-from bandit_engine.analysis.logs.findings import LogFindings
+from bandit_engine.analysis.logs.findings import ArmFigures, LogFindings, ReplayFigures
 from bandit_engine.analysis.logs.order import (
     Order,
     in_parts,
@@ -24,16 +23,17 @@ from bandit_engine.analysis.logs.replaying import (
     replayed,
     usual_players,
 )
-from bandit_engine.analysis.logs.samples import NORMAL, Numbers, Samples
+from bandit_engine.analysis.logs.samples import NORMAL, Samples
 from bandit_engine.analysis.logs.stopping import first_sure
 from bandit_engine.core.chance import MAX_SEED
 from bandit_engine.core.errors import BanditError, check_whole, checked
 from bandit_engine.environments.files.log_columns import Heading
 from bandit_engine.environments.files.logs import is_long, read_log
 from bandit_engine.environments.logged import ArmLog, Counts, Visits
-from bandit_engine.running.replays import order_kernels
+from bandit_engine.running.log_replays import order_kernels
+from bandit_engine.running.results import Floats
 
-POWER = 0.8  # the chance that `more_rows` would settle it
+POWER = 0.8  # the chance that `more_rows` would show which arm is best
 LEAST_DELTA, MOST_DELTA = 1e-9, 0.5
 
 Watcher = Callable[[str, float], None]
@@ -41,7 +41,7 @@ Watcher = Callable[[str, float], None]
 
 @dataclass(frozen=True)
 class Units:
-    """Turns figures from 0 to 1 back into the log's own units."""
+    """The log's own units. Calling it turns a figure from 0 to 1 back into them."""
 
     least: float = 0.0
     span: float = 1.0
@@ -95,15 +95,15 @@ def _from_visits(
     seed: int,
     progress: Watcher,
 ) -> LogFindings:
-    arms, rewards, count = np.asarray(visits.arms), np.asarray(visits.rewards), len(log.names)
+    choices, rewards, arms = np.asarray(visits.arms), np.asarray(visits.rewards), len(log.names)
     binary = bool(((rewards == 0) | (rewards == 1)).all())
     scale = Units() if binary else _rescale(rewards, log.reward_heading)
-    samples, order = Samples.of(arms, rewards, (count,), binary), order_of(arms, rewards, count)
+    samples, order = Samples.of(choices, rewards, (arms,), binary), order_of(choices, rewards, arms)
     if order not in (Order.RANDOM, Order.DRIFTING):
         return _findings(log, samples, scale, delta, order)
-    sure = first_sure(arms, rewards, count, binary, delta)
+    sure = first_sure(choices, rewards, arms, binary, delta)
     if order is Order.DRIFTING:
-        parts = in_parts(arms, rewards, count)
+        parts = in_parts(choices, rewards, arms)
         return _findings(log, samples, scale, delta, order, sure, parts=parts)
     replays = [replay_of(who, visits, samples, seed) for who in players or usual_players(binary)]
     outcomes = replayed(replays, samples, delta, partial(progress, "Replaying"))
@@ -130,7 +130,7 @@ def _replay_figures(
     )
 
 
-def _rescale(rewards: Numbers, heading: str) -> Units:
+def _rescale(rewards: Floats, heading: str) -> Units:
     """Bring amounts into the range from 0 to 1, in place, and return the way back."""
     least, most = float(rewards.min()), float(rewards.max())
     if least == most:
@@ -153,7 +153,7 @@ def _findings(
     replays: Sequence[ReplayFigures] = (),
     parts: Samples | None = None,
 ) -> LogFindings:
-    """Name the best arm if there is one. Where shares drift, it must lead in the `parts` too.
+    """Gather the findings. Where shares drift, a best arm must lead in the `parts` too.
 
     The leader must beat each other arm in a two-sided test at the level δ. The second side is what
     allows for its having been picked as the leader, however many arms there are.
@@ -189,7 +189,7 @@ def _findings(
 
 
 def _more_rows(rows: int, margin: float, delta: float) -> int | None:
-    """Return how many more rows would probably settle it, since a margin grows as their root."""
+    """Return how many more rows would probably show the best. A margin grows as their root."""
     if margin <= 0:
         return None
     wanted = NORMAL.inv_cdf(POWER) - NORMAL.inv_cdf(delta / 2)

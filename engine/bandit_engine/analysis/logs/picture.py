@@ -21,27 +21,27 @@ def draw_findings(axes: "Axes", report: Report) -> None:
     from matplotlib.ticker import PercentFormatter
 
     def beside(row: float, edge: int, points: int, text: str, **style: Any) -> None:
-        """Write text that ends so many points past the left edge, 0, or the right, 1."""
+        """Write text that ends so many points past an edge: 0 is the left, and 1 the right."""
         place: dict[str, Any] = {
             "xycoords": axes.get_yaxis_transform(),
             "textcoords": "offset points",
         }
         axes.annotate(text, (edge, row), (points, 0), ha="right", va="center", **place, **style)
 
-    count = len(report.arms)
-    rows = [*range(count), *range(count + 1, count + 1 + len(report.replays))]
+    arms = len(report.arms)
+    rows = [*range(arms), *range(arms + 1, arms + 1 + len(report.replays))]
     first = 14 + 7 * max(len(bar.cells[2]) for bar in report.bars)
     columns = {2: first, 4: first + 78}  # the cells that are shown, and where each ends
     for cell, points in columns.items():
         beside(-0.8, 1, points, report.headings[cell], color="0.4", size=9)
     for row, bar in zip(rows, report.bars, strict=True):
-        colour = COLOURS[2] if bar.wins else COLOURS[0] if row < count else "0.4"
+        colour = COLOURS[2] if bar.wins else COLOURS[0] if row < arms else "0.4"
         axes.hlines(row, bar.low, bar.high, color=colour, linewidth=3, alpha=0.45)
-        axes.plot(bar.mean, row, marker="o" if row < count else "D", color=colour)
+        axes.plot(bar.mean, row, marker="o" if row < arms else "D", color=colour)
         for cell, points in columns.items():
             beside(row, 1, points, bar.cells[cell], weight="bold" if bar.wins else "normal")
     if report.replays:
-        beside(count, 0, -4, "replayed", color="0.4")
+        beside(arms, 0, -4, "replayed", color="0.4")
     axes.axvline(report.mean, color="0.5", linewidth=1, linestyle=":", zorder=1)
     axes.annotate(" whole log", (report.mean, -0.8), va="center", color="0.4", size=9)
     names = [bar.cells[0] for bar in report.bars]

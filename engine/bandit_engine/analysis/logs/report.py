@@ -1,12 +1,15 @@
-"""A log's figures in plain words, and as the bars of one picture."""
+"""A log's findings in plain words, and as the bars of one picture."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import floor, log10
+from typing import TYPE_CHECKING
 
-from bandit_engine.analysis.logs.figures import ArmFigures, Figures, ReplayFigures
 from bandit_engine.analysis.logs.order import Order
 from bandit_engine.core.text import escaped
+
+if TYPE_CHECKING:
+    from bandit_engine.analysis.logs.findings import ArmFigures, LogFindings, ReplayFigures
 
 ARMS_SHOWN = 20
 STRAY = 200  # An arm with this many times fewer rows than the leader is hardly in the test.
@@ -62,8 +65,8 @@ class Report:
         return [*self.arms, *self.replays]
 
 
-def report_on(found: Figures) -> Report:
-    """Put the figures into words for someone who knows no statistics."""
+def report_on(found: "LogFindings") -> Report:
+    """Put the findings into words for someone who knows no statistics."""
     ranked = sorted(found.arms, key=lambda arm: -arm.mean)
     write = _writer(found)
     shown = ranked[:ARMS_SHOWN]
@@ -79,8 +82,14 @@ def report_on(found: Figures) -> Report:
         verdict=verdict,
         reason=reason,
         headings=[arm, counted, "rate" if found.binary else "mean", "likely range", "chance best"],
-        arms=[_bar(each, write, each.name == found.best) for each in shown],
-        replays=[_bar(each, write, each.beats_log) for each in found.algorithms],
+        arms=[
+            _bar(each, write, each.name, _chance(each.chance_best), each.name == found.best)
+            for each in shown
+        ],
+        replays=[
+            _bar(each, write, each.title, "earns more" * each.beats_log, each.beats_log)
+            for each in found.algorithms
+        ],
         key=key,
         questions=_questions(found, write),
         mean=found.mean,
@@ -89,19 +98,17 @@ def report_on(found: Figures) -> Report:
     )
 
 
-def _writer(found: Figures) -> Writer:
-    """Return what writes a mean with as many decimals as the narrowest interval deserves."""
+def _writer(found: "LogFindings") -> Writer:
+    """Return a function that writes a mean, with the decimals that the narrowest range needs."""
     scale, unit = (100, "%") if found.binary else (1, "")
     narrowest = scale * min(arm.high - arm.low for arm in found.arms)
     places = min(max(1 - floor(log10(narrowest)), 0), 12) if narrowest > 0 else 2
     return lambda mean: f"{mean * scale:z,.{places}f}{unit}"
 
 
-def _bar(each: ArmFigures | ReplayFigures, write: Writer, wins: bool) -> IntervalRow:
-    if isinstance(each, ArmFigures):
-        name, note = each.name, _chance(each.chance_best)
-    else:
-        name, note = each.title, "earns more" if wins else ""
+def _bar(
+    each: "ArmFigures | ReplayFigures", write: Writer, name: str, note: str, wins: bool
+) -> IntervalRow:
     interval = f"{write(each.low).removesuffix('%')} to {write(each.high)}"
     cells = escaped(name), f"{each.pulls:,}", write(each.mean), interval, note
     return IntervalRow(cells, each.low, each.mean, each.high, wins)
@@ -119,7 +126,7 @@ def _name(name: str) -> str:
 
 
 def _verdict(
-    found: Figures, ranked: Sequence[ArmFigures], write: Writer, counted: str
+    found: "LogFindings", ranked: "Sequence[ArmFigures]", write: Writer, counted: str
 ) -> tuple[str, str]:
     first, second = ranked[:2]
     if found.more_rows is not None:
@@ -149,13 +156,13 @@ def _verdict(
     return "This log can't tell which is best.", reason
 
 
-def _questions(found: Figures, write: Writer) -> list[tuple[str, str]]:
+def _questions(found: "LogFindings", write: Writer) -> list[tuple[str, str]]:
     if found.order in NO_ORDER:
         return [(f"{STOP} {EARN}", NO_ORDER[found.order])]
     return [(STOP, _stopping(found)), (EARN, _earning(found, write))]
 
 
-def _stopping(found: Figures) -> str:
+def _stopping(found: "LogFindings") -> str:
     if found.sure_at is None or found.sure_of is None:
         if found.best is None:
             return "No."
@@ -172,7 +179,7 @@ def _stopping(found: Figures) -> str:
     )
 
 
-def _earning(found: Figures, write: Writer) -> str:
+def _earning(found: "LogFindings", write: Writer) -> str:
     if found.order is Order.DRIFTING:
         return (
             "There is no telling. The arms' shares drift through the log, so replaying it to an "

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bandit_engine.analysis.chances import beta_chances, normal_chances
+from bandit_engine.running.results import Floats
 
-Arms = NDArray[np.int64]
-Numbers = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 NORMAL = NormalDist()
 ROUNDING = 1e-11  # the most by which the means of equal rewards can differ
@@ -26,15 +26,15 @@ class Samples:
     extremes so far, where these sums are of only its first rows.
     """
 
-    pulls: Numbers
-    totals: Numbers
-    squares: Numbers
+    pulls: Floats
+    totals: Floats
+    squares: Floats
     binary: bool
-    least: Numbers | float = 0.0
-    most: Numbers | float = 1.0
+    least: Floats | float = 0.0
+    most: Floats | float = 1.0
 
     @classmethod
-    def of(cls, groups: Arms, rewards: Numbers, shape: tuple[int, ...], binary: bool) -> Self:
+    def of(cls, groups: Integers, rewards: Floats, shape: tuple[int, ...], binary: bool) -> Self:
         """Sum up the rewards of each group. The groups number the cells of an array of `shape`."""
         pulls, totals, squares = (
             np.bincount(groups, weights, prod(shape)).reshape(shape).astype(float)
@@ -43,11 +43,11 @@ class Samples:
         return cls(pulls, totals, squares, binary)
 
     @cached_property
-    def means(self) -> Numbers:
+    def means(self) -> Floats:
         return np.asarray(self.totals / np.maximum(self.pulls, 1))
 
     @cached_property
-    def errors(self) -> Numbers:
+    def errors(self) -> Floats:
         """The standard errors of the means.
 
         Each sample's spread is taken as if it had also met the log's least and greatest rewards.
@@ -58,7 +58,7 @@ class Samples:
         spread = spread + (self.most - means) ** 2 + (self.least - means) ** 2
         return np.asarray(np.sqrt(spread / ((pulls + 1) * pulls)))
 
-    def intervals(self, delta: float) -> tuple[Numbers, Numbers]:
+    def intervals(self, delta: float) -> tuple[Floats, Floats]:
         """Return the ends of each mean's interval, at the level 1 − δ. A rate's is Wilson's."""
         z, means, pulls = -NORMAL.inv_cdf(delta / 2), self.means, self.pulls
         if self.binary:
@@ -74,7 +74,7 @@ class Samples:
             return beta_chances(self.totals + 1, self.pulls - self.totals + 1)
         return normal_chances(self.means, self.errors)
 
-    def margins(self, arm: ArrayLike) -> Numbers:
+    def margins(self, arm: ArrayLike) -> Floats:
         """Return by how many standard errors an arm leads each other, and infinity for itself.
 
         The error is the larger of two: from each sample's own spread, and from that of both
@@ -82,7 +82,7 @@ class Samples:
         """
         place = np.expand_dims(arm, -1)
 
-        def own(figures: Numbers) -> Numbers:
+        def own(figures: Floats) -> Floats:
             return np.take_along_axis(figures, place, -1)
 
         pulls, totals = own(self.pulls) + self.pulls, own(self.totals) + self.totals

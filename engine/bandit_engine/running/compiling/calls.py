@@ -1,4 +1,4 @@
-"""Has Numba translate each function to LLVM's language, and do no more.
+"""Translating each function to LLVM's language with Numba, which is kept from doing more.
 
 Left to itself, Numba makes machine code for every function, and again inside each of its callers.
 That is most of its time, and only the whole kernel is ever run.
@@ -22,6 +22,8 @@ MODULES: dict[str, Any] = {}  # by the name of each function that they define
 
 
 class Collector(JITCodeLibrary):
+    """A library for Numba that puts code in MODULES, where another would compile it."""
+
     def add_ir_module(self, module: Any) -> None:
         self._collect(str(module))
 
@@ -39,6 +41,7 @@ class Collector(JITCodeLibrary):
 
 @cache
 def translated(function: FunctionType, arguments: tuple[types.Type, ...]) -> Any:
+    """Return Numba's translation of a function, for arguments of these types."""
     flags = Flags()
     flags.no_compile = flags.no_rewrites = True
     flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
@@ -74,13 +77,13 @@ def template_for(function: FunctionType) -> type:
 
 @cache
 def introduce(function: FunctionType) -> None:
-    """Let other functions call this one."""
+    """Tell Numba of a function, so that other functions can call it."""
     infer_global(function, types.Function(template_for(function)))
 
 
 @lower_builtin(operator.mul, types.int64, types.int64)
 def _wrapping_product(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Numba takes it that a product never overflows, but the random numbers' mixer must."""
+    """Emit a product that wraps, as the random numbers need. Numba assumes that none overflows."""
     return builder.mul(*values)
 
 

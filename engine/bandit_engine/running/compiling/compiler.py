@@ -44,7 +44,10 @@ def machine_code(layout: Layout) -> bytes:
 
 @contextmanager
 def _tables_as_arrays(functions: list[FunctionType]) -> Iterator[None]:
-    """Numba would index a tuple by branching. It is put back, for the next kernel's fingerprint."""
+    """Swap the functions' constant tuples for arrays, since Numba indexes a tuple by branching.
+
+    They are put back afterwards, as the next kernel's fingerprint is made from them.
+    """
     with ExitStack() as undoing:
         for function in functions:
             for name, value in constants(function).items():

@@ -15,20 +15,18 @@ from bandit_engine.running.compiling.layout import Layout
 from bandit_engine.running.process import WorkerProcess
 
 Kernel = Callable[[int, int], int]  # the entry, given the address of a packed object
+Coming = Future[Kernel | None]  # it comes to None where nothing can be compiled
 
 IDLE_SECONDS = 20  # for which a compiler waits for more work
 
 _lock = threading.Lock()
-_kernels: dict[Layout, Future[Kernel | None]] = {}
+_kernels: dict[Layout, Coming] = {}
 _orders: SimpleQueue[Layout] = SimpleQueue()
 _compilers: set[threading.Thread] = set()
 
 
-def stored(layout: Layout) -> Future[Kernel | None] | None:
-    """Return a kernel that is ready or on its way.
-
-    It comes to None where nothing can be compiled.
-    """
+def stored(layout: Layout) -> Coming | None:
+    """Return the layout's kernel if it is in memory, on disk or on its way, or else None."""
     with _lock:
         if layout not in _kernels:
             if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
@@ -45,8 +43,8 @@ def _from_disk(layout: Layout) -> Kernel | None:
     return None
 
 
-def ordered(layout: Layout, compilers: int = 1) -> Future[Kernel | None]:
-    """Return a kernel, compiling it if it is missing, in one of at least `compilers` processes."""
+def ordered(layout: Layout, compilers: int = 1) -> Coming:
+    """Return the layout's kernel. If it is missing, order it from up to `compilers` processes."""
     stored(layout)
     with _lock:
         if layout not in _kernels:
@@ -59,9 +57,9 @@ def ordered(layout: Layout, compilers: int = 1) -> Future[Kernel | None]:
 
 
 def missed(layout: Layout, seconds: float) -> float:
-    """Note that Python will play so long for want of a kernel, and return how long it has before.
+    """Add to the time that Python has played without a kernel, and return the earlier total.
 
-    The tally is on disk, since a short command ends before its compiler does.
+    The total is on disk, since a short command ends before its compiler does.
     """
     name = f"{_name(layout)}.missed"
     before = float(cache.recall(name) or 0)
@@ -106,11 +104,12 @@ def _compile(layout: Layout) -> tuple[str, bytes]:
 
 
 def _try_loading(code: bytes) -> None:
+    """Load a kernel and drop it, since it can't be sent back to the parent."""
     _linked(code)
 
 
 def _name(layout: Layout) -> str:
-    """LLVM is imported only here and below, since a small job is over before it would load."""
+    """Return the kernel's name. LLVM is imported late, since a small job ends before it loads."""
     from bandit_engine.running.compiling.reach import fingerprint
 
     return fingerprint(layout)

@@ -16,7 +16,7 @@ from typing import Any
 
 from bandit_engine.core.copies import LANES, Copies
 
-# The kinds of slot are `struct`'s codes.
+# An attribute's type is another layout, or one of these. A number's is its code for `struct`.
 NUMBERS: dict[type, str] = {bool: "?7x", int: "q", float: "d"}
 BUFFERS = {"q": "integers", "d": "floats"}
 BUFFER_KINDS = frozenset(BUFFERS.values())
@@ -24,7 +24,10 @@ BUFFER_KINDS = frozenset(BUFFERS.values())
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """There is one of each, and all the objects that have it are served by one kernel."""
+    """The names and types of an object's attributes. One kernel serves all objects that have them.
+
+    Equal layouts are the same object, so they are quick to compare.
+    """
 
     cls: type
     fields: "tuple[tuple[str, str | Layout], ...]"

@@ -15,7 +15,7 @@ SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)  #
 
 @cache
 def host() -> tuple[str, str, str]:
-    """Return the processor that code is made for. Machines that differ may share a home folder."""
+    """Describe this processor. It goes in a kernel's name, as machines may share a home folder."""
     features = llvm.get_host_cpu_features().flatten()
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
@@ -45,7 +45,7 @@ def _use_pythons_maths() -> None:
 
 
 def linked(code: bytes) -> Callable[[int, int], int]:
-    """Load what `machine_code` made. LLVM would link a missing symbol to address 0, and crash."""
+    """Load what `machine_code` made, but refuse a missing symbol, on which LLVM would crash."""
     needs, _, object_file = code.partition(b"\n")
     _use_pythons_maths()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())

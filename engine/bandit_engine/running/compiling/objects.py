@@ -30,6 +30,8 @@ PLACE = ir.LiteralStructType([ADDRESS, INTEGER])  # some slots, and which lane o
 
 
 class Object(types.Type):
+    """Numba's type for the objects of one layout."""
+
     def __init__(self, layout: Layout, number: int) -> None:
         self.layout, self.lanes = layout, layout.lanes
         self.fields = {
@@ -40,7 +42,7 @@ class Object(types.Type):
 
 
 class Buffer(types.Type):
-    """The place of its two slots."""
+    """Numba's type for a buffer. A value of it points to the buffer's address and length."""
 
     def __init__(self, item: types.Type, lanes: int) -> None:
         self.item, self.lanes = item, lanes

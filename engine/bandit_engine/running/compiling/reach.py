@@ -17,10 +17,7 @@ TRANSLATORS = ("layout.py", "objects.py", "calls.py", "vectors.py", "compiler.py
 
 
 def reached(layout: Layout) -> list[FunctionType]:
-    """Return the entry, and all that it may call.
-
-    A method is matched by name, in any of the objects.
-    """
+    """Return the entry and all that it may call, matching methods by name in every object."""
     members = [_members(cls) for cls in dict.fromkeys(layout.classes)]
     found: list[FunctionType] = [getattr(layout.cls, ENTRY)]
     for function in found:

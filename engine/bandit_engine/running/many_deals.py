@@ -11,9 +11,9 @@ from bandit_engine.running.process import Halt
 
 
 def logs_of(who: Player, deals: Sequence[Deal]) -> Iterator[Log]:
-    """Return a built-in algorithm's pulls in each deal. Many pulls are made by a kernel."""
+    """Yield a built-in algorithm's pulls in each deal, made by a kernel if they are many."""
     pace, halt = pace_for(sum(deal.horizon for deal in deals), deals[0].instance.arms), Halt()
     for deal in deals:
         run, log = deal.seat(who.rule(deal.problem), who.stream), Log(deal.horizon)
-        finish(Series(run, deal.run, 1, (deal.horizon,), log, False), pace, halt)
+        finish(Series(run, deal.run, 1, (deal.horizon,), log), pace, halt)
         yield log

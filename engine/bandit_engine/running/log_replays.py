@@ -1,4 +1,4 @@
-"""Algorithms on the visitors of a real log."""
+"""Replaying the visitors of an A/B log to algorithms."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ PASSES = 8  # of each player through a log
 
 @dataclass(frozen=True)
 class LogPass:
-    """A player at a log. It is told (reward − origin) / unit."""
+    """A player and the log that is replayed to it. It is told (reward − origin) / unit."""
 
     player: Player
     visits: Visits
@@ -28,7 +28,7 @@ class LogPass:
     seed: int = 0
 
     def series(self, number: int) -> Series:
-        """Return one of its passes, yet to be played."""
+        """Return one of the passes through the log, yet to be played."""
         who, problem = self.player, self.problem
         environment = LogReplay(self.visits, problem.arms, PASSES, self.origin, self.unit)
         feedback = Feedback(problem, 0, 1)
@@ -45,7 +45,7 @@ class Earned(NamedTuple):
 
 
 def order_kernels(players: Iterable[Player]) -> None:
-    """Start compiling these players' replays, as while a long log is being read."""
+    """Start compiling these players' kernels, so that they are ready when a long log is read."""
     for who in players:
         stand_in = LogPass(who, Visits(integers(0), floats(0)), Problem([1.0, 1.0], 1))
         kernel_for(stand_in.series(0), Pace.RACE)
