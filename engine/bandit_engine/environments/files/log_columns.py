@@ -84,7 +84,7 @@ def reward_reader(sample: RowBlock, place: int) -> Callable[[str, str | None], f
 
 
 def is_newest_first(sheet: Headed, first: RowBlock, last: RowBlock) -> bool:
-    """Say whether a column of times, such as 2026-03-01 12:00, runs backwards through the log."""
+    """Return whether a column of times, like 2026-03-01 12:00, runs backwards through the log."""
     for place in range(len(sheet.header)):
         if "-" in first.columns[place][0]:  # or a number of eight digits could pass for a date
             cells = *first.columns[place][:-1], *last.columns[place][-2:-1]  # the last may be a sum
@@ -105,7 +105,7 @@ def _data(sheet: Headed, places: Sequence[int]) -> list[int]:
 
 
 def _is_wordy(sample: RowBlock, place: int) -> bool:
-    """Say whether a column has a cell that could not be a reward."""
+    """Return whether a column has a cell that could not be a reward."""
     cells = set(map(str.lower, _cells(sample, place))) - {"", *OUTCOMES, *TRUTHS}
     return not all(map(is_number, cells))
 
@@ -138,7 +138,7 @@ def _only(sheet: Headed, found: Sequence[int], free: Sequence[int], says: str, n
 
 
 def _is_grouped(sheet: Headed, sample: RowBlock, places: Places, count: int) -> bool:
-    """Say whether an arm's successes and failures have a row each, as after SQL's GROUP BY."""
+    """Return whether an arm's successes and failures have a row each, as after SQL's GROUP BY."""
     if places.reward in sheet.columns(SUCCESSES) or sheet.columns(PERSON):
         return False
     read, rewards = reward_reader(sample, places.reward), _cells(sample, places.reward)
@@ -179,7 +179,7 @@ def _with_counts(sheet: Headed, sample: RowBlock, places: Places, free: Sequence
 def _are_counts(
     sheet: Headed, sample: RowBlock, places: Places, trials: Sequence[int], failures: Sequence[int]
 ) -> bool:
-    """Say whether rows that repeat an arm are counts, as for each day of a test."""
+    """Return whether rows that repeat an arm are counts, as for each day of a test."""
     rewards = _cells(sample, places.reward)
     if trials and set(_cells(sample, trials[0])) == {"1"}:
         return False

@@ -117,7 +117,7 @@ class _Arms(TextColumn):
             raise BanditError(f"A log may have {MAX_ROWS:,} rows. Give its counts instead.")
 
     def drop_total(self) -> bool:
-        """Forget the last row if only it is called Total or the like, and return whether so."""
+        """Forget a last row that alone is called Total or the like, and return whether it did."""
         named_so = self.width > 2 and SUMMARY.fullmatch(self.values[-1])
         if not named_so or self.codes.index(self.width - 1) < len(self.codes) - 1:
             return False

@@ -38,7 +38,7 @@ def user_path(typed: str | Path) -> Path:
 
 
 def is_file(path: Path) -> bool:
-    """Say whether there is such a file. Unlike pathlib, don't raise on a name that is too long."""
+    """Return whether there is such a file. Unlike pathlib, don't raise on too long a name."""
     return os.path.isfile(path)  # noqa: PTH113
 
 

@@ -205,9 +205,8 @@ class ContextsTruth(PopulationTruth):
         best = self.coins.best_of(self.rows[context])
         end = canvas.right(0, ("you saw  true", "muted"))
         came = f", {self.came[context]} came"
-        canvas.write(
-            0, 0, (fit(self.labels[context], end - len(came) - 1), "bold"), (came, "muted")
-        )
+        label = fit(self.labels[context], end - len(came) - 1)
+        canvas.write(0, 0, (label, "bold"), (came, "muted"))
         names = min(max(map(len, self.names)) + 2, end - 2)
         for arm, mean in enumerate(self.rows[context]):
             won, lost = self.results[context, arm, 1], self.results[context, arm, 0]
