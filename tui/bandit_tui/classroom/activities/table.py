@@ -8,7 +8,7 @@ from bandit_tui.classroom.activities.questions.export import answer_rows
 from bandit_tui.classroom.activities.questions.question import Question
 from bandit_tui.classroom.activities.rounds.export import summary_rows, toss_rows
 from bandit_tui.classroom.activities.rounds.round import Round
-from bandit_tui.classroom.room.activity import Activity, Series
+from bandit_tui.classroom.room.activity import Activity, ActivitySeries
 from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.store import ClassStore
 from bandit_tui.ui.routes import Route
@@ -28,7 +28,7 @@ STUDENT_ROUTES: dict[type[Activity], Route] = {
         "questions.student:VotePage", "i", "Question", "The one that your teacher has asked"
     ),
 }
-# Each is given the `Series`.
+# Each is given the `ActivitySeries`.
 TEACHER_ROUTES: dict[type[Activity], Route] = {
     Round: _to("rounds.teacher.progress:page_for", "n", "new round", "Start a round"),
     Design: _to("designs.teacher:page_for", "f", "formulas", "Everyone writes a formula, to race"),
@@ -41,8 +41,8 @@ class Classroom(Room):
 
     def __init__(self, store: ClassStore, join_code: str | None = None) -> None:
         super().__init__(store, join_code)
-        self.rounds, self.designs = Series(self, Round), Series(self, Design)
-        self.questions = Series(self, Question)
+        self.rounds, self.designs = ActivitySeries(self, Round), ActivitySeries(self, Design)
+        self.questions = ActivitySeries(self, Question)
         self.tables |= {
             "summary": partial(summary_rows, self.rounds.all),
             "tosses": partial(toss_rows, self.rounds.all),

@@ -34,7 +34,7 @@ class Activity(ABC):
     WORK_TABLE: str
     LIES_OVER = False  # whether what a student was doing is there again afterwards
 
-    series: "Series[Self]"  # these two are there once it is started or loaded
+    series: "ActivitySeries[Self]"  # these two are there once it is started or loaded
     number: int
     state = "open"  # one that is "ended" has left the students' menu
     announced = 0  # the room's count of changes when it last told every screen
@@ -141,7 +141,7 @@ def _failed(task: asyncio.Task[Any]) -> bool:
 Held = TypeVar("Held", bound=Activity)
 
 
-class Series(Generic[Held]):
+class ActivitySeries(Generic[Held]):
     """Every activity of one kind that a class has held, in order."""
 
     def __init__(self, room: "Room", kind: type[Held]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from bandit_tui.classroom.room.activity import Activity, Series
+from bandit_tui.classroom.room.activity import Activity, ActivitySeries
 from bandit_tui.classroom.room.export import CODES, ExportTables, code_rows, lesson_rows, read_table
 from bandit_tui.classroom.room.homework import Homework
 from bandit_tui.classroom.room.roster import Roster
@@ -24,7 +24,7 @@ class Room:
             CODES: partial(code_rows, self.roster),
         }
         self.watchers: set[Callable[[], object]] = set()  # students' apps, to tell of activities
-        self.series: list[Series[Any]] = []  # one for each kind of activity
+        self.series: list[ActivitySeries[Any]] = []  # one for each kind of activity
         self.trouble: str | None = None  # why something isn't being saved
         self._changes = 0
 

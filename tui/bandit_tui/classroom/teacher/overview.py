@@ -6,7 +6,7 @@ from bandit_tui.classroom.activities.rounds.teacher.results import ResultsPage
 from bandit_tui.classroom.activities.table import TEACHER_ROUTES, Classroom
 from bandit_tui.classroom.console.joining import draw_joining
 from bandit_tui.classroom.console.page import HallPage
-from bandit_tui.classroom.room.activity import Activity, Series
+from bandit_tui.classroom.room.activity import Activity, ActivitySeries
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import draw_title
@@ -61,7 +61,7 @@ class OverviewPage(HallPage):
     def action_activity(self, number: int) -> None:
         self._open(self.room.series[number])
 
-    def _open(self, series: Series[Any]) -> None:
+    def _open(self, series: ActivitySeries[Any]) -> None:
         self.app.push(TEACHER_ROUTES[series.kind].load()(series))
 
     def action_show(self, route: str) -> None:

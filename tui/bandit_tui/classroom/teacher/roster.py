@@ -4,7 +4,7 @@ from functools import partial
 
 from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.console.page import ConfirmPage, ConsolePage, fit_name
-from bandit_tui.classroom.room.activity import Series
+from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.classroom.room.codes import LONGEST_NAME, folded
 from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.classroom.room.student import Student
@@ -32,7 +32,7 @@ class RosterPage(ConsolePage, ListPage):
         key("u", "restore", "undo removal", "Take them back, games and all"),
     )
 
-    def __init__(self, rounds: Series[Round]) -> None:
+    def __init__(self, rounds: ActivitySeries[Round]) -> None:
         self.rounds = rounds
         self.students: list[Student] = []
 

@@ -4,7 +4,7 @@ from bandit_tui.classroom.activities.designs.design import MOST_ARMS, Design
 from bandit_tui.classroom.activities.designs.ranking import RacePage, baseline_spans
 from bandit_tui.classroom.console.joining import draw_names, draw_way_in
 from bandit_tui.classroom.console.page import HIDE_NAMES, ConfirmPage, ConsolePage
-from bandit_tui.classroom.room.activity import Series
+from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.features.common.reading import read_whole
 from bandit_tui.features.common.saved_game import MAX_TOSSES, TOSSES
 from bandit_tui.ui.bars import bar
@@ -24,7 +24,7 @@ ABOUT = (
 VARIABLES = "mean, pulls, successes, failures, variance, t, horizon, arms"
 
 
-def page_for(designs: Series[Design]) -> Page:
+def page_for(designs: ActivitySeries[Design]) -> Page:
     design = designs.latest
     if design is None:
         return DesignForm(designs)
@@ -32,7 +32,7 @@ def page_for(designs: Series[Design]) -> Page:
 
 
 class DesignForm(FormPage):
-    def __init__(self, designs: Series[Design]) -> None:
+    def __init__(self, designs: ActivitySeries[Design]) -> None:
         self.designs = designs
         fields = [
             Field("Problem", "3", "how many coins, their means, or a name", limit=120),

@@ -21,7 +21,7 @@ from bandit_tui.classroom.activities.questions.question import (
 )
 from bandit_tui.classroom.activities.questions.teacher.votes import VotesPage
 from bandit_tui.classroom.console.page import ConsolePage
-from bandit_tui.classroom.room.activity import Series
+from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.text import plain
 from bandit_tui.ui.canvas import Canvas, fit
@@ -33,7 +33,7 @@ from bandit_tui.ui.page import ListPage, Page, draw_title
 PREVIEW_ROWS = 7
 
 
-def page_for(questions: Series[Question]) -> Page:
+def page_for(questions: ActivitySeries[Question]) -> Page:
     question = questions.latest
     return VotesPage(question) if question and question.holds_hall else QuestionsPage(questions)
 
@@ -79,7 +79,7 @@ class QuestionsPage(ConsolePage, ListPage):
         key("full_stop", "find('.')"),
     )
 
-    def __init__(self, questions: Series[Question]) -> None:
+    def __init__(self, questions: ActivitySeries[Question]) -> None:
         self.questions = questions
         with suppress(OSError):
             questions_folder().mkdir(exist_ok=True)
@@ -146,7 +146,7 @@ class QuestionForm(FormPage):
     )
     FIELD_WIDTH = LONGEST_QUESTION
 
-    def __init__(self, questions: Series[Question]) -> None:
+    def __init__(self, questions: ActivitySeries[Question]) -> None:
         self.questions = questions
         fields = [
             Field("Question", limit=LONGEST_QUESTION),

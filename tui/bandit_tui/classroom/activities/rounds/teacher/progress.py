@@ -8,7 +8,7 @@ from bandit_tui.classroom.activities.rounds.teacher.results import ResultsPage
 from bandit_tui.classroom.activities.rounds.teacher.start import RoundForm
 from bandit_tui.classroom.console.joining import draw_way_in
 from bandit_tui.classroom.console.page import ConfirmPage, HallPage
-from bandit_tui.classroom.room.activity import Series
+from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.ui.canvas import Canvas, fit
 from bandit_tui.ui.keys import key, keymap
@@ -19,7 +19,7 @@ from bandit_tui.ui.wording import counted
 CELL_WIDTHS = (50, 38, 25, 19, 15)  # for a name and its bar: the widest in which everyone fits
 
 
-def page_for(rounds: Series[Round]) -> Page:
+def page_for(rounds: ActivitySeries[Round]) -> Page:
     round = rounds.latest
     return ProgressPage(round) if round and not round.revealed else RoundForm(rounds)
 

@@ -13,7 +13,7 @@ from bandit_tui.classroom.activities.rounds.files import (
     read_file,
 )
 from bandit_tui.classroom.activities.rounds.round import FROM_FILE, Round
-from bandit_tui.classroom.room.activity import Series
+from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.classroom.room.codes import secret_seed
 from bandit_tui.features.common.background import in_thread
 from bandit_tui.features.common.reading import read_means, read_whole, with_waits
@@ -82,7 +82,7 @@ def read_round(
 
 
 class RoundForm(FormPage):
-    def __init__(self, rounds: Series[Round]) -> None:
+    def __init__(self, rounds: ActivitySeries[Round]) -> None:
         self.rounds = rounds
         with suppress(OSError):
             instances_folder().mkdir(exist_ok=True)
