@@ -187,10 +187,10 @@ def test_a_full_disk_is_named_and_a_later_save_makes_up_for_it(history):
         history.database.flush()
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert "disk is full" in history.problem
+    assert "disk is full" in history.trouble
     history.remember("theme", "light")
     history.database.flush()
-    assert history.problem is None
+    assert history.trouble is None
     with closing(History.of_user()) as later:
         assert later.games()[0].choices == "12"
 

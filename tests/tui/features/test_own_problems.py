@@ -10,6 +10,7 @@ from bandit_engine import BanditError, Instance, load_problem
 from bandit_engine.environments.kinds.registry import KINDS
 from bandit_tui.cli.options import CoinFlags
 from bandit_tui.features.common.kinds.looks import LOOKS
+from bandit_tui.features.common.resuming import unfinished
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.store.history import History
 from driving import running
@@ -67,6 +68,20 @@ def test_a_saved_game_goes_on_without_its_code(tmp_path):
     assert later.game.reveal() == first.game.reveal()
     with pytest.raises(BanditError, match="loads no code"):
         later.again()
+
+
+def test_the_same_command_resumes_a_game_unless_its_class_has_changed(tmp_path):
+    file = Path(shutil.copy(EXAMPLES / "poisson.py", tmp_path))
+    source, history = f"{file}:Poisson", History(None)
+
+    def begin():
+        return SavedGame.new(history, load_problem(source), 4, source=source)
+
+    first = begin()
+    first.toss(1)
+    assert unfinished(history, begin().is_like).key == first.key
+    file.write_text(file.read_text().replace("uniform(1, 4", "uniform(10, 40"))
+    assert unfinished(history, begin().is_like) is None
 
 
 def test_a_game_on_a_prior_keeps_it_and_is_not_graded_as_uniform():

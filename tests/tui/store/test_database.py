@@ -64,14 +64,14 @@ def test_a_row_that_can_never_be_put_costs_no_other_in_its_commit(path):
         for name, text in {"a": "1", "bad": None, "worse": "\ud800", "z": "2"}.items():
             database.put("notes", (name,), text)
         assert database.read("SELECT name FROM notes") == [("a",), ("z",)]
-        assert "NOT NULL" in database.problem and not database.behind
+        assert "NOT NULL" in database.trouble and not database.behind
 
 
 def test_a_write_that_can_never_succeed_is_reported_and_stops_no_other(path):
     with closing(Database(path, SCHEMA)) as database:
         database.write(SET, "bad", None)
         database.flush()
-        assert "NOT NULL" in database.problem
+        assert "NOT NULL" in database.trouble
         database.write(SET, "good", "")
         assert database.read("SELECT name FROM notes") == [("good",)]
 

@@ -44,7 +44,7 @@ def check_games_fall_as_they_fell(history):
     for saved in history.games():
         game = SavedGame.reopen(history, saved).game
         assert (game.reveal() if game.over else game).outcomes == pytest.approx(saved.results)
-    assert (history.notices, history.problem) == ([], None)
+    assert (history.notices, history.trouble) == ([], None)
 
 
 @pytest.mark.parametrize(

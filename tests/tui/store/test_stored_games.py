@@ -52,7 +52,7 @@ def test_an_old_history_prints_as_it_did(capsys):
 @pytest.mark.parametrize(("file", "count"), [(OWN, 15), (ADAS, 4)])
 def test_every_old_game_falls_again_as_it_fell(home, file, count):
     with closing(History(home / file)) as history:
-        assert (len(history.games()), history.problem) == (count, None)
+        assert (len(history.games()), history.trouble) == (count, None)
         for saved in history.games():
             game = SavedGame.reopen(history, saved).game
             assert (game.reveal() if game.over else game).outcomes == pytest.approx(saved.results)

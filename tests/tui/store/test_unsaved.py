@@ -34,10 +34,10 @@ def test_a_table_that_the_disk_refused_is_saved_with_a_later_toss():
         with full_disk():
             key = history.begin("game", "", deal)
             history.database.flush()
-        assert "disk is full" in history.problem
+        assert "disk is full" in history.trouble
         history.update(key, [0], [1], 1, "")
     with closing(History.of_user()) as later:
-        assert (history.problem, later.deal_of(later.game(key))) == (None, deal)
+        assert (history.trouble, later.deal_of(later.game(key))) == (None, deal)
 
 
 def test_a_player_who_quits_is_told_that_their_games_were_not_saved(home):

@@ -49,7 +49,7 @@ class BanditApp(GameApp):
         )
         plain = TERMINAL if options.colours else NO_COLOUR
         self.palette = (chosen or DARK) if options.has_themes else plain
-        self._problem_told: str | None = None
+        self._trouble_told: str | None = None
 
     def _switch(self, name: str) -> bool | None:
         return self.history.recall_as(name, SWITCH.__getitem__)
@@ -76,29 +76,29 @@ class BanditApp(GameApp):
 
     def before_frame(self) -> None:
         self.hold_frame(self.history.database.synced())
-        self._tell_problem()  # after the hold, or a commit could fail unnoticed between the two
+        self._tell_trouble()  # after the hold, or a commit could fail unnoticed between the two
 
     def after_commit(self) -> None:
-        if self.running and self._tell_problem():
+        if self.running and self._tell_trouble():
             self.held_frames.close()  # they were drawn without the news
             self.redraw()
 
     def draw(self) -> Frame:
         frame = super().draw()
-        if self._problem_told:  # a notice lasts only until the next key, so this badge stays
+        if self._trouble_told:  # a notice lasts only until the next key, so this badge stays
             frame.canvas.right(frame.canvas.height - 1, (" not saving ", "bad bold reverse"))
             frame.canvas.extras.areas.clear()
         return frame
 
-    def _tell_problem(self) -> bool:
+    def _tell_trouble(self) -> bool:
         """Show any news about the history's file, and return whether there was some."""
         news, self.history.notices = self.history.notices, []
-        problem = self.history.problem
-        if problem and problem != self._problem_told:
-            news.append(f"{problem} You can play on, but games aren't being saved.")
-        elif self._problem_told and not problem:
+        trouble = self.history.trouble
+        if trouble and trouble != self._trouble_told:
+            news.append(f"{trouble} You can play on, but games aren't being saved.")
+        elif self._trouble_told and not trouble:
             news.append("Saving works again, and no game was lost.")
-        self._problem_told = problem
+        self._trouble_told = trouble
         if news:
             self.page.notice = " ".join(news)
         return bool(news)

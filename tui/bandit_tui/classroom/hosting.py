@@ -143,8 +143,8 @@ def _take_list(room: Classroom, class_list: ClassList, force: bool) -> None:
     """Apply the list in one commit, and wait for that, as `export codes` may come next."""
     changes, database = room.roster.take_list(class_list.students, force), room.store.database
     database.flush()
-    if database.problem:
-        raise BanditError(f"The class list could not be saved. {database.problem}")
+    if database.trouble:
+        raise BanditError(f"The class list could not be saved. {database.trouble}")
     room.roster.list_changes = replace(changes, notes=class_list.notes)
 
 
@@ -177,8 +177,8 @@ def host(plan: ServeOptions, console: TerminalOptions | None) -> None:
             _prepare_process(plan.limits)
             with asyncio.Runner(loop_factory=new_event_loop) as runner:
                 runner.run(_serve(opened, console))
-    if problem := server.room.store.database.problem:
-        raise BanditError(f"The class's latest changes are not saved. {problem}")
+    if trouble := server.room.store.database.trouble:
+        raise BanditError(f"The class's latest changes are not saved. {trouble}")
     if console:
         print(f"The class is saved. For its results, run: bandit-tui export{_class_flag(server)}")
 

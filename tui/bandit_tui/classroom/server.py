@@ -40,7 +40,7 @@ class Server:
     async def watch_saving(self) -> None:
         database = self.room.store.database
         while True:
-            self.room.report(database.problem)
+            self.room.report(database.trouble)
             database.retry()
             await asyncio.sleep(SAVING_CHECK_SECONDS)
 

@@ -23,8 +23,8 @@ def history(*, format: FormatFlag = "table") -> None:
     """
     with closing(History.of_user()) as saved:
         games = graded_games(saved)
-        if saved.problem and not games:
-            raise BanditError(saved.problem)
+        if saved.trouble and not games:
+            raise BanditError(saved.trouble)
         for notice in saved.notices:
             note(notice)
     if format == "json":

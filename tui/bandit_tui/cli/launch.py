@@ -40,7 +40,7 @@ def launch(
         host.run()
     if error := app.crash or app.failure:
         raise error
-    if history.problem:
-        raise BanditError(f"Your latest games are not saved. {history.problem}")
+    if history.trouble:
+        raise BanditError(f"Your latest games are not saved. {history.trouble}")
     if host.return_code:
         sys.exit(host.return_code)

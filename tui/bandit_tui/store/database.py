@@ -53,7 +53,7 @@ class Database:
         path it is in memory.
         """
         self.path = path
-        self.problem: str | None = None  # why the latest commit failed
+        self.trouble: str | None = None  # why the latest commit failed
         self.behind = False  # the disk has refused writes, which wait for the next commit
         self._connection = _connect(path, schema, migrations)
         self._writer = ThreadPoolExecutor(1, "commit")
@@ -121,7 +121,7 @@ class Database:
             with self._using_connection:
                 return self._connection.execute(query, values).fetchall()
         except sqlite3.Error as error:
-            raise BanditError(trouble(self.path, error)) from None
+            raise BanditError(_explained(self.path, error)) from None
 
     def close(self) -> None:
         self.flush()
@@ -140,9 +140,9 @@ class Database:
                 connection.execute("BEGIN IMMEDIATE")
                 mistakes = _make_writes(connection, list(writes.values()))
             writes = {}
-            self.problem = trouble(self.path, mistakes[0]) if mistakes else None
+            self.trouble = _explained(self.path, mistakes[0]) if mistakes else None
         except sqlite3.Error as error:
-            self.problem = trouble(self.path, error)
+            self.trouble = _explained(self.path, error)
         finally:
             with self._using_queue:
                 self._queue = writes | self._queue
@@ -207,7 +207,7 @@ def read_old_file(
             return [copy.execute(query).fetchall() for query in queries]
     except sqlite3.Error as error:
         damaged = type(error) is sqlite3.DatabaseError or _code(error) == sqlite3.SQLITE_ERROR
-        raise (Damaged if damaged else BanditError)(trouble(path, error)) from None
+        raise (Damaged if damaged else BanditError)(_explained(path, error)) from None
 
 
 def _connect(
@@ -226,7 +226,7 @@ def _connect(
             unless_sound.callback(connection.close)
             _prepare(connection, schema, migrations)
         except (sqlite3.Error, OSError) as error:
-            raise BanditError(trouble(path, error)) from None
+            raise BanditError(_explained(path, error)) from None
         unless_sound.pop_all()
     return connection
 
@@ -272,7 +272,7 @@ def _code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def trouble(path: Path | None, error: Exception) -> str:
+def _explained(path: Path | None, error: Exception) -> str:
     """Return a sentence on why a database can't be used."""
     code = _code(error)
     if type(error) is sqlite3.DatabaseError:

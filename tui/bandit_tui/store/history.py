@@ -1,4 +1,4 @@
-"""One person's games and settings. If the file fails, `problem` says why, and play goes on."""
+"""One person's games and settings. If the file fails, `trouble` says why, and play goes on."""
 
 import json
 import secrets
@@ -55,9 +55,9 @@ class History:
         return cls(data_folder() / "history.sqlite3", shared=True)
 
     @property
-    def problem(self) -> str | None:
+    def trouble(self) -> str | None:
         """The reason why some of this history is not on disk, or None if all of it is."""
-        return self._unusable or self.database.problem or self._tables.problem
+        return self._unusable or self.database.trouble or self._tables.trouble
 
     def close(self) -> None:
         self._tables.save()
@@ -75,14 +75,14 @@ class History:
     def _read(self) -> tuple[list[Any], list[Any]] | None:
         """Return the rows of games and of settings, or None if they are as last read."""
         database = self.database
-        if database.problem or not database.synced().done():  # memory is ahead of the file
+        if database.trouble or not database.synced().done():  # memory is ahead of the file
             return None
         try:
             if (edition := database.read("PRAGMA data_version")) == self._edition:
                 return None
             games, settings = map(database.read, READ_ALL)
         except BanditError as error:
-            database.problem = str(error)
+            database.trouble = str(error)
             return None
         self._edition = edition
         return games, settings

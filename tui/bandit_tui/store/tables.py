@@ -48,7 +48,7 @@ class Tables:
         self._path = path
         self._at_hand: dict[str, LabelledTable] = {}
         self._unsaved: dict[str, LabelledTable] = {}
-        self.problem: str | None = None  # why some are unsaved
+        self.trouble: str | None = None  # why some are unsaved
 
     def keep(self, table: LabelledTable) -> None:
         """Keep a table in memory, for the next `save` to write."""
@@ -67,10 +67,10 @@ class Tables:
                     row = (digest, *_columns(table))
                     if file.read("SELECT * FROM tables WHERE digest = ?", digest) != [row]:
                         file.put("tables", (digest,), *row[1:])
-            self.problem = file.problem
+            self.trouble = file.trouble
         except BanditError as error:
-            self.problem = str(error)
-        if not self.problem:
+            self.trouble = str(error)
+        if not self.trouble:
             self._unsaved.clear()
 
     def find(self, digest: str) -> LabelledTable:

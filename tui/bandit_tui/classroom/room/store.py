@@ -75,8 +75,8 @@ class ClassStore:
     def save_now(self) -> None:
         """Wait for the disk, and raise BanditError if it refuses. The event loop waits too."""
         self.database.flush()
-        if self.database.problem:
-            raise BanditError(self.database.problem)
+        if self.database.trouble:
+            raise BanditError(self.database.trouble)
 
     def _gather(self) -> None:
         """Hold back the commit until this turn of the event loop ends, or else until a flush."""

@@ -60,7 +60,7 @@ class ConsoleApp(Console):
     def why_paused(self) -> list[str]:
         leave = "To stop the server instead, press Ctrl+C twice." * self.owns_server
         return [
-            f"Saving has failed. {self.room.store.database.problem}",
+            f"Saving has failed. {self.room.store.database.trouble}",
             "Mend that, and the class carries on by itself. All that anyone has seen is saved.",
             leave,
         ]

@@ -29,6 +29,8 @@ State = Literal["answered", "going", "lost"]  # an errand is lost if its child h
 
 @dataclass(eq=False)
 class Errand:
+    """One call for a child to make, and all who are waiting for its answer."""
+
     call: Call
     key: Hashable
     number: int = field(default_factory=count().__next__)
@@ -55,7 +57,7 @@ class HaltIfUnwanted(Halt):
 
 
 class ChildQueue:
-    """Work that has not begun goes first, so a long errand keeps nobody from a first result."""
+    """A queue of errands. New ones go first, so that a long one delays nobody's first result."""
 
     def __init__(self) -> None:
         self._answers: OrderedDict[Hashable, Any] = OrderedDict()

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import cached_property
 
 from bandit_engine.core import MOST_REWARD, BanditError, Goal, Trait
 from bandit_engine.environments import Instance, is_named, named_instance, names_a_class
@@ -132,8 +133,23 @@ class SavedGame:
 
     def is_like(self, saved: GameRecord) -> bool:
         """Return whether a saved game is on the same problem, whatever its luck."""
-        ours = self.mode, self.source, self._deal.horizon, instance_to_json(self._deal.instance)
-        return ours == (saved.mode, saved.source, saved.horizon, saved.instance)
+        return self._began_like(saved) and saved.instance == self._stored_instance
+
+    def _began_like(self, saved: GameRecord) -> bool:
+        ours = self.mode, self.source, self._deal.horizon
+        return ours == (saved.mode, saved.source, saved.horizon)
+
+    @cached_property
+    def _stored_instance(self) -> str:
+        """The instance as a like game has it stored.
+
+        A user's class is stored as one seed's rewards, so it is run on its waiting game's seed.
+        """
+        deal = self._deal
+        last = self.history.latest(self._began_like) if deal.instance.kind.foreign else None
+        if last and not last.finished:
+            deal = replace(deal, seed=last.seed).recorded
+        return instance_to_json(deal.instance)
 
     def again(self, max_tosses: int = MAX_TOSSES) -> "SavedGame":
         """Begin the same kind of game with new luck. Coins chosen by hand are drawn anew."""
