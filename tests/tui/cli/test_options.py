@@ -3,7 +3,7 @@
 import pytest
 
 from bandit_engine import BanditError
-from bandit_tui.cli.options import CoinFlags
+from bandit_tui.cli.options import ProblemFlags
 
 
 @pytest.mark.parametrize(
@@ -17,16 +17,16 @@ from bandit_tui.cli.options import CoinFlags
     ],
 )
 def test_coins_sets_the_size_of_the_adversary_and_the_testbed(name, arms, expected):
-    assert CoinFlags(instance=name, arms=arms).build().arms == expected
+    assert ProblemFlags(instance=name, arms=arms).build().arms == expected
 
 
 def test_a_named_instance_keeps_its_constants_beside_coins():
-    assert CoinFlags(instance="testbed:offset=4", arms=2).build().means == (4, 4)
+    assert ProblemFlags(instance="testbed:offset=4", arms=2).build().means == (4, 4)
 
 
 def test_label_reads_a_table_of_examples(tmp_path):
     (table := tmp_path / "pets.csv").write_text("legs,kind\n4,cat\n2,hen\n4,cat\n0,eel\n")
-    instance = CoinFlags(instance=str(table), label="kind").build()
+    instance = ProblemFlags(instance=str(table), label="kind").build()
     assert dict(zip(instance.names, instance.means, strict=True)) == {
         "cat": 0.5,
         "hen": 0.25,
@@ -37,10 +37,10 @@ def test_label_reads_a_table_of_examples(tmp_path):
 @pytest.mark.parametrize(
     ("coins", "message"),
     [
-        (CoinFlags(label="kind"), "--instance FILE.csv"),
-        (CoinFlags(instance="testbed", label="kind"), "built in"),
-        (CoinFlags(instance="adversary:coins=4", arms=5), "--coins says 5"),
-        (CoinFlags(instance="adversary", arms=51), "from 2 to 50"),
+        (ProblemFlags(label="kind"), "--instance FILE.csv"),
+        (ProblemFlags(instance="testbed", label="kind"), "built in"),
+        (ProblemFlags(instance="adversary:coins=4", arms=5), "--coins says 5"),
+        (ProblemFlags(instance="adversary", arms=51), "from 2 to 50"),
     ],
 )
 def test_flags_that_disagree_are_refused(coins, message):

@@ -5,7 +5,7 @@ from PIL import Image
 
 from bandit_engine.core import BanditError
 from bandit_tui.cli import replay as command
-from bandit_tui.cli.options import CoinFlags, Display
+from bandit_tui.cli.options import Display, ProblemFlags
 from bandit_tui.features.replay.film import pulls_shown
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import DARK
@@ -55,13 +55,13 @@ def test_a_picture_that_cannot_be_made_is_refused(tmp_path, name, options, messa
 
 
 def test_without_matplotlib_the_message_says_what_to_install(tmp_path, monkeypatch):
-    monkeypatch.setattr(command, "find_spec", lambda name: None)
+    monkeypatch.setattr("bandit_engine.analysis.plotting.find_spec", lambda name: None)
     with pytest.raises(BanditError, match="pip install matplotlib"):
         replay(save=tmp_path / "race.gif")
 
 
 def test_an_adversarys_trace_has_its_guesses_and_regret_in_hindsight(capsys):
-    replay(coins=CoinFlags(instance="adversary"), horizon=30, format="json")
+    replay(problem_flags=ProblemFlags(instance="adversary"), horizon=30, format="json")
     printed = json.loads(capsys.readouterr().out)
     (run,) = printed["runs"]
     assert printed["means"] is None and run["pseudo_regret"] is None
@@ -69,15 +69,15 @@ def test_an_adversarys_trace_has_its_guesses_and_regret_in_hindsight(capsys):
     assert run["rewards"] == [int(choice != guess) for choice, guess in pairs]
     best = max(30 - run["guesses"].count(coin) for coin in (1, 2, 3))
     assert run["regret"] == best - sum(run["rewards"])
-    replay(coins=CoinFlags(instance="adversary"), format="table")
+    replay(problem_flags=ProblemFlags(instance="adversary"), format="table")
     table = capsys.readouterr().out
     assert "best single arm in hindsight" in table and "pseudo" not in table
 
 
 def test_a_trace_with_contexts_names_each_pulls_reader(capsys):
-    replay(coins=CoinFlags(instance="news"), format="json")
+    replay(problem_flags=ProblemFlags(instance="news"), format="json")
     readers = [context["name"] for context in json.loads(capsys.readouterr().out)["contexts"]]
-    replay(coins=CoinFlags(instance="news"), format="csv")
+    replay(problem_flags=ProblemFlags(instance="news"), format="csv")
     last = [line.split(",")[-1] for line in capsys.readouterr().out.splitlines()]
     assert last == ["context", *readers]
     assert set(readers) <= {"Commuter", "Student", "Pensioner"}

@@ -8,7 +8,7 @@ import pytest
 
 from bandit_engine import BanditError, Instance, load_problem
 from bandit_engine.environments.kinds.registry import KINDS
-from bandit_tui.cli.options import CoinFlags
+from bandit_tui.cli.options import ProblemFlags
 from bandit_tui.features.common.kinds.looks import LOOKS
 from bandit_tui.features.common.resuming import unfinished
 from bandit_tui.features.common.saved_game import SavedGame
@@ -25,7 +25,7 @@ def test_every_kind_has_a_look():
 
 async def test_a_class_is_played_revealed_and_replayed():
     source = f"{EXAMPLES}/poisson.py:Poisson"
-    game = playing(instance=CoinFlags(instance=source).build(), source=source, tosses=3)
+    game = playing(instance=ProblemFlags(instance=source).build(), source=source, tosses=3)
     async with running(game) as app:
         assert "Poisson: 3 pulls" in app.text
         await app.press("1", "2", "4")
@@ -85,7 +85,7 @@ def test_the_same_command_resumes_a_game_unless_its_class_has_changed(tmp_path):
 
 
 def test_a_game_on_a_prior_keeps_it_and_is_not_graded_as_uniform():
-    game = SavedGame.new(History(None), CoinFlags(arms=4, prior="1,50").build(), 1, seed=7)
+    game = SavedGame.new(History(None), ProblemFlags(arms=4, prior="1,50").build(), 1, seed=7)
     game.toss(0)
     assert game.command == "bandit-tui --seed 7 --prior 1,50 --coins 4 --tosses 1"
     assert "not from Beta(1, 50)" in game.ungradable()
@@ -106,4 +106,4 @@ def test_a_game_on_a_prior_keeps_it_and_is_not_graded_as_uniform():
 )
 def test_a_mistake_in_the_flags_is_named(flags, message):
     with pytest.raises(BanditError, match=message):
-        CoinFlags(**flags).build()
+        ProblemFlags(**flags).build()

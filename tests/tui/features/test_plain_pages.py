@@ -103,4 +103,4 @@ def test_the_tour_explains_a_regret_below_zero():
     look, regrets = goal_look(played.deal.goal), list(played.regret)
     assert min(regrets) < 0 <= max(regrets)
     for made, regret in enumerate(regrets, 1):
-        assert ("luck has put it ahead" in look.lesson(played, made)[1]) == (regret < 0)
+        assert ("luck has put it ahead" in look.tour_card(played, made)[1]) == (regret < 0)

@@ -5,14 +5,14 @@ import os
 import sys
 from typing import NoReturn
 
-from bandit_engine.core import BanditError
-from bandit_tui.cli.streams import discard, prepare_streams
+from bandit_engine.core import BanditError, escaped
+from bandit_tui.cli.streams import discard, note, prepare_streams
 
 
 def main(words: list[str] | None = None) -> None:
     """Run a command. A mistake gets one plain message and exit status 2."""
     words = sys.argv[1:] if words is None else words
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses it; its threads spin
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads of NumPy's would use CPU
     gc.set_threshold(100_000)  # imports make no garbage, and looking for it is a tenth of a launch
     unread = sys.stdout is None
     prepare_streams()
@@ -41,8 +41,5 @@ def main(words: list[str] | None = None) -> None:
 
 
 def _stop(status: int, message: str) -> NoReturn:
-    from bandit_engine.core import escaped
-    from bandit_tui.cli.output import note
-
     note(escaped(message))
     sys.exit(status)

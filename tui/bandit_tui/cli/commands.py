@@ -41,7 +41,8 @@ for place, name in enumerate(COMMANDS.split()):
 
 def dispatch(words: list[str]) -> None:
     flags_only = words[0].startswith("-")
-    if not flags_only and words[0] not in app and not words[0].startswith("__"):  # completion's
+    completing = words[0].startswith("__")  # a shell asks so for its completions
+    if not (flags_only or completing or words[0] in app):
         raise unknown("command", words[0], COMMANDS.split())
     if flags_only and any(word in app.help_flags for word in words):
         for name in COMMANDS.split():

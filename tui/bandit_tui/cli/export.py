@@ -9,8 +9,9 @@ from cyclopts import Parameter
 
 from bandit_engine.core import BanditError, unknown
 from bandit_tui.cli.options import FormatFlag
-from bandit_tui.cli.output import note, print_csv, print_file, print_json, print_long_table
+from bandit_tui.cli.output import print_file, print_long_table, print_records
 from bandit_tui.cli.serve import ClassFlag
+from bandit_tui.cli.streams import note
 from bandit_tui.store import data_folder
 
 if TYPE_CHECKING:
@@ -44,12 +45,10 @@ def export(
         _print_sheet(roster, name)
         return
     header, rows = read_class(name).export(table)
-    if format == "json":
-        print_json({table: [dict(zip(header, row, strict=True)) for row in rows]})
-    elif format == "csv":
-        print_csv(header, rows)
-    else:
+    if format == "table":
         _print_table(header, list(rows))
+    else:
+        print_records(format, table, header, rows)
 
 
 def _print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -8,6 +8,7 @@ from cyclopts import Group, Parameter
 
 from bandit_engine.core import BanditError, Goal, escaped, goal_named
 from bandit_engine.environments import NAMES, Instance, load_instance, names_a_class
+from bandit_tui.cli.streams import note
 from bandit_tui.features.common.reading import prior_of, read_means, read_prior, read_whole
 from bandit_tui.terminal.options import TerminalOptions
 
@@ -40,7 +41,7 @@ AlgorithmFlag = Annotated[
 
 @Parameter(name="*", group=Group("The coins"))
 @dataclass(frozen=True, kw_only=True)
-class CoinFlags:
+class ProblemFlags:
     arms: Annotated[
         int | None,
         Parameter(
@@ -92,7 +93,7 @@ class CoinFlags:
 
             instance = load_problem(self.instance)
         elif self.instance is not None:
-            instance = load_instance(self._sized(self.instance), horizon, self.label, _note)
+            instance = load_instance(self._sized(self.instance), horizon, self.label, note)
         elif self.means is not None:
             instance = Instance(read_means(self.means))
         else:
@@ -182,17 +183,9 @@ def players_in(texts: Sequence[str]) -> "list[Player]":
 
 
 def _point_at(formula: str, column: int) -> None:
-    """Show the part of a formula about a column, with a caret under that."""
+    """Print the part of a formula around a column, with a caret under that column."""
     from rich.cells import cell_len
-
-    from bandit_tui.cli.output import note
 
     start = max(column - 1 - FORMULA_SHOWN // 2, 0) if len(formula) > FORMULA_SHOWN else 0
     note("  " + escaped(formula[start : start + FORMULA_SHOWN]))
     note("  " + " " * cell_len(escaped(formula[start : column - 1])) + "^")
-
-
-def _note(text: str) -> None:
-    from bandit_tui.cli.output import note  # it imports Rich, which the first frame doesn't need
-
-    note(text)

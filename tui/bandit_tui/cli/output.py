@@ -6,6 +6,7 @@ import stat
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from shutil import copyfileobj
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -17,25 +18,19 @@ from rich.table import Table
 from rich.text import Text
 
 from bandit_engine.core import escaped
-from bandit_tui.cli.streams import discard, encode_as
+from bandit_tui.cli.streams import encode_as, note
 from bandit_tui.store.spreadsheet import write_csv
+
+Row = dict[str, Any]
 
 SPOOLED_BYTES = 16_000_000
 
 
 def console(stderr: bool = False) -> Console:
-    """Text stays text: no markup, emoji codes or highlighting. Piped tables are never squeezed."""
+    """Return a console that reads no markup or emoji codes, and is wide enough when piped."""
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream.isatty() else 120
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
-
-
-def note(text: str) -> None:
-    """Print a line on standard error, if it is open: losing it is no reason to lose results."""
-    try:
-        print(text, file=sys.stderr, flush=True)
-    except OSError:
-        discard(sys.stderr)
 
 
 def note_all(title: str, lines: Sequence[str]) -> None:
@@ -49,7 +44,7 @@ def print_json(value: Any) -> None:
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Data is UTF-8 in any locale, unless a terminal is to show it.
+    """Print CSV, as UTF-8 in any locale unless a terminal is to show it.
 
     Excel reads a file as UTF-8 only after a byte-order mark, which trips some programs. So a pipe
     never gets one, and a file only if it has more than ASCII.
@@ -70,6 +65,22 @@ def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         copyfileobj(draft, sys.stdout)
 
 
+def print_rows(rows: Iterable[Row]) -> None:
+    """Print rows as CSV, under the first row's keys."""
+    first = next(rows := iter(rows))
+    print_csv(list(first), (list(row.values()) for row in chain([first], rows)))
+
+
+def print_records(
+    format: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """Print rows as CSV, or as JSON that has a list of objects under `name`."""
+    if format == "json":
+        print_json({name: [dict(zip(header, row, strict=True)) for row in rows]})
+    else:
+        print_csv(header, rows)
+
+
 def print_file(data: bytes) -> None:
     """Print a whole file of UTF-8. As in `print_csv`, only a file gets its byte-order mark."""
     sys.stdout.flush()
@@ -77,6 +88,7 @@ def print_file(data: bytes) -> None:
 
 
 def _starts_a_file() -> bool:
+    """Return whether standard output is a file that is still empty."""
     try:
         status = os.fstat(sys.stdout.fileno())
     except OSError:  # a stream in memory has no descriptor

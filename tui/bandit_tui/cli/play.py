@@ -7,10 +7,10 @@ from cyclopts import Parameter
 from bandit_engine.core import MOST_REWARD, BanditError, goal_named
 from bandit_tui.cli.options import (
     AlgorithmFlag,
-    CoinFlags,
     Display,
     GoalFlag,
     HorizonFlag,
+    ProblemFlags,
     players_in,
 )
 
@@ -25,7 +25,7 @@ def play(
     horizon: HorizonFlag = None,
     practice: Annotated[bool, Parameter(help="Allow hints.", show_default=False)] = False,
     algorithm: AlgorithmFlag = (),
-    coins: CoinFlags = CoinFlags(),
+    problem_flags: ProblemFlags = ProblemFlags(),
     goal: GoalFlag = "reward",
     delta: Annotated[float | None, Parameter(show=False)] = None,
     display: Display = Display(),
@@ -36,24 +36,25 @@ def play(
     from bandit_tui.features.common.saved_game import SavedGame, source_of
     from bandit_tui.store.history import History
 
-    instance, players = coins.build(horizon), players_in(algorithm)
+    instance, players = problem_flags.build(horizon), players_in(algorithm)
     mode, aim = "practice" if practice else "game", goal_named(goal)
     if delta is not None:
         raise BanditError("A person's game has a fixed length. --delta is for replay and simulate.")
     if practice and goal_look(aim).unreviewed:
         raise BanditError("Hints are for getting heads. Leave out --practice, or --goal.")
 
-    def sit(history: History) -> SavedGame:
-        source = source_of(coins.instance or "", coins.label)
+    def new_game(history: History) -> SavedGame:
+        source = source_of(problem_flags.instance or "", problem_flags.label)
         return SavedGame.new(history, instance, horizon, seed, mode, source, aim)
 
     def opening(app: "BanditApp") -> "Page":
         from bandit_tui.features.common.resuming import game_page, resumed
 
-        if (seed, horizon, practice, coins, aim) == (None, None, False, CoinFlags(), MOST_REWARD):
+        asked = seed, horizon, practice, problem_flags, aim
+        if asked == (None, None, False, ProblemFlags(), MOST_REWARD):
             return app.resume_or_deal()
-        game = sit(app.history)
+        game = new_game(app.history)
         return (resumed(app, game.is_like) if seed is None else None) or game_page(app, game)
 
-    sit(History(None))  # a mistake is reported before the screen is taken over
+    new_game(History(None))  # a mistake is reported before the screen is taken over
     launch(opening, display.terminal, players)

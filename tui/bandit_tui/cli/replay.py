@@ -1,27 +1,28 @@
 """`bandit-tui replay`."""
 
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from cyclopts import Parameter
 
+from bandit_engine.analysis import check_matplotlib
 from bandit_engine.core import BanditError, check_whole
 from bandit_engine.running import MAX_RUNS, Deal, Trace
 from bandit_tui.cli.destinations import check_writable, save_file
 from bandit_tui.cli.launch import launch
 from bandit_tui.cli.options import (
     AlgorithmFlag,
-    CoinFlags,
     Display,
     Format,
     GoalFlags,
     HorizonFlag,
+    ProblemFlags,
     players_in,
 )
-from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
+from bandit_tui.cli.output import Row, print_csv, print_json, print_long_table
+from bandit_tui.cli.streams import note
 from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.common.kinds.looks import look_of
 from bandit_tui.features.common.lineup import Seat, check_room, lineup_for
@@ -47,7 +48,7 @@ def replay(
     large: Annotated[
         bool, Parameter(help="Two or three large panes, for a projector.", show_default=False)
     ] = False,
-    coins: CoinFlags = CoinFlags(),
+    problem_flags: ProblemFlags = ProblemFlags(),
     goal_flags: GoalFlags = GoalFlags(),
     display: Display = Display(),
 ) -> None:
@@ -59,7 +60,7 @@ def replay(
     bandit-tui replay --seed 7 -a ucb -a thompson --large --save race.gif
     bandit-tui replay --goal best --delta 0.1 --means 0.7,0.5,0.2
     """
-    instance, goal = coins.build(horizon), goal_flags.build()
+    instance, goal = problem_flags.build(horizon), goal_flags.build()
     if horizon is None and instance.kind.lab_pulls and choices is None:
         horizon = instance.kind.lab_pulls
     elif horizon is None:
@@ -71,7 +72,8 @@ def replay(
         check_whole("--at", at := horizon if at is None else at, 1, horizon)
     elif at is not None:
         raise BanditError("--at is the pull that a picture shows. Add --save FILE.png.")
-    players, left_out = lineup_for(deal, players_in(algorithm))
+    chosen = players_in(algorithm)
+    players, left_out = lineup_for(deal, chosen)
     if not players:
         raise BanditError(" ".join(left_out))
     check_room(deal, len(players))
@@ -84,7 +86,7 @@ def replay(
         launch(
             lambda app: ReplayPage(deal, app.players, seat, presenting=large),
             display.terminal,
-            players_in(algorithm),
+            chosen,
         )
         return
 
@@ -102,8 +104,7 @@ def _check_picture(path: Path, display: Display) -> None:
         raise BanditError(f"--save needs a name that ends in .gif or .png, not {path.name!r}.")
     if display.theme == "terminal":
         raise BanditError("A picture has no terminal's colours. Use --theme dark or light.")
-    if not find_spec("matplotlib"):
-        raise BanditError("--save needs Matplotlib: pip install matplotlib.")
+    check_matplotlib("--save")
     check_writable(path)
 
 
@@ -138,8 +139,7 @@ def _print(traces: Sequence[Trace], format: Format) -> None:
     contexts = coins.contexts_until(deal.horizon)
     names = [context.name for context in contexts if context.name]
     if format == "json":
-        means = coins.kind.true_means
-        whole: dict[str, Any] = {"means": means, "horizon": deal.horizon, "seed": deal.seed}
+        whole: Row = {"means": coins.kind.true_means, "horizon": deal.horizon, "seed": deal.seed}
         whole |= coins.kind.about_regret
         if contexts:
             whole["contexts"] = [{"name": c.name, "features": c.features} for c in contexts]
@@ -170,7 +170,7 @@ def _rewards(played: Trace) -> list[float]:
     return [int(reward) if reward.is_integer() else reward for reward in played.rewards.tolist()]
 
 
-def _as_json(played: Trace) -> dict[str, Any]:
+def _as_json(played: Trace) -> Row:
     pseudo_regret = played.pseudo_regret
     return {
         "algorithm": played.text,

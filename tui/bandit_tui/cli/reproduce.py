@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from cyclopts import Group, Parameter
 
@@ -22,12 +22,12 @@ from bandit_engine.environments import user_path
 from bandit_engine.running import MAX_RUNS
 from bandit_tui.cli.lab import textbook
 from bandit_tui.cli.lab.best_arm import print_best_arm
-from bandit_tui.cli.lab.figure import check_destination, save_figure
-from bandit_tui.cli.lab.records import origin, print_rows
+from bandit_tui.cli.lab.figure import check_destination, saving_figure
+from bandit_tui.cli.lab.records import origin
 from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, WorkersFlag, run_all
-from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet, estimates, figure, say
+from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet, estimates, say, significant
 from bandit_tui.cli.options import FormatFlag
-from bandit_tui.cli.output import print_json, print_table
+from bandit_tui.cli.output import Row, print_json, print_rows, print_table
 from bandit_tui.features.common.reading import read_whole
 
 TESTBED = Group("The testbed", sort_key=2)
@@ -96,16 +96,13 @@ def reproduce(
 def _print_testbed(
     figures: Sequence[textbook.Reproduced],
     format: str,
-    made: dict[str, Any],
+    made: Row,
     plot: Path | None,
     curves: bool,
 ) -> None:
     heading = textbook.book_heading(made["runs"], made["seed"])
     verdicts = [row for each in figures for row in each.verdicts()]
-    try:  # first, so that `| head` doesn't lose the figure
-        if plot:
-            save_figure(plot, lambda: textbook.draw_figures(heading, figures))
-    finally:
+    with saving_figure(plot, lambda sheet: textbook.draw_figures(sheet, heading, figures)):
         if format == "json":
             lines = [line for each in figures for line in each.lines()]
             print_json({"experiment": "testbed", **made, "claims": verdicts, "lines": lines})
@@ -116,7 +113,7 @@ def _print_testbed(
             textbook.print_figures(heading, figures)
 
 
-def _print_i1(comparisons: Sequence[Comparison], format: str, made: dict[str, Any]) -> None:
+def _print_i1(comparisons: Sequence[Comparison], format: str, made: Row) -> None:
     notes = published.explanations(comparisons)
     rows = [
         {
@@ -173,7 +170,7 @@ def _print_comparisons(comparisons: Sequence[Comparison]) -> None:
     print_table(["row", "run as", "the talk", "ours", "apart", "verdict"], rows, left=(0, 1, 5))
 
 
-def _print_rates(claims: Sequence[Claim], format: str, made: dict[str, Any]) -> None:
+def _print_rates(claims: Sequence[Claim], format: str, made: Row) -> None:
     if format == "json":
         print_json({"experiment": "rates", **made, "claims": [asdict(each) for each in claims]})
     elif format == "csv":
@@ -189,8 +186,8 @@ def _print_rates(claims: Sequence[Claim], format: str, made: dict[str, Any]) -> 
             f"How regret grows with the horizon T · {made['runs']:,} runs · seed {made['seed']}",
             "bold",
         )
-        coins = ", ".join(map(str, rates.THREE_COINS.means))
-        say(f"The three coins are {coins}. On hard, four arms have mean ½ and one ½ + √(n/T).")
+        means = ", ".join(map(str, rates.THREE_COINS.means))
+        say(f"The three coins are {means}. On hard, four arms have mean ½ and one ½ + √(n/T).")
         for claim in claims:
             print()
             _print_claim(claim)
@@ -200,7 +197,7 @@ def _print_claim(claim: Claim) -> None:
     say(f"{claim.algorithm}: {claim.statement}", "bold")
     measured = estimates([(reading.measured, reading.se) for reading in claim.readings])
     rows = [
-        [f"{reading.horizon:,}", ours, figure(reading.theory), f"{reading.ratio:.2f}"]
+        [f"{reading.horizon:,}", ours, significant(reading.theory), f"{reading.ratio:.2f}"]
         for reading, ours in zip(claim.readings, measured, strict=True)
     ]
     print_table(["T", "measured", "formula", "ratio"], rows, left=())

@@ -4,7 +4,8 @@ from collections import Counter
 
 from bandit_engine.analysis import PersonGrade, read_games, review_people
 from bandit_engine.analysis.resemblance import Resemblance
-from bandit_tui.cli.output import note, print_csv, print_json, print_long_table
+from bandit_tui.cli.output import print_long_table, print_records
+from bandit_tui.cli.streams import note
 from bandit_tui.ui.wording import counted
 
 FIELDS = ("games", "loss", "most_like", "unfinished")
@@ -12,23 +13,20 @@ LIKENESS = ("verdict", "likeliest", "probability", "runner_up")
 SIZES_SHOWN = 4
 
 
-def review_file(path: str, coins: int | None, tosses: int | None, format: str) -> None:
-    found = read_games(path, coins, tosses)
+def review_file(path: str, arms: int | None, tosses: int | None, format: str) -> None:
+    found = read_games(path, arms, tosses)
     verdicts = review_people(found.people)
     sizes = Counter(game.size for games in found.people.values() for game in games)
     read = [
-        f"{counted(count, 'game')} of {arms} coins and {horizon} tosses"
-        for (arms, horizon), count in sizes.most_common(SIZES_SHOWN)
+        f"{counted(count, 'game')} of {size[0]} coins and {size[1]} tosses"
+        for size, count in sizes.most_common(SIZES_SHOWN)
     ]
     note(f"Read {', '.join(read)}{', and others' if len(sizes) > SIZES_SHOWN else ''}.")
     if found.left_out:
         note(f"Left out {counted(found.left_out, 'game')} that the export has no grade for.")
-    header = ["student", *FIELDS, *LIKENESS]
-    rows = (_record(name, verdict) for name, verdict in verdicts.items())
-    if format == "json":
-        print_json({"students": [dict(zip(header, row, strict=True)) for row in rows]})
-    elif format == "csv":
-        print_csv(header, rows)
+    if format != "table":
+        rows = (_record(name, verdict) for name, verdict in verdicts.items())
+        print_records(format, "students", ["student", *FIELDS, *LIKENESS], rows)
     else:
         ranked = sorted(verdicts.items(), key=lambda item: (item[1].loss is None, item[1].loss))
         header = ["student", "games", "loss", "plays most like"]

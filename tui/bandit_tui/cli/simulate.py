@@ -8,30 +8,37 @@ from typing import Annotated, Literal
 from cyclopts import Group, Parameter
 
 from bandit_engine.algorithms import lab_line_up
-from bandit_engine.analysis import chart_of, check_chart, check_labels, sweeps_of
+from bandit_engine.analysis import (
+    chart_of,
+    check_chart,
+    check_labels,
+    draw_on,
+    figure_size,
+    sweeps_of,
+)
 from bandit_engine.bounds import objection
 from bandit_engine.core import BanditError, Goal, escaped
 from bandit_engine.environments import FROM_A_LOG, Instance, is_named, user_path
 from bandit_engine.running import KEPT_RUNS, Experiment, check_measure
 from bandit_tui.cli.lab import records
-from bandit_tui.cli.lab.figure import check_destination, draw_figure, save_figure
+from bandit_tui.cli.lab.figure import check_destination, saving_figure
 from bandit_tui.cli.lab.report import print_report
 from bandit_tui.cli.lab.running import OUTPUT, RUNS, SchedulerFlag, SeedFlag, WorkersFlag, run_all
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
-from bandit_tui.cli.options import AlgorithmFlag, CoinFlags, FormatFlag, GoalFlags, players_in
-from bandit_tui.cli.output import note
+from bandit_tui.cli.options import AlgorithmFlag, FormatFlag, GoalFlags, ProblemFlags, players_in
+from bandit_tui.cli.streams import note
 from bandit_tui.features.common.kinds.looks import look_of
 from bandit_tui.features.common.lengths import lab_length
 from bandit_tui.features.common.reading import means_read, prior_of, read_whole
 from bandit_tui.ui.wording import counted
 
 USUAL_HORIZON, USUAL_CAP = 1_000, 100_000
-USUAL_PULLS = 10_000_000  # an algorithm: a second or two
-PLAIN_PULLS = 100_000  # likewise, in a user's own problem, which is not compiled
+USUAL_PULLS = 10_000_000  # for each algorithm, which take a second or two
+PLAIN_PULLS = 100_000  # the same in a user's own problem, which is not compiled
 MAX_KEPT = 4_000_000  # runs whose final figures are held in memory, 24 bytes each
 TAKEN_AS_TRUE = "its rates taken as true, luck and all (to ask the log itself: bandit-tui evaluate)"
 
-Measure = Literal[
+MeasureName = Literal[
     "pseudo-regret",
     "regret",
     "reward",
@@ -51,7 +58,7 @@ ChartSwitch = Annotated[bool, Parameter(group=CHART, show_default=False)]
 
 def simulate(
     *,
-    coins: CoinFlags = CoinFlags(),
+    problem_flags: ProblemFlags = ProblemFlags(),
     goal_flags: GoalFlags = GoalFlags(),
     algorithm: Annotated[AlgorithmFlag, Parameter(group=RUNS)] = (),
     horizon: Annotated[
@@ -65,7 +72,7 @@ def simulate(
     per_run: Annotated[bool, Parameter(group=OUTPUT, show_default=False)] = False,
     ascii: AsciiFlag = False,
     plot: Annotated[Path | None, Parameter(group=CHART)] = None,
-    measure: Annotated[Measure | None, Parameter(group=CHART)] = None,
+    measure: Annotated[MeasureName | None, Parameter(group=CHART)] = None,
     against: ChartTexts = (),
     bounds: ChartSwitch = False,
     log_time: ChartSwitch = False,
@@ -119,7 +126,7 @@ def simulate(
         check_destination(plot := user_path(plot))
     steps = (measure or "").startswith("step")
     goal, horizons = goal_flags.build(), read_horizons(horizon)
-    experiment = _plan(coins, goal, algorithm, horizons, runs, seed, per_run, steps)
+    experiment = _plan(problem_flags, goal, algorithm, horizons, runs, seed, per_run, steps)
     _check_chart(experiment, measure, against, bounds, legend)
     instance = experiment.deals[0].instance
     if unreached := instance.unreached(experiment.deals[-1].horizon):
@@ -127,12 +134,10 @@ def simulate(
 
     results = run_all([experiment], workers, scheduler)
     chart = chart_of(results, measure, bounds, log_time, against).reworded(legend, xlabel, ylabel)
-    source = coins.source(instance)
-    heading = _heading(coins, experiment) if title is None else title
-    try:  # first, so that `| head` doesn't lose the figure
-        if plot:
-            save_figure(plot, lambda: draw_figure(heading, chart))
-    finally:  # nor a full disk the results
+    source = problem_flags.source(instance)
+    heading = _heading(experiment, problem_flags.instance) if title is None else title
+    inches = figure_size(chart)
+    with saving_figure(plot, lambda sheet: draw_on(sheet.add_subplot(), chart, heading), inches):
         if format == "json":
             records.print_results_json(results, source, seed, chart.bounds, per_run)
         elif format == "table":
@@ -165,7 +170,10 @@ def _check_chart(
 
 
 def read_horizons(texts: Sequence[str]) -> list[int]:
-    """Rising, without repeats. A comma may group thousands or part a list, if it is clear which."""
+    """Return the horizons that were typed, rising and without repeats.
+
+    A comma may group thousands or part a list, if it is clear which.
+    """
     words = []
     for piece in (piece.strip() for text in texts for piece in text.split("/")):
         grouped = re.fullmatch(r"\d{1,3}(,\d{3})+", piece)
@@ -181,7 +189,7 @@ def read_horizons(texts: Sequence[str]) -> list[int]:
 
 
 def _plan(
-    coins: CoinFlags,
+    problem_flags: ProblemFlags,
     goal: Goal,
     algorithms: Sequence[str],
     horizons: Sequence[int],
@@ -190,8 +198,8 @@ def _plan(
     per_run: bool,
     steps: bool,
 ) -> Experiment:
-    instance = coins.build(max(horizons, default=None))
-    usual = USUAL_CAP if goal.delta else lab_length(instance, coins.instance or "")
+    instance = problem_flags.build(max(horizons, default=None))
+    usual = USUAL_CAP if goal.delta else lab_length(instance, problem_flags.instance or "")
     horizons = horizons or [usual or USUAL_HORIZON]
     algorithms = algorithms or lab_line_up(instance, goal)
     players = players_in(algorithms)
@@ -204,13 +212,13 @@ def _plan(
     room = MAX_KEPT // (len(players) * len(horizons))
     if per_run and count > room:
         raise BanditError(f"--per-run gives at most {MAX_KEPT:,} rows: {room:,} runs of these.")
-    # A file is read only once, as it may be a pipe.
-    problem = coins.build if (coins.instance or "").lower() == "hard" else instance
+    # Only `hard` is built again for each horizon. A file is read just once, as it may be a pipe.
+    problem = problem_flags.build if (problem_flags.instance or "").lower() == "hard" else instance
     keep = room if per_run else min(room, KEPT_RUNS)
     return Experiment(problem, players, horizons, count, seed, keep=keep, steps=steps, goal=goal)
 
 
-def _heading(coins: CoinFlags, experiment: Experiment) -> str:
+def _heading(experiment: Experiment, source: str | None) -> str:
     (deal, *others), delta = experiment.deals, experiment.goal.delta
     runs = counted(experiment.runs, "run") + (
         "" if others else f" of {'at most ' * bool(delta)}{counted(deal.horizon, 'pull')}"
@@ -221,17 +229,19 @@ def _heading(coins: CoinFlags, experiment: Experiment) -> str:
     if deal.instance.batch > 1:
         waits.append(f"batch {deal.instance.batch:,}")
     taken = [TAKEN_AS_TRUE] if deal.instance.words == FROM_A_LOG else []
-    return " · ".join([_describe(coins, deal.instance), *taken, *waits, runs, f"seed {deal.seed}"])
+    return " · ".join([_describe(deal.instance, source), *taken, *waits, runs, f"seed {deal.seed}"])
 
 
-def _describe(coins: CoinFlags, instance: Instance) -> str:
-    if coins.instance:
-        name = instance.words.title or escaped(Path(coins.instance).name)
+def _describe(instance: Instance, source: str | None) -> str:
+    """Describe a problem in a few words, given the --instance that named it, if any did."""
+    if source:
+        name = instance.words.title or escaped(Path(source).name)
         arms = f"{instance.arms:,} arms"
         if size := look_of(instance).size(instance):
             return f"{name} ({size}, {arms})"
-        if is_named(coins.instance):
-            return f"{name} ({coins.instance.partition(':')[2].replace(',', ', ') or arms})"
+        if is_named(source):
+            constants = source.partition(":")[2].replace(",", ", ")
+            return f"{name} ({constants or arms})"
         if instance.fresh:
             return f"{name} ({arms}, drawn afresh for each run)"
         return f"{name}: {means_read(instance)}"

@@ -29,6 +29,14 @@ def encode_as(stream: TextIO, encoding: str) -> None:
         stream.reconfigure(encoding=encoding, errors="stand-in")
 
 
+def note(text: str) -> None:
+    """Print a line on standard error, if it is open: losing it is no reason to lose results."""
+    try:
+        print(text, file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
+
+
 def spelled(text: str) -> str:
     """Spell out the signs that need several ASCII characters, before anything is laid out."""
     return text if _is_unicode(sys.stdout) else text.translate(SPELLED_OUT)

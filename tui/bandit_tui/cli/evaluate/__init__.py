@@ -5,23 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Group, Parameter
 
 from bandit_engine import analysis
-from bandit_engine.analysis import LogFindings, Report, draw_findings, picture_size
+from bandit_engine.analysis import LogFindings, draw_findings, picture_size
 from bandit_engine.core import BanditError
 from bandit_engine.environments import user_path
 from bandit_tui.cli.evaluate.report import print_report
-from bandit_tui.cli.lab.figure import check_destination, save_figure
+from bandit_tui.cli.lab.figure import check_destination, saving_figure
 from bandit_tui.cli.lab.running import OUTPUT, progress_bar
 from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
 from bandit_tui.cli.options import AlgorithmFlag, FormatFlag, players_in
 from bandit_tui.cli.output import print_csv, print_json
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 LOG, QUESTION = Group("The log", sort_key=-1), Group("The question", sort_key=0)
 ColumnFlag = Annotated[str | None, Parameter(group=LOG)]
@@ -80,17 +77,16 @@ def evaluate(
             seed=seed,
             progress=lambda stage, share: bar.update(task, description=stage, completed=share),
         )
-    try:  # first, so that `| head` doesn't lose the figure
-        if plot:
-            save_figure(plot, lambda: _figure(found.report))
-    finally:  # nor a full disk the results
+    report = found.report
+    inches = picture_size(report)
+    with saving_figure(plot, lambda sheet: draw_findings(sheet.add_subplot(), report), inches):
         if format == "json":
             print_json(asdict(found))
         elif format == "csv":
             _print_csv(found)
         else:
             choose_alphabet(ascii)
-            print_report(found.report, log.name)
+            print_report(report, log.name)
 
 
 @contextmanager
@@ -100,14 +96,6 @@ def _keywords_as_flags() -> Iterator[None]:
         yield
     except BanditError as error:
         raise BanditError(re.sub("the keyword (arm|reward|trials)", r"--\1", str(error))) from None
-
-
-def _figure(report: Report) -> "Figure":
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=picture_size(report), layout="constrained")
-    draw_findings(figure.add_subplot(), report)
-    return figure
 
 
 def _print_csv(found: LogFindings) -> None:

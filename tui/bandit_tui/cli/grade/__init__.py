@@ -29,7 +29,8 @@ from bandit_tui.cli.lab.text import AsciiFlag, choose_alphabet
 from bandit_tui.cli.marksheet.marks import MarkSheet
 from bandit_tui.cli.marksheet.sheet import GradeSheet
 from bandit_tui.cli.options import FormatFlag
-from bandit_tui.cli.output import console, note, note_all, print_csv, print_json
+from bandit_tui.cli.output import console, note_all, print_csv, print_json
+from bandit_tui.cli.streams import note
 
 
 def grade(

@@ -21,7 +21,7 @@ from bandit_tui.cli.grade.tables import (
     marked_problems,
     verdicts,
 )
-from bandit_tui.cli.lab.text import figure
+from bandit_tui.cli.lab.text import significant
 
 OPENING = "Submission: "
 FAILED = {
@@ -90,7 +90,7 @@ def _drawn(rows: Rows) -> str:
 def _standing(own: Ranked, task: Graded) -> str:
     lines, ranked = verdicts(own.scores, task), task.ranking.ranked
     if len(ranked) > 1:
-        middle = figure(median(each.scores.total.mean for each in ranked))
+        middle = significant(median(each.scores.total.mean for each in ranked))
         lines.append(f"Rank {own.rank} of {len(ranked)}. The median total is {middle}.")
     if own.best_rank < own.worst_rank:
         lines.append(f"With other luck it could rank from {own.best_rank} to {own.worst_rank}.")

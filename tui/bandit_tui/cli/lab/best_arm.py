@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 from bandit_engine.analysis import until_sure
 from bandit_engine.running import Result, Results
-from bandit_tui.cli.lab.records import print_rows
 from bandit_tui.cli.lab.text import estimates, say
-from bandit_tui.cli.output import print_json, print_table
+from bandit_tui.cli.output import Row, print_json, print_rows, print_table
 
 NOTE = (
     "Pulls are mean ± standard error. The quoted figures are recalled from Table 1 of Garivier and "
@@ -17,7 +15,7 @@ NOTE = (
 )
 
 
-def print_best_arm(results: Sequence[Result], format: str, made: dict[str, Any]) -> None:
+def print_best_arm(results: Sequence[Result], format: str, made: Row) -> None:
     rows = [until_sure.SureRow(result) for result in results]
     records = [
         {"means": " ".join(map(str, row.means))}
@@ -40,8 +38,8 @@ def print_best_arm(results: Sequence[Result], format: str, made: dict[str, Any])
 
 
 def _print_problem(rows: Sequence[until_sure.SureRow]) -> None:
-    coins, fewest = ", ".join(map(str, rows[0].means)), rows[0].fewest
-    say(f"Coins {coins}: no rule can expect to need under {fewest:,.0f}.")
+    means, fewest = ", ".join(map(str, rows[0].means)), rows[0].fewest
+    say(f"Coins {means}: no rule can expect to need under {fewest:,.0f}.")
     stops = [row.result.curve("stopped_at") for row in rows]
     lines = [
         [

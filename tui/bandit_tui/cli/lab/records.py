@@ -1,10 +1,9 @@
 """Results as CSV and JSON, with all that is needed to run them again."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
-from itertools import chain, repeat
-from typing import Any
+from itertools import repeat
 
 import numpy as np
 
@@ -12,20 +11,13 @@ from bandit_engine.bounds import Overlay
 from bandit_engine.core import FINALS, MEASURES
 from bandit_engine.environments import Instance
 from bandit_engine.running import Result, Results
-from bandit_tui.cli.output import print_csv, print_json
+from bandit_tui.cli.output import Row, print_csv, print_json, print_rows
 
-Row = dict[str, Any]
 QUANTILES = {"min": 0, "p5": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95, "max": 1}
 
 
 def origin(seed: int) -> Row:
     return {"seed": seed, "version": version("bandit-tui")}
-
-
-def print_rows(rows: Iterable[Row]) -> None:
-    """Print rows as CSV, under the first row's keys."""
-    first = next(rows := iter(rows))
-    print_csv(list(first), (list(row.values()) for row in chain([first], rows)))
 
 
 def print_summary_csv(results: Sequence[Result], source: Row, seed: int) -> None:
@@ -92,11 +84,7 @@ def _finals(result: Result, measure: str) -> list[float] | None:
 
 
 def _summary(result: Result) -> Row:
-    row: Row = {
-        "algorithm": result.algorithm,
-        "horizon": result.horizon,
-        "runs": result.runs,
-    }
+    row: Row = {"algorithm": result.algorithm, "horizon": result.horizon, "runs": result.runs}
     for measure in [*MEASURES, *result.goal.measures]:
         curve = result.curve(measure) if measure in result.measures else None
         row |= {measure: curve and curve.mean, f"{measure}_se": curve and curve.se}
@@ -113,17 +101,13 @@ def _spread(result: Result, measure: str) -> dict[str, float] | None:
 def _settings(result: Result, source: Row, seed: int) -> Row:
     constants = " ".join(f"{key}={value}" for key, value in result.player.settings.items())
     instance = result.instance
-    problem = (
-        source | {"delay": instance.delay, "batch": instance.batch} | instance.kind.about_regret
-    )
+    waits = {"delay": instance.delay, "batch": instance.batch}
+    problem = source | waits | instance.kind.about_regret
     return {"settings": constants} | problem | result.goal.settings | origin(seed)
 
 
 def _instance(instance: Instance, horizon: int) -> Row:
-    """Describe an instance for JSON.
-
-    Its means are null if each run draws its own, or it has none.
-    """
+    """Describe an instance for JSON. Its means are null unless it has the same in every run."""
     twists = {
         "names": instance.names,
         "values": instance.valued and instance.values,

@@ -8,7 +8,7 @@ from bandit_engine.analysis import Chart
 from bandit_engine.core import MEASURES
 from bandit_engine.running import Result
 from bandit_tui.cli.lab.drawing import print_chart, print_opening
-from bandit_tui.cli.lab.text import estimates, figure, say
+from bandit_tui.cli.lab.text import estimates, say, significant
 from bandit_tui.cli.output import console, print_table
 from bandit_tui.features.common.goals.look import share_with_error
 from bandit_tui.features.common.kinds.looks import look_of
@@ -19,7 +19,7 @@ HEADINGS = {"stopped_at": "pulls until sure", "simple_regret": "simple regret"}
 
 
 def print_report(heading: str, results: Sequence[Result], chart: Chart) -> None:
-    """Print a chart and then the tables, which so stay on a small screen."""
+    """Print a chart and then the tables, in that order so that a small screen keeps the tables."""
     say(heading, "bold")
     if results[-1].horizon > 1:
         spare = console().height - 2 * len(results) - 2 * len(chart.bounds) - 12
@@ -76,12 +76,8 @@ def _print_spread(results: Sequence[Result], by_horizon: bool) -> None:
     columns = {}
     if results[0].runs > 1 and (loss := results[0].loss_measure) not in SHARES:
         finals = [result.finals(loss) for result in results]
-        for title, share in {
-            f"{_heading(loss)}: 5%": 0.05,
-            "median": 0.5,
-            "95%": 0.95,
-        }.items():
-            columns[title] = [figure(float(np.quantile(each, share))) for each in finals]
+        for title, share in (f"{_heading(loss)}: 5%", 0.05), ("median", 0.5), ("95%", 0.95):
+            columns[title] = [significant(float(np.quantile(each, share))) for each in finals]
     used = 42 + max(9, *(len(result.label) for result in results)) + 10 * by_horizon
     pulls = _pulls(results, room=max(20, console().width - used))
     columns[f" pulls, arms 1–{results[0].instance.arms:,}"] = [f" {row}" for row in pulls]
@@ -89,10 +85,10 @@ def _print_spread(results: Sequence[Result], by_horizon: bool) -> None:
 
 
 def _pulls(results: Sequence[Result], room: int) -> list[str]:
-    """Show each arm's pulls as numbers if they fit, or as bars, or only the most pulled arm."""
+    """Return each result's pulls as numbers if they fit, or as bars, or for its top arm alone."""
     if results[0].instance.arms > room:
         return [_most_pulled(result) for result in results]
-    cells = [[figure(pulls) for pulls in result.pulls] for result in results]
+    cells = [[significant(pulls) for pulls in result.pulls] for result in results]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     rows = ["  ".join(map(str.rjust, row, widths)) for row in cells]
     return rows if len(rows[0]) <= room else [_bars(result) for result in results]
@@ -106,4 +102,4 @@ def _bars(result: Result) -> str:
 
 def _most_pulled(result: Result) -> str:
     arm = int(result.pulls.argmax())
-    return f"{figure(result.pulls[arm])} on arm {arm + 1:,}"
+    return f"{significant(result.pulls[arm])} on arm {arm + 1:,}"

@@ -8,7 +8,8 @@ from cyclopts import Group, Parameter
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from bandit_engine.running import Experiment, Result
-from bandit_tui.cli.output import console, note
+from bandit_tui.cli.output import console
+from bandit_tui.cli.streams import note
 
 RUNS = Group("The runs", sort_key=0)
 OUTPUT = Group("The output", sort_key=1)

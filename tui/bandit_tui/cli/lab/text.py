@@ -31,7 +31,7 @@ def say(text: str, style: str = "", hang: int = 0) -> None:
     )
 
 
-def figure(number: float) -> str:
+def significant(number: float) -> str:
     """Write a number to three significant digits, or as a whole number if that has more."""
     return f"{number:z,.0f}" if abs(number) >= 99.95 else f"{round(number, 6):z.3g}"
 

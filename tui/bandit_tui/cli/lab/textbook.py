@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bandit_engine.analysis import (
     BOOK_PULLS,
@@ -19,7 +19,7 @@ from bandit_engine.analysis import (
 from bandit_engine.running import Result
 from bandit_tui.cli.lab.drawing import print_chart, print_opening
 from bandit_tui.cli.lab.text import say
-from bandit_tui.cli.output import console
+from bandit_tui.cli.output import Row, console
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,6 +29,8 @@ PANEL_INCHES = 7.2, 3.9
 
 @dataclass(frozen=True)
 class Reproduced:
+    """One of the book's figures, with our charts of it and the verdicts on its statements."""
+
     figure: BookFigure
     charts: Sequence[Chart]
     statements: Sequence[Statement]
@@ -37,7 +39,7 @@ class Reproduced:
     def title(self) -> str:
         return f"Figure {self.figure.number}. {self.figure.title}"
 
-    def verdicts(self) -> list[dict[str, Any]]:
+    def verdicts(self) -> list[Row]:
         return [
             {
                 "figure": self.figure.number,
@@ -48,7 +50,7 @@ class Reproduced:
             for each in self.statements
         ]
 
-    def lines(self) -> list[dict[str, Any]]:
+    def lines(self) -> list[Row]:
         return [
             {
                 "figure": self.figure.number,
@@ -62,7 +64,7 @@ class Reproduced:
             for line in chart.lines
         ]
 
-    def points(self) -> list[dict[str, Any]]:
+    def points(self) -> list[Row]:
         return [
             line | {"x": x, "mean": mean, "se": se}
             for line in self.lines()
@@ -106,15 +108,12 @@ def print_figures(heading: str, figures: Sequence[Reproduced]) -> None:
     )
 
 
-def draw_figures(heading: str, figures: Sequence[Reproduced]) -> "Figure":
-    from matplotlib.figure import Figure
-
+def draw_figures(sheet: "Figure", heading: str, figures: Sequence[Reproduced]) -> None:
     panels = [(chart, each.title) for each in figures for chart in each.charts]
     columns = min(len(panels), 2)
     rows = ceil(len(panels) / columns)
     width, height = PANEL_INCHES
-    sheet = Figure(figsize=(columns * width, rows * height + 0.3), layout="constrained")
+    sheet.set_size_inches(columns * width, rows * height + 0.3)
     sheet.suptitle(heading, x=0.01, ha="left")
     for place, (chart, title) in enumerate(panels, 1):
         draw_on(sheet.add_subplot(rows, columns, place), chart, title)
-    return sheet

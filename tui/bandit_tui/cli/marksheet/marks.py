@@ -11,7 +11,8 @@ from bandit_engine.core import BanditError, check_text, escaped
 from bandit_tui.classroom.room.list_headings import plain_words
 from bandit_tui.cli.marksheet.owners import find_owners
 from bandit_tui.cli.marksheet.sheet import GradeSheet, who
-from bandit_tui.cli.output import note, note_all
+from bandit_tui.cli.output import note_all
+from bandit_tui.cli.streams import note
 
 # The headings of Moodle's worksheet, in English, German, French and Spanish.
 GRADE = r"grade|bewertung|note|calificacion"

@@ -47,7 +47,7 @@ class LabPage(Page):
     def __init__(self, plan: LabSetup) -> None:
         self.plan, self.view = plan, LabView(next(iter(measures_for(plan))))
         self.trials: list[Trial] = []
-        self._known: dict[str, Trial] = {}  # of this set-up: those in view, and those done
+        self._known: dict[str, Trial] = {}  # by name: this set-up's trials, in view or done
         self.began = self.seconds = 0.0
         self.left_out: list[str] = []
 
@@ -70,9 +70,8 @@ class LabPage(Page):
         if not players:
             raise BanditError(" ".join(left_out))
         measure, measures = measure or self.view.measure, measures_for(plan)
-        measure = (
-            measure if measure in measures and plan.goal == self.plan.goal else next(iter(measures))
-        )
+        if measure not in measures or plan.goal != self.plan.goal:
+            measure = next(iter(measures))
         wanted = trials_for(plan, players, steps=measure in STEP_MEASURES)
         names = {trial.name for trial in wanted}
         for name, trial in list(self._known.items()):
@@ -80,7 +79,7 @@ class LabPage(Page):
             if afresh or not (needed or trial.progress.done == 1):
                 self.work.cancel(name)
                 del self._known[name]
-        if measure != self.view.measure and measure == "unfinished":
+        if measure != self.view.measure and plan.goal.delta:
             self.view.log_time = True  # as the cap may be far past most stops
         self.plan, self.left_out, self.view.measure = plan, left_out, measure
         self.trials = [self._known.setdefault(trial.name, trial) for trial in wanted]
@@ -103,17 +102,13 @@ class LabPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         plan, instance = self.plan, self.plan.instance
-        uniform = instance.fresh and instance.bounded
         arms = counted(instance.arms, instance.words.arm, plural(instance.words.arm))
-        name = f"{instance.arms:,} uniform coins" if uniform else f"{plan.name}, {arms}"
+        name = (
+            f"{instance.arms:,} uniform coins" if plan.name.isdecimal() else f"{plan.name}, {arms}"
+        )
         pulls = "at most " * bool(plan.goal.delta) + counted(plan.horizon, "pull")
         detail = f"{name} · {counted(plan.runs, 'run')} of {pulls}"
-        draw_title(
-            canvas,
-            "Lab",
-            detail,
-            *self._status(),
-        )
+        draw_title(canvas, "Lab", detail, *self._status())
         faults = [trial.fault for trial in self.trials if trial.fault]
         if results := [result for trial in self.trials for result in trial.results]:
             self.view.draw(canvas.part(0, 1), plan, results, faults + self.left_out)
@@ -130,9 +125,8 @@ class LabPage(Page):
         if self.running:
             filled = round(12 * done)
             return [("━" * filled, "accent"), ("─" * (12 - filled), "faint"), f" {done:>4.0%}"]
-        return [
-            (f"done in {self.seconds:.1f} s" if done == 1 else f"stopped at {done:.0%}", "accent")
-        ]
+        ending = f"done in {self.seconds:.1f} s" if done == 1 else f"stopped at {done:.0%}"
+        return [(ending, "accent")]
 
     def action_run(self) -> None:
         self._adopt(self.plan)
@@ -217,6 +211,5 @@ class LabFormulaPage(FormulaPage):
 
 
 def open_lab(app: GameApp) -> Page:
-    return LabPage(
-        LabSetup("i1", i1(), app.players or [*map(player, lab_line_up(i1()))], 100_000, 100)
-    )
+    players = app.players or [*map(player, lab_line_up(i1()))]
+    return LabPage(LabSetup("i1", i1(), players, 100_000, 100))

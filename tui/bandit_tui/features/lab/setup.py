@@ -75,16 +75,13 @@ def setup_form(
             length = lab_length(instance, name) or length
         instance = with_waits(instance, delay, batch)
         numbers = read_whole("Runs", runs), read_whole("Seed", seed)
-        adopt(
-            LabSetup(
-                name, instance, plan.players_for(instance, goal), length, *numbers, label, goal
-            )
-        )
+        players = plan.players_for(instance, goal)
+        adopt(LabSetup(name, instance, players, length, *numbers, label, goal))
         for note in notes:
             tell(note)
 
     delay, batch = plan.instance.delay, plan.instance.batch
-    delta, threshold = map(plan.goal.settings.get, ("delta", "threshold"))
+    delta, heuristic = plan.goal.delta, plan.goal.settings.get("threshold") == "heuristic"
     fields = [
         Field("Instance", plan.name),
         Field("Horizon", str(plan.horizon), "pulls in a run; an instance may set it"),
@@ -95,11 +92,7 @@ def setup_form(
         Field("Label", plan.label, "the column of labels, for a table"),
         Field("Goal", plan.goal.name, "reward, or best to name the best arm"),
         Field("Delta", str(delta or ""), "with best: stop when sure, like 0.1"),
-        Field(
-            "Threshold",
-            "heuristic" * (threshold == "heuristic"),
-            "with delta: proved, or heuristic",
-        ),
+        Field("Threshold", "heuristic" * heuristic, "with delta: proved, or heuristic"),
     ]
     about = (
         "The instance is i1, hard, testbed, adversary, a scenario such as news, a file, means such "

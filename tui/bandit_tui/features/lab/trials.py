@@ -17,6 +17,8 @@ FRAME_SECONDS = 0.1
 
 @dataclass(eq=False)
 class Trial:
+    """An experiment on screen, with how far it has got."""
+
     experiment: Experiment
     progress: Progress = field(default_factory=lambda: Progress([], 0))
     earlier: Sequence[Result] = ()  # of the formula before an edit, until this has some
@@ -60,17 +62,8 @@ class Trial:
 def trials_for(plan: LabSetup, players: Sequence[Player], steps: bool) -> list[Trial]:
     others = [who for who in players if not is_formula(who)]
     groups = [others, *([who] for who in players if is_formula(who))]
+    extent = plan.horizon, plan.runs, plan.seed
     return [
-        Trial(
-            Experiment(
-                plan.instance,
-                group,
-                plan.horizon,
-                plan.runs,
-                plan.seed,
-                steps=steps,
-                goal=plan.goal,
-            )
-        )
+        Trial(Experiment(plan.instance, group, *extent, steps=steps, goal=plan.goal))
         for group in filter(None, groups)
     ]

@@ -127,7 +127,7 @@ class TourPage(Page):
         return [
             ("Its counts", _on_counts(view, in_rows)),
             ("The number it chose by", _on_indices(view, in_rows)),
-            view.goal.lesson(view.trace, view.made),
+            view.goal.tour_card(view.trace, view.made),
         ]
 
     def announcement(self) -> str:

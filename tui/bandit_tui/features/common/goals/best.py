@@ -43,6 +43,7 @@ def _named(coins: Instance, arm: int) -> Span:
 
 
 def _fullest(width: int, *forms: Sequence[Span]) -> Sequence[Span]:
+    """Return the first of the forms that fits, or else the last."""
     return next((form for form in forms if width_of(*form) <= width), forms[-1])
 
 
@@ -53,7 +54,7 @@ def _steady_times(last: int) -> list[int]:
 
 
 class NamingLook(GoalLook):
-    """Everyone makes the same number of pulls, and then names an arm."""
+    """How runs are shown that all make the same number of pulls, and then name an arm."""
 
     game_route, reveal_route = "best game", "best reveal"
     tosses = 30
@@ -86,9 +87,8 @@ class NamingLook(GoalLook):
             return [("no guess yet", "muted")]
         coins, arm = trace.deal.coins, trace.verdict(made).arm
         if made < trace.length:
-            return _fullest(
-                width, [("leans to ", "muted"), _named(coins, arm)], [_named(coins, arm)]
-            )
+            named = _named(coins, arm)
+            return _fullest(width, [("leans to ", "muted"), named], [named])
         return _fullest(width, ["names ", *judged(coins, arm)], judged(coins, arm))
 
     def conclusion(self, trace: "Trace", made: int) -> str:
@@ -97,11 +97,10 @@ class NamingLook(GoalLook):
     def _answer(self, trace: "Trace") -> str:
         coins, arm = trace.deal.coins, trace.verdict().arm
         name = arm_name(coins.words, coins.names, arm)
-        return f"{name if coins.names else name.lower()}, which is " + (
-            "right" if is_best(coins, arm) else "wrong"
-        )
+        mark = "right" if is_best(coins, arm) else "wrong"
+        return f"{name if coins.names else name.lower()}, which is {mark}"
 
-    def lesson(self, trace: "Trace", made: int) -> tuple[str, str]:
+    def tour_card(self, trace: "Trace", made: int) -> tuple[str, str]:
         text = (
             "Heads don't count here. Each player leans to the coin that looks best so far, and "
             "names one after its last toss."
@@ -182,7 +181,7 @@ class UntilSureLook(NamingLook):
             return f"The evidence has passed the line for {self._answer(trace)}."
         return f"The evidence never passed the line. The guess is {self._answer(trace)}."
 
-    def lesson(self, trace: "Trace", made: int) -> tuple[str, str]:
+    def tour_card(self, trace: "Trace", made: int) -> tuple[str, str]:
         text = (
             "Heads don't count here. Evidence grows as one coin proves better than every other. "
             "When it passes the line, the player is sure, and stops."

@@ -58,7 +58,7 @@ class GoalLook:
 
     game_route, reveal_route = "game", "reveal"
     tosses = 20  # in a game or a replay, unless the problem has a length of its own
-    unreviewed = ""  # why its games have no grades, as a phrase
+    unreviewed = ""  # why its games have no grades or hints, as a phrase
 
     def check_game(self, instance: Instance) -> None:
         """Refuse a problem that a person can't play with this goal."""
@@ -73,7 +73,7 @@ class GoalLook:
 
     # In a replay
 
-    about_replay = ""  # ends the help
+    about_replay = ""  # the last paragraph of the replay's help
     shows_regret = True  # or else each pane has its `standing` in that place
     slowing = 0  # how many steps below the usual speed it starts
 
@@ -93,7 +93,7 @@ class GoalLook:
         """Return a sentence on how a player's run has ended, if it has and there is one."""
         return ""
 
-    def lesson(self, trace: "Trace", made: int) -> tuple[str, str]:
+    def tour_card(self, trace: "Trace", made: int) -> tuple[str, str]:
         """Return the title and the text with which the tour explains a pane's last line."""
         words, regret = trace.deal.coins.words, short(trace.regret[made - 1] if made else 0, 1)
         moral = "Below zero, luck has put it ahead." if regret[0] == "-" else "Lower is better."
