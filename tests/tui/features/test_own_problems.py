@@ -10,7 +10,7 @@ from bandit_engine import BanditError, Instance, load_problem
 from bandit_engine.environments.kinds.registry import KINDS
 from bandit_tui.cli.options import ProblemFlags
 from bandit_tui.features.common.kinds.looks import LOOKS
-from bandit_tui.features.common.resuming import unfinished
+from bandit_tui.features.common.resuming import resumed_or_begun
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.store.history import History
 from driving import running
@@ -70,18 +70,24 @@ def test_a_saved_game_goes_on_without_its_code(tmp_path):
         later.again()
 
 
-def test_the_same_command_resumes_a_game_unless_its_class_has_changed(tmp_path):
+async def test_the_same_command_resumes_a_game_unless_its_class_has_changed(tmp_path):
     file = Path(shutil.copy(EXAMPLES / "poisson.py", tmp_path))
-    source, history = f"{file}:Poisson", History(None)
+    source = f"{file}:Poisson"
 
-    def begin():
-        return SavedGame.new(history, load_problem(source), 4, source=source)
+    def command(app):
+        game = SavedGame.new(app.history, load_problem(source), 4, source=source)
+        return resumed_or_begun(app, game)
 
-    first = begin()
-    first.toss(1)
-    assert unfinished(history, begin().is_like).key == first.key
+    async with running(command) as app:
+        await app.press("1")
+    async with running(command) as app:
+        assert "Pull 2 of 4" in app.text and "Press n for a new one" in app.text
+        await app.press("n")
+        assert "Pull 1 of 4" in app.text
+        await app.press("1")
     file.write_text(file.read_text().replace("uniform(1, 4", "uniform(10, 40"))
-    assert unfinished(history, begin().is_like) is None
+    async with running(command) as app:
+        assert "Pull 1 of 4" in app.text
 
 
 def test_a_game_on_a_prior_keeps_it_and_is_not_graded_as_uniform():

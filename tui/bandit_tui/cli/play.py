@@ -48,13 +48,13 @@ def play(
         return SavedGame.new(history, instance, horizon, seed, mode, source, aim)
 
     def opening(app: "BanditApp") -> "Page":
-        from bandit_tui.features.common.resuming import game_page, resumed
+        from bandit_tui.features.common.resuming import game_page, resumed_or_begun
 
         asked = seed, horizon, practice, problem_flags, aim
         if asked == (None, None, False, ProblemFlags(), MOST_REWARD):
             return app.resume_or_deal()
         game = new_game(app.history)
-        return (resumed(app, game.is_like) if seed is None else None) or game_page(app, game)
+        return resumed_or_begun(app, game) if seed is None else game_page(app, game)
 
     new_game(History(None))  # a mistake is reported before the screen is taken over
     launch(opening, display.terminal, players)

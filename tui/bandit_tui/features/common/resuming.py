@@ -70,12 +70,22 @@ def resumed(app: GameApp, wanted: Wanted = lambda _: True) -> Page | None:
         with suppress(BanditError):  # it is damaged, and says so when opened from History
             page = page_for(app, game)
             if game.mode not in ("versus", "lesson"):  # their own headings say so
-                page.notice = welcome(app, "Press n for a new one.")
+                page.notice = welcome(app)
             return page
     return None
 
 
-def welcome(app: GameApp, advice: str) -> str:
+def resumed_or_begun(app: GameApp, new: SavedGame) -> Page:
+    """Return the page of an unfinished game that is like a new one, or else the new one's."""
+    if game := unfinished(app.history, new.is_like):
+        with suppress(BanditError):  # a damaged game makes way for the new one
+            page = game_page(app, new.resume_like(game))
+            page.notice = welcome(app)
+            return page
+    return game_page(app, new)
+
+
+def welcome(app: GameApp, advice: str = "Press n for a new one.") -> str:
     """Return the notice for a resumed game. On a phone on its side it would hide too much."""
     if app.touch:
         return "" if on_its_side(*app.size) else WELCOME

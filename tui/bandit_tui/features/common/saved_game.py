@@ -83,6 +83,7 @@ class SavedGame:
         self.details: dict[str, object] = {}  # saved with its first toss; see `History.note`
         self.answer: Answer | None = None
         self._deal, self.goal = deal, deal.goal
+        self._original = deal.instance  # from which `again` deals
 
     @classmethod
     def new(
@@ -151,9 +152,15 @@ class SavedGame:
             deal = replace(deal, seed=last.seed).recorded
         return instance_to_json(deal.instance)
 
+    def resume_like(self, saved: GameRecord) -> "SavedGame":
+        """Reopen a like game. It takes this one's instance, so that a user's class deals again."""
+        resumed = SavedGame.reopen(self.history, saved)
+        resumed._original = self._original
+        return resumed
+
     def again(self, max_tosses: int = MAX_TOSSES) -> "SavedGame":
         """Begin the same kind of game with new luck. Coins chosen by hand are drawn anew."""
-        instance = self._deal.instance
+        instance = self._original
         if Trait.MORE_LUCK not in instance.traits:
             command = shlex.join(["bandit-tui", "--instance", self.source])
             raise BanditError(f"A saved game loads no code. For another, run {command}")
