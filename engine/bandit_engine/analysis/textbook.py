@@ -55,7 +55,7 @@ class BookFigure:
     measures: Sequence[str]  # a chart for each
     curves: Mapping[str, Setup]  # those that are drawn pull by pull, by the book's names
     totals: Sequence[Setup] = ()  # those of which only the end is needed
-    opening: int = 0  # the first pulls, if something happens there that a small chart would hide
+    opening: bool = False  # whether its first pulls show something that a small chart would hide
 
     def charts(self, outcomes: Outcomes) -> list[Chart]:
         if not self.curves:
@@ -78,14 +78,14 @@ BOOK_FIGURES = {
             "Optimistic initial values, with steps of 0.1",
             ["step_best"],
             {"Q₁ = 5, ε = 0": OPTIMIST, "Q₁ = 0, ε = 0.1": REALIST},
-            opening=40,
+            opening=True,
         ),
         BookFigure(
             "2.4",
             "Upper confidence bounds",
             ["step_reward"],
             {"UCB, c = 2": UCB, "ε = 0.1": OFTEN},
-            opening=40,
+            opening=True,
         ),
         BookFigure(
             "2.5",

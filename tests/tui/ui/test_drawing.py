@@ -84,3 +84,18 @@ def test_a_new_ink_keeps_to_its_window_and_leaves_wide_characters_whole():
     assert [inks_of(row) for row in canvas.rows] == [inks, [""] * 6]
     canvas.part(3, 0, 1, 1).reink(lambda _: "faint")
     assert lines(canvas)[0] == "ab李cd"
+
+
+@pytest.mark.parametrize("height", [5, 9, 14, 24])
+def test_a_chart_of_shares_is_marked_in_per_cent_up_to_100(height):
+    canvas = Canvas(30, height)
+    draw_chart(canvas, [Line("", [0, 10], [1, 0], "accent")], per_cent=True)
+    marks = [line.split()[0] for line in lines(canvas) if "┤" in line]
+    assert marks[-1] == "0%" and 50 <= int(marks[0].removesuffix("%")) <= 100
+
+
+@pytest.mark.parametrize("x", range(40, 44))
+def test_an_upright_dashed_line_shows_wherever_it_stands(x):
+    canvas = Canvas(56, 8)
+    draw_chart(canvas, [Line("", [x, x], [0, 1], "muted", dashed=True)], (0, 100))
+    assert sum("⡇" in line or "⢸" in line for line in lines(canvas)) >= 4

@@ -79,7 +79,7 @@ def draw_chart(
 ) -> None:
     """Draw lines, of which the later lie on top and are named first.
 
-    The y axis covers at least `y_range`. With `per_cent`, it shows 0.5 as 50%.
+    The y axis covers at least `y_range`. With `per_cent`, it marks shares from 0% to 100%.
     """
     lines = [(each, np.asarray(each.xs, float), np.asarray(each.ys, float)) for each in series]
     lines = [line for line in lines if len(line[1])]
@@ -96,6 +96,7 @@ def draw_chart(
     if height < 2:
         return
     low, high, y_ticks = on_rows(low, high, height)
+    y_ticks = [y for y in y_ticks if not (per_cent and round(y, 9) > 1)]
     y_labels = [f"{tick(100 * y)}%" if per_cent else tick(y) for y in y_ticks]
     left = max([3, *map(len, y_labels)]) + 1
     if label_width is None:
@@ -180,6 +181,7 @@ def _dots_of(plot: Canvas, lines: Sequence[Traced]) -> NDArray[np.uint8]:
     start, end = at[:, :-1], at[:, 1:]
     start = start + np.sign(end - start)
     first, last, dashed = np.array([(xs[0], xs[-1], s.dashed) for s, xs, _ in lines]).T[..., None]
+    dashed = dashed * (last > first)  # an upright line could fall between two dashes
     lit = (edges[1:] >= first) & (edges[:-1] <= last) & (dashed * (columns % 4) < 2)
     lit &= ~np.isnan(start)
     bounds = np.where(lit, [np.minimum(start, end), np.maximum(start, end) + 1], 0)

@@ -41,16 +41,16 @@ def print_chart(chart: Chart, height: int) -> None:
     out.print(as_text(canvas))
 
 
-def print_opening(chart: Chart, pulls: int = OPENING) -> None:
+def print_opening(chart: Chart) -> None:
     """Print the first pulls one by one, where the whole chart had to average them."""
     xs = chart.lines[0].xs
     if chart.stepwise and not chart.log_x and len(xs) > console().width and xs[0] == 1:
         lines = [
-            replace(line, xs=line.xs[:pulls], curve=Curve(line.curve.means[:pulls], None))
+            replace(line, xs=line.xs[:OPENING], curve=Curve(line.curve.means[:OPENING], None))
             for line in chart.lines
         ]
         print()
-        opening = replace(chart, lines=lines, xlabel=f"the first {pulls} pulls")
+        opening = replace(chart, lines=lines, xlabel=f"the first {OPENING} pulls")
         print_chart(opening, console().height // 3)
 
 

@@ -93,7 +93,7 @@ def print_figures(heading: str, figures: Sequence[Reproduced]) -> None:
             print()
             print_chart(chart, console().height // 2 + 2)
             if each.figure.opening:
-                print_opening(chart, each.figure.opening)
+                print_opening(chart)
         print()
         for statement in each.statements:
             verdict = f"{statement.verdict.capitalize()}:".ljust(9)
