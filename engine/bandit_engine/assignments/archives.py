@@ -45,7 +45,7 @@ class File:
     path: PurePosixPath  # relative, and with no `..`
     size: int
     read: Callable[[], bytes]
-    archive: PurePosixPath = NO_ARCHIVE  # the student's own, which it is in
+    archive: PurePosixPath = NO_ARCHIVE  # the path of the student's archive that holds it, if any
     sent: int = 0  # higher for a later upload, where the platform tells
 
     @property
@@ -130,7 +130,7 @@ def _reading(name: object) -> Iterator[None]:
 
 
 class Unpacker:
-    """Opens one student's archives, which share one allowance."""
+    """An opener of one student's archives, which share one allowance of bytes and files."""
 
     def __init__(self) -> None:
         self.faults: list[str] = []  # a sentence on each archive that stayed shut
@@ -159,7 +159,7 @@ class Unpacker:
         self._spend(name, size=file.size)
         data = file.read()
         if data.startswith(b"PK"):
-            self._spend(name, members=data.count(b"PK\x01\x02"))  # before they are all parsed
+            self._spend(name, members=data.count(b"PK\x01\x02"))  # counted before parsing them
             return files_in_zip(BytesIO(data), name)
         if data.startswith((b"Rar!", b"7z\xbc\xaf")):
             raise Unreadable(name, "is neither a zip nor a tarball")

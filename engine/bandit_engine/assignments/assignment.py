@@ -47,7 +47,7 @@ class HiddenProblem:
     name: str
     instance: Instance
     horizon: int
-    file: Path | None  # that the instance came from
+    file: Path | None  # the file that the instance came from, if any
     scale: Scale | None
 
 

@@ -51,7 +51,7 @@ def read_work(submission: Submission, entry: str) -> HandedIn:
 
 
 def check_handed_in(submissions: Sequence[Submission], entries: Collection[str]) -> None:
-    """Refuse a class in which nobody has an entry file. One student alone needs only one."""
+    """Refuse a task whose file nobody has. A lone student may have done only some tasks."""
     absent = {entry: why for entry in entries if (why := _absences(submissions, entry))}
     if absent and (len(submissions) > 1 or len(absent) == len(entries)):
         entry, reasons = next(iter(absent.items()))
@@ -75,7 +75,7 @@ def _absences(submissions: Iterable[Submission], entry: str) -> list[str]:
 
 
 def _choose(found: Sequence[File], entry: str) -> File:
-    """Return the latest upload's; of those, one above all the others; of those, the best named."""
+    """Choose among entry files: the latest upload, then the top folder, then the exact name."""
     latest = max(file.sent for file in found)
     rivals = [file for file in found if file.sent == latest]
     rivals.sort(key=lambda file: (len(file.place.parts), file.place))
@@ -90,7 +90,7 @@ def _choose(found: Sequence[File], entry: str) -> File:
 
 
 def _read_beside(chosen: File, files: Iterable[File], entry: str) -> dict[str, bytes]:
-    """Read the entry file's folder. An upload that was renamed has its first name too."""
+    """Read the entry file's folder. An upload renamed helper-1.py is also there as helper.py."""
     root, beside = chosen.path.parent, dict[PurePosixPath, File]()
     for file in sorted(files, key=lambda file: file.sent):
         if file.archive == chosen.archive and file.path.parent.is_relative_to(root):
@@ -121,8 +121,8 @@ def _is_too_long(path: PurePosixPath) -> bool:
     return len(name) > MAX_PATH or bool(re.search(b"[^/]{%d}" % (MAX_NAME + 1), name))
 
 
-def _check_count(files: Iterable[File]) -> None:
-    if sum(1 for _ in files) > MAX_FILES:
+def _check_count(files: Collection[File]) -> None:
+    if len(files) > MAX_FILES:
         raise Failure.plain("error", f"The folder has more than {MAX_FILES:,} files.")
 
 

@@ -18,7 +18,7 @@ from bandit_engine.running.experiment import MAX_WORKERS
 from bandit_engine.running.workers import cores, on_cluster, on_threads
 
 MAX_TASKS = 20
-FURTHER = "more-runs"  # the folder of their records
+FURTHER = "more-runs"  # the folder of the records of runs beyond everyone's
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Sitting:
 
 
 class Grader:
-    """Nothing is run or written until the folder and the sandbox have been checked."""
+    """A grading. It runs and writes nothing until it has checked the folder and the sandbox."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Grader:
             exam = replace(blank, terms=each.terms, deals=deals, runs=each.runs)
             self.tasks.append(Task(each, exam, self.records.seed))
         self.total = len(self.tasks) * len(self.submissions)  # sittings; more runs add to them
-        self.recalled = 0  # of those, from an earlier grading
+        self.recalled = 0  # the sittings whose outcome was kept from an earlier grading
 
     @property
     def finished(self) -> int:

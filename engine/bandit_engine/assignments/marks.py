@@ -40,7 +40,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Levels:
-    """A problem's two levels in each run, as a baseline's pseudo-regret varies with the luck."""
+    """A problem's two levels, run by run, since one that is a baseline's varies with the luck."""
 
     full: Score
     none: Score

@@ -52,7 +52,7 @@ class Ranked:
     rank: int  # equal scores share one
     best_rank: int  # behind only those that are really better
     worst_rank: int  # ahead of only those that are really worse
-    close: bool  # to the submission above: the gap could be luck
+    close: bool  # whether the gap to the submission above could be luck
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class ExamJob:
 
 
 class RefereedRule(ClassRule):
-    """No one watches it, so it keeps no counts."""
+    """A student's class as a rule. It keeps no counts, since no screen will show them."""
 
     def learn(self, arm: int, reward: float, step: Step) -> None:
         self.agent.learn(
@@ -55,7 +55,7 @@ class RefereedRule(ClassRule):
 def referee(job: ExamJob, folder: Path, core: int | None = None) -> Outcome:
     """Play each problem, in an empty `folder`. A failure on one leaves the others to be played.
 
-    On one core, a message and its answer take a sixth of the time.
+    With the referee and the class on one `core`, a message and its answer take a sixth of the time.
     """
     if sys.platform == "linux" and core is not None:
         os.sched_setaffinity(0, [core])
@@ -124,7 +124,7 @@ def _work_folder() -> Iterator[Path]:
 
 
 def check_machine(exam: Exam) -> None:
-    """Start the sandbox with no student's code in it."""
+    """Start the sandbox with no student's code in it, and raise BanditError if it won't."""
     with _work_folder() as folder:
         RemoteAgent(_prepare(ExamJob(exam, {}), folder), exam.terms, {}).close()
 

@@ -18,7 +18,7 @@ NOT_REPEATED = "it failed on this problem, but not on made-up rewards. Your teac
 
 
 def rehearsed(failed: RemoteAgent, outcome: Outcome) -> str:
-    """Play the failed run's shape again in a new sandbox, and say where the class fails."""
+    """Play a run like the failed one in a new sandbox, and say where the class fails."""
     failed.close()
     with closing(RemoteAgent(failed.launch, failed.terms, failed.files)) as agent:
         try:

@@ -16,7 +16,8 @@ class ProblemResult:
     """How one submission did on one problem, over all the runs that it was given."""
 
     name: str
-    score: Score | None  # unless it failed there
+    score: Score | None  # None if it failed there
+    ranked_score: Score | None  # the same, on only the runs that everyone played
     levels: Levels | None  # on those same runs, if the problem has points
     mark: Mark
 
@@ -27,7 +28,7 @@ class TaskResult:
 
     outcome: Outcome
     problems: Sequence[ProblemResult]
-    later_failure: str  # in runs beyond everyone's. It costs nothing, as most are not given those
+    later_failure: str  # any failure in its extra runs, which costs nothing since most get none
 
     @cached_property
     def mark(self) -> Mark:

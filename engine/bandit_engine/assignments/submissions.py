@@ -23,13 +23,7 @@ from bandit_engine.core.errors import BanditError
 from bandit_engine.core.text import escaped
 
 MAX_SUBMISSIONS = 5_000
-DEVICES = {
-    "con",
-    "prn",
-    "aux",
-    "nul",
-    *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)),
-}
+DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")  # Windows allows no file of these names
 # A folder, Ada King_8800_assignsubmission_file, or that and a file's name.
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
 # A file, kingada_LATE_5011_9000_task1.py. Anonymous grading has a code for the name and the id.
@@ -52,7 +46,7 @@ class Account:
 
 @dataclass(frozen=True)
 class Submission:
-    folder: Path  # its own, or else the download that it is in
+    folder: Path  # the student's own folder, or else the download that their files are in
     name: str  # fit to show
     stem: str  # fit to name a file on any system, and unlike any other submission's
     account: Account | None = None
@@ -201,7 +195,7 @@ def _account(item: Item) -> Account | None:
 
 
 def _owners(items: Sequence[Item]) -> dict[Account | str, list[Item]]:
-    """Return each student's items. They go by their account, or by their folder's name."""
+    """Return each student's items, under their account or else their folder's name."""
     accounts = [_account(item) for item in items]
     known = set(filter(None, accounts))
     owners: dict[Account | str, list[Item]] = defaultdict(list)
@@ -251,11 +245,11 @@ def _uploaded(uploads: Iterable[tuple[Item, re.Match[str]]]) -> Iterator[File]:
 
 
 def _stem(name: str, taken: set[str]) -> str:
-    """Return the name if it is plain. If not, its plain parts and a code that is made from it."""
+    """Return a name as a file's stem. One that is unsafe or taken gets a hash after it."""
     kept = (c if category(c)[0] in "LMN" or c in " _-.'" else "_" for c in name)
     stem = "".join(kept).encode()[:200].decode(errors="ignore").lstrip(" -.'").rstrip(" .")
     folded = normalize("NFC", stem).casefold()
-    if stem != name or folded in taken or folded.partition(".")[0] in DEVICES:
+    if stem != name or folded in taken or DEVICES.fullmatch(folded.partition(".")[0]):
         stem = f"{stem.replace('.', '_')}~{sha256(os.fsencode(name)).hexdigest()[:8]}"
     taken.add(folded)
     return stem

@@ -22,7 +22,7 @@ RULES = 3  # raise it when the same files could score otherwise, so that they ar
 
 
 class Task:
-    """Everyone plays `exam`. Those whose mark is then unsure may play more runs."""
+    """An assignment being graded. All play `exam`, and those with unsure marks may play more."""
 
     def __init__(self, assignment: Assignment, exam: Exam, seed: int) -> None:
         self.assignment, self.exam = assignment, exam
@@ -38,7 +38,7 @@ class Task:
         return sha256(ascii((self._conditions, played, digests)).encode()).hexdigest()
 
     def further_exam(self, who: Submission) -> Exam | None:
-        """Return the later runs of the problems that leave this mark unsure, if it is."""
+        """Return an exam of more runs on the problems that leave a mark unsure, or None if sure."""
         runs, more_runs = self.assignment.runs, self.assignment.more_runs
         if more_runs <= runs or not (first := self._result(who)).mark.unsure:
             return None
@@ -63,13 +63,13 @@ class Task:
         if further and (exam := self.further_exam(who)):
             later = dict(zip(exam.deals, further.regrets, strict=False))
         for number, problem in enumerate(self.assignment.problems):
-            regrets = outcome.regrets[number] if outcome.regrets else ()
-            regrets = [*regrets, *later.get(problem.name, ())]
-            score = Score(np.array(regrets)) if regrets else None
+            first = outcome.regrets[number] if outcome.regrets else ()
+            regrets = [*first, *later.get(problem.name, ())]
+            score, ranked = (Score(np.array(runs)) if runs else None for runs in (regrets, first))
             levels = self._levels(number, len(regrets) or self.assignment.runs)
             points = problem.scale.points if problem.scale else 0
             mark = levels.mark(score, points) if levels and score else Mark.nothing(points)
-            problems.append(ProblemResult(problem.name, score, levels, mark))
+            problems.append(ProblemResult(problem.name, score, ranked, levels, mark))
         return TaskResult(outcome, problems, further.message if further else "")
 
     def _levels(self, number: int, runs: int) -> Levels | None:

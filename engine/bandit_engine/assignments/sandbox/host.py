@@ -69,7 +69,7 @@ def _empty(folder: Path) -> None:
 
 
 def _watch(folder: Path) -> int | None:
-    """Return a descriptor that is readable once the folder has been used in any way, if we can."""
+    """Return a descriptor that is readable once the folder is used, or None if there is none."""
     if sys.platform == "linux":
         events: int = LIBC.inotify_init1(0)
         if LIBC.inotify_add_watch(events, os.fsencode(folder), IN_ALL_EVENTS) >= 0:

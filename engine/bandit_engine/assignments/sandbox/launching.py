@@ -34,10 +34,7 @@ class Launch:
 
 
 def _packages() -> list[Path]:
-    """Return the folders of installed libraries.
-
-    Those of a checkout or of PYTHONPATH are not here.
-    """
+    """Return the folders of installed libraries, but not a checkout's or PYTHONPATH's."""
     specs = (find_spec(name) for name in ("numpy", "lazy_loader"))
     needed = [Path(spec.origin).parents[1] for spec in specs if spec and spec.origin]
     folders = (folder.resolve() for folder in (*needed, *map(Path, site.getsitepackages())))

@@ -68,7 +68,7 @@ def confined(
 def watched(
     notes: int, seconds: float, wall_seconds: float, megabytes: int, network: bool
 ) -> Iterator[None]:
-    """Keep the same limits for one run of many, with no help from the kernel."""
+    """Limit one of the many runs that this process plays, with no help from the kernel."""
     with _watcher().watching(notes, seconds, megabytes):
         faulthandler.enable(notes, all_threads=False)
         faulthandler.dump_traceback_later(wall_seconds, file=notes, exit=True)
@@ -79,7 +79,7 @@ def watched(
 
 @cache
 def _refuse_starts() -> None:
-    """Name what is forbidden. Left to the system, `os.system` would fail in silence."""
+    """Make starting a process or a thread raise an error. `os.system` would fail in silence."""
 
     def refuse(*arguments: object) -> None:
         raise PermissionError(NO_PROCESSES)

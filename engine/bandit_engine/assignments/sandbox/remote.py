@@ -33,7 +33,7 @@ class RemoteAgent:
     def __init__(self, launch: Launch, terms: Terms, files: Mapping[str, bytes]) -> None:
         self.launch, self.terms, self.files = launch, terms, files
         self.printed = b""
-        self.rewarded = False  # and so the class may know something of the secret
+        self.rewarded = False  # once it is, the class may know something of the secret means
         self._pull = self._arms = 0
         self._unsent: list[tuple[int, float]] = []  # arms and their rewards
         self._runner = ForkingRunner(launch) if launch.forks else InPlaceRunner(launch)

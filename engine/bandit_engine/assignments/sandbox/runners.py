@@ -28,7 +28,7 @@ NEW_FILE = os.O_WRONLY | os.O_CREAT
 
 
 class Runner:
-    """Starts each run's process, and kills one that is overdue so that nobody waits for ever."""
+    """A way to start runs' processes. It kills one that is overdue, so nobody waits for ever."""
 
     _process: "subprocess.Popen[bytes]"
     news: int  # the pipe to the run that has been started

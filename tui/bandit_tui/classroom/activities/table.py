@@ -18,7 +18,7 @@ def _to(target: str, key: str, title: str, about: str) -> Route:
     return Route(f"bandit_tui.classroom.activities.{target}", key, title, about, "Class")
 
 
-# Each is given the latest activity of its kind, the student and their history.
+# Each target is given the latest activity of its kind, the student and their history.
 STUDENT_ROUTES: dict[type[Activity], Route] = {
     Round: _to(
         "rounds.student.playing:page_for", "r", "Class round", "The same coins for everyone"
@@ -28,7 +28,7 @@ STUDENT_ROUTES: dict[type[Activity], Route] = {
         "questions.student:VotePage", "i", "Question", "The one that your teacher has asked"
     ),
 }
-# Each is given the `ActivitySeries`.
+# Each target is given the `ActivitySeries`.
 TEACHER_ROUTES: dict[type[Activity], Route] = {
     Round: _to("rounds.teacher.progress:page_for", "n", "new round", "Start a round"),
     Design: _to("designs.teacher:page_for", "f", "formulas", "Everyone writes a formula, to race"),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bandit_tui.classroom.address import Address
+from bandit_tui.classroom.console.page import TALL
 from bandit_tui.classroom.room.codes import JOIN
 from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
@@ -63,7 +64,7 @@ def _draw_qr(canvas: Canvas, modules: Modules, ascii: bool) -> tuple[int, int]:
 
 def _draw_ways(canvas: Canvas, address: Address, roster: Roster) -> int:
     """Draw what to type, in the largest letters that fit, and return the row after it."""
-    tall, gap, web = canvas.height >= 40, canvas.height // 30, address.web
+    tall, gap, web = canvas.height >= TALL, canvas.height // 30, address.web
     lines = [address.ssh, f"{JOIN}@{address.host.upper()}"]
     y, between = 1 + (canvas.height > 22), canvas.height > 22
     if web:
@@ -91,7 +92,7 @@ def _draw_ways(canvas: Canvas, address: Address, roster: Roster) -> int:
 
 
 def draw_names(canvas: Canvas, title: str, names: Sequence[str], if_none: str) -> None:
-    """Draw as many names as fit. Give the latest first, since they are looking for theirs."""
+    """Draw as many names as fit. Put the newest first, as newcomers look for their own."""
     inside = canvas.box(title) if canvas.height >= 3 else canvas
     if not names:
         inside.centre((inside.height - 1) // 2, (if_none, "muted"))

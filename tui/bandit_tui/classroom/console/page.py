@@ -15,6 +15,7 @@ from bandit_tui.ui.page import Page
 
 HIDE_NAMES = key("h", "hide", "names", "Hide or show names")
 EXPORT = key("e", "export", "export", "Save the class as CSV")
+TALL = 40  # rows, from which a projector has room for type twice as large
 
 
 def fit_name(name: str, width: int) -> str:

@@ -34,7 +34,7 @@ class Activity(ABC):
     WORK_TABLE: str
     LIES_OVER = False  # whether what a student was doing is there again afterwards
 
-    series: "ActivitySeries[Self]"  # these two are there once it is started or loaded
+    series: "ActivitySeries[Self]"  # this and `number` are set when it is started or loaded
     number: int
     state = "open"  # one that is "ended" has left the students' menu
     announced = 0  # the room's count of changes when it last told every screen
@@ -50,7 +50,7 @@ class Activity(ABC):
 
     @abstractmethod
     def restore_work(self, student: Student, *row: Any) -> None:
-        """Take in what was given to `save_work`. If this raises, that row is left out."""
+        """Read back a row that was given to `save_work`. If this raises, that row is left out."""
 
     @abstractmethod
     def status(self, student: Student) -> str:
@@ -149,7 +149,7 @@ class ActivitySeries(Generic[Held]):
         self.all: list[Held] = []
         self.next_number = 1  # past every number in use, damaged rows too
         self._load()
-        room.series.append(self)
+        room.series[kind] = self
 
     @property
     def latest(self) -> Held | None:

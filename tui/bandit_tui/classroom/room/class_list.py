@@ -14,9 +14,9 @@ from unicodedata import normalize
 from bandit_engine.core import BanditError, at, check_text
 from bandit_engine.environments import Row, check_decoded, check_unfenced, read_text, tidy
 from bandit_tui.classroom.room.codes import LONGEST_NAME, folded
-from bandit_tui.classroom.room.list_headings import Columns, Kind, find_columns, plain_words
+from bandit_tui.classroom.room.list_headings import Columns, IdKind, find_columns, plain_words
 
-KINDS: tuple[Kind, ...] = get_args(Kind)  # the surest first
+ID_KINDS: tuple[IdKind, ...] = get_args(IdKind)  # those that best tell students apart first
 MAX_BYTES = 2_000_000
 MOST_ROWS, MOST_COLUMNS, MOST_TITLES, LONGEST_ID = 20_000, 2_000, 20, 254
 DELIMITERS = ",;\t|"
@@ -35,16 +35,16 @@ class Listing:
     """A student as the class list gives them."""
 
     name: str
-    ids: Mapping[Kind, str] = field(default_factory=dict)  # only those that are filled in
+    ids: Mapping[IdKind, str] = field(default_factory=dict)  # only those that are filled in
     rows: tuple[int, ...] = field(default=(), compare=False)  # their places in `ClassList.rows`
 
     @property
     def id(self) -> str:
         """The identifier to show, which is the surest that they have."""
-        return next((self.ids[kind] for kind in KINDS if kind in self.ids), "")
+        return next((self.ids[kind] for kind in ID_KINDS if kind in self.ids), "")
 
     @property
-    def keys(self) -> dict[Kind, str]:
+    def keys(self) -> dict[IdKind, str]:
         """The identifiers, in the form in which to compare them."""
         return {kind: id_key(id) for kind, id in self.ids.items()}
 
@@ -61,7 +61,7 @@ class ClassList:
     students: Sequence[Listing]
     notes: Sequence[str]  # a sentence on each thing that was skipped or assumed
     rows: Sequence[Row]  # every row and cell as it is in the file, with titles and blank lines
-    header: int | None  # its place in `rows`
+    header: int | None  # the header's place in `rows`, if there is one
     delimiter: str
 
 
@@ -99,7 +99,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     def lines() -> Iterator[str]:
         nonlocal ended
         yield from StringIO(text, newline="")
-        ended = True  # before a row is given, only a quote that is left open gets this far
+        ended = True  # the reader gets this far within a row only if a quote is left open
 
     # Spaces before a cell are kept for writing it out again, unless they hide an opening quote.
     padded = bool(re.search(rf'(^|{re.escape(delimiter)}) +"', text, re.M))
@@ -206,7 +206,7 @@ def _listing(cells: Sequence[str], columns: Columns, width: int) -> Listing | No
             "has a comma in it."
         )
     cell = dict(enumerate(cells)).get
-    ids: dict[Kind, str] = {}
+    ids: dict[IdKind, str] = {}
     for kind, column in columns.ids:
         if id := _identifier(cell(column, "")):
             moodle = PARTICIPANT.fullmatch(id)
@@ -277,7 +277,7 @@ def _check_same(first: Listing, second: Listing, line: int) -> None:
         raise BanditError(f"The id {shared} is {first.name}'s, line {line}.")
 
 
-def compare_ids(one: Listing, other: Listing) -> dict[Kind, bool]:
+def compare_ids(one: Listing, other: Listing) -> dict[IdKind, bool]:
     """Return whether two listings agree, for each kind of identifier that both have."""
     theirs = other.keys
     return {kind: key == theirs[kind] for kind, key in one.keys.items() if kind in theirs}

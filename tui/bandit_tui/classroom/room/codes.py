@@ -31,7 +31,7 @@ def code_key(code: str) -> str:
 
 
 def looks_like_code(text: str) -> bool:
-    """Decide whether this could be a code, without looking at anyone's."""
+    """Decide whether text has the length and the letters of a code."""
     letters = code_key(text).upper()
     return len(letters) in (CODE_LENGTH, LASTING_CODE_LENGTH) and set(letters) <= set(CODE_LETTERS)
 
@@ -53,7 +53,7 @@ def same_code(typed: str, code: str) -> bool:
 
 
 def is_placeholder(name: str) -> bool:
-    """Return whether it only stands for a name, as when `ssh NAME@HOST` is typed to the letter."""
+    """Return whether a name is a stand-in, as when `ssh NAME@HOST` is typed to the letter."""
     return folded(name) in (JOIN, "name")
 
 

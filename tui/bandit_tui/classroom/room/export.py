@@ -1,4 +1,4 @@
-"""A class as tables. Each activity adds its own to those here."""
+"""Exporting a class as tables. Those of the activities are in their own folders."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence

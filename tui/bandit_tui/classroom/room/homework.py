@@ -10,7 +10,7 @@ from bandit_tui.features.lessons.lesson import Lesson
 
 @dataclass(frozen=True)
 class StepWork:
-    """A step that was done before this was kept has no prediction and no times."""
+    """A student's work on one step. One done with release 0.1.0 has no prediction or times."""
 
     choice: int | None = None  # the first prediction, from 0
     prediction: str | None = None  # its words, which outlast an edit of the lesson

@@ -7,12 +7,12 @@ from typing import Literal
 from unicodedata import combining, normalize
 
 # The kinds of identifier. `number` is the institution's own, and `id` a column headed only so.
-# Moodle's belongs to one assignment. Format 2 of a class didn't record the kind: it is `unknown`.
-Kind = Literal[
+# Moodle's belongs to one assignment. A class from release 0.2.0 has ids of `unknown` kind.
+IdKind = Literal[
     "number", "candidate", "national", "canvas", "id", "login", "email", "moodle", "unknown"
 ]
 
-# The patterns meet a heading in lower case, without accents, punctuation or what is in brackets.
+# These are matched against a heading's `plain_words`.
 FIRST = r"(student )?(first|given|fore) ?(names?)?|vornamen?|prenoms?|nombres? de pila"
 LAST = (
     r"(student )?(last ?(name)?|family ?name|surname)|nachname|familienname"
@@ -26,7 +26,7 @@ WHOLE = (
     r"|apellidos (y )?nombres?|estudiante|alumno( a)?"
 )
 NUMBER = r"(id|number|no|nr|nummer)"
-IDS: dict[Kind, str] = {
+IDS: dict[IdKind, str] = {
     "number": rf"(student|sis user|matriculation|registration) ?{NUMBER}"
     rf"|(student )?id ?{NUMBER}|(matrikel|matr|mtk) ?{NUMBER}?|sis benutzer id"
     r"|(numero|num|no|n|code) (d |de l )?(etudiant|identification)|matricule"
@@ -49,7 +49,7 @@ class Columns:
     """Where a list keeps the parts of a name, and each kind of identifier. They count from 0."""
 
     names: Sequence[int]
-    ids: Sequence[tuple[Kind, int]]
+    ids: Sequence[tuple[IdKind, int]]
 
     @property
     def count(self) -> int:
@@ -72,7 +72,7 @@ def find_columns(header: Sequence[str]) -> Columns:
         last.pop()
     names = first + last if first and last else first + whole + last  # "Name" is the other part
     canvas = matching(CANVAS) or (whole == [0] and matching(SECTION) == [2])
-    ids: list[tuple[Kind, int]] = [
+    ids: list[tuple[IdKind, int]] = [
         ("canvas" if canvas and kind == "id" else kind, column)
         for kind, pattern in IDS.items()
         for column in matching(pattern)

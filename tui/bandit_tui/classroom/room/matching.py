@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bandit_engine.core import BanditError
-from bandit_tui.classroom.room.class_list import KINDS, Listing, compare_ids, name_key
-from bandit_tui.classroom.room.list_headings import Kind, plain_words
+from bandit_tui.classroom.room.class_list import ID_KINDS, Listing, compare_ids, name_key
+from bandit_tui.classroom.room.list_headings import IdKind, plain_words
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.ui.wording import counted
 
@@ -53,13 +53,13 @@ def with_kinds(known: Known, listings: Sequence[Listing]) -> dict[Student, Listi
     there, it is the column in which the list has most of the others'.
     """
     column = {(name_key(each.name), key): kind for each in listings for kind, key in _keys(each)}
-    seen: dict[Student, Kind | None] = {
+    seen: dict[Student, IdKind | None] = {
         student: "email" if "@" in key else column.get((name_key(was.name), key))
         for student, was in known.items()
         if (key := was.keys.get("unknown"))
     }
     votes = Counter(kind for kind in seen.values() if kind and kind != "email")
-    usual: Kind = max(votes, key=votes.__getitem__, default="unknown")
+    usual: IdKind = max(votes, key=votes.__getitem__, default="unknown")
     found = dict(known)
     for student, kind in seen.items():
         ids = dict(known[student].ids)
@@ -69,13 +69,13 @@ def with_kinds(known: Known, listings: Sequence[Listing]) -> dict[Student, Listi
     return found
 
 
-def _keys(listing: Listing) -> list[tuple[Kind, str]]:
-    """Return a listing's keys, with the surest last."""
-    return [(kind, listing.keys[kind]) for kind in reversed(KINDS) if kind in listing.ids]
+def _keys(listing: Listing) -> list[tuple[IdKind, str]]:
+    """Return a listing's keys, with the surest last so that it prevails in a dictionary."""
+    return [(kind, listing.keys[kind]) for kind in reversed(ID_KINDS) if kind in listing.ids]
 
 
 def match(
-    listings: Sequence[Listing], known: Known, preferred: Sequence[Collection[Student]] = ()
+    listings: Sequence[Listing], known: Known, preferred: Sequence[Collection[Student]]
 ) -> dict[int, Student]:
     """Return the student at each place in `listings` who is in the class already.
 
@@ -89,9 +89,9 @@ def match(
 
 
 def match_ids(
-    listings: Sequence[Listing], known: Known, preferred: Sequence[Collection[Student]] = ()
+    listings: Sequence[Listing], known: Known, preferred: Sequence[Collection[Student]]
 ) -> dict[int, Student]:
-    """Return those of `match` who are found by an identifier."""
+    """Return the student at each place in `listings` who can be found by an identifier."""
     holders = defaultdict(list)
     for student, was in known.items():
         for key in set(was.keys.values()):
@@ -103,7 +103,7 @@ def match_ids(
             same_name = name_key(listing.name) in _names(student, known)
             # An id under another heading counts only beside the same name.
             if any(agreement.values()) or (same_name and not agreement):
-                clashes = [not agreement.get(kind, True) for kind in KINDS]
+                clashes = [not agreement.get(kind, True) for kind in ID_KINDS]
                 standing = [student not in group for group in preferred]
                 pairs.append(((not same_name, clashes, standing, student.id), place, student))
     found: dict[int, Student] = {}
@@ -115,13 +115,13 @@ def match_ids(
     return found
 
 
-def _agreement(new: Listing, old: Listing) -> dict[Kind, bool]:
-    """Compare identifiers. Moodle gives other ones for each assignment, which is no clash."""
+def _agreement(new: Listing, old: Listing) -> dict[IdKind, bool]:
+    """Return which kinds of id agree. Moodle's change with the assignment, so never clash."""
     return {kind: same for kind, same in compare_ids(new, old).items() if same or kind != "moodle"}
 
 
 def _names(student: Student, known: Known) -> set[str]:
-    """Return their name on the last list, and the one that the teacher may have given since."""
+    """Return a student's name on the last list, and any that the teacher has given since."""
     return {name_key(known[student].name), name_key(student.name)}
 
 

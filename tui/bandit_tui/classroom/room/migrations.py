@@ -28,7 +28,7 @@ def _to_version_2(folder: Path, connection: sqlite3.Connection) -> None:
     ):
         connection.execute(statement)
     for number, old in connection.execute("SELECT number, instance FROM rounds").fetchall():
-        with suppress(BanditError):  # `load` reports it
+        with suppress(BanditError):  # the round is reported as damaged when the class loads
             new = instance_to_json(instance_from_version_1(old))
             connection.execute("UPDATE rounds SET instance = ? WHERE number = ?", (new, number))
     for (id,) in connection.execute("SELECT id FROM students").fetchall():
@@ -51,11 +51,7 @@ def _to_version_3(connection: sqlite3.Connection) -> None:
     for statement in ADDED_IN_VERSION_3:
         connection.execute(statement)
     connection.execute("INSERT INTO settings VALUES (?, 'waiting')", [OLD_HISTORIES])
-    _keep_ids_by_kind(connection)
-
-
-def _keep_ids_by_kind(connection: sqlite3.Connection) -> None:
-    """Mark each of version 2's ids as of unknown kind, since it didn't keep their column."""
+    # Version 2 didn't keep the column that an id came from, so its kind is unknown.
     for student, id in connection.execute("SELECT student, ids FROM class_list").fetchall():
         ids = json.dumps({"unknown": str(id)} if id else {})
         connection.execute("UPDATE class_list SET ids = ? WHERE student = ?", (ids, student))

@@ -31,7 +31,7 @@ def take_in_histories(store: ClassStore) -> None:
             store.put("own_games", (player, id), *game)
         for name, value in settings:
             store.put("own_settings", (player, name), value)
-    store.delete("settings", name=OLD_HISTORIES)
+    store.remember(OLD_HISTORIES, "")
     store.save_now()
     with suppress(OSError):  # a file that stays is never read again
         for path, _ in found.values():

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 class Room:
     def __init__(self, store: ClassStore, join_code: str | None = None) -> None:
-        """Carry on with the class in `store`, and with its join code unless given another."""
+        """Load the class in `store`. It keeps its join code unless given another."""
         self.store, students = store, store.load_students()
         self.roster, self.homework = Roster(store, students, join_code), Homework(store, students)
         self.tables: ExportTables = {
@@ -24,7 +24,7 @@ class Room:
             CODES: partial(code_rows, self.roster),
         }
         self.watchers: set[Callable[[], object]] = set()  # students' apps, to tell of activities
-        self.series: list[ActivitySeries[Any]] = []  # one for each kind of activity
+        self.series: dict[type[Activity], ActivitySeries[Any]] = {}
         self.trouble: str | None = None  # why something isn't being saved
         self._changes = 0
 
@@ -40,7 +40,7 @@ class Room:
     @property
     def latest(self) -> list[Activity]:
         """The latest activity of each kind that has been held."""
-        return [series.all[-1] for series in self.series if series.all]
+        return [series.all[-1] for series in self.series.values() if series.all]
 
     @property
     def current(self) -> list[Activity]:

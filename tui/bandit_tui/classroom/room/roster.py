@@ -1,4 +1,4 @@
-"""Who belongs to the class, and who is here. No screens, no SSH."""
+"""Who belongs to the class, their codes, and who is here."""
 
 import json
 import logging
@@ -10,7 +10,7 @@ from typing import Protocol
 
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.room import matching
-from bandit_tui.classroom.room.class_list import KINDS, Listing, name_key
+from bandit_tui.classroom.room.class_list import ID_KINDS, Listing, name_key
 from bandit_tui.classroom.room.codes import (
     check_name,
     code_key,
@@ -36,12 +36,12 @@ class Visitor(Protocol):
 
 def _listing(name: str, stored_ids: str) -> Listing:
     ids = dict(json.loads(stored_ids))
-    return Listing(str(name), {kind: str(ids[kind]) for kind in KINDS if kind in ids})
+    return Listing(str(name), {kind: str(ids[kind]) for kind in ID_KINDS if kind in ids})
 
 
 class Roster:
     def __init__(self, store: ClassStore, students: list[Student], join_code: str | None) -> None:
-        """Carry on with the join code in `store`, unless given another."""
+        """Load the class's list and settings. It keeps its join code unless given another."""
         self._store = store
         self._everyone = list(students)
         # A stored class may have two names that now count as one. Each opens to its own code.
@@ -81,11 +81,11 @@ class Roster:
 
     @property
     def link_code(self) -> str:
-        """What the web link carries. With none, a browser asks for a personal code."""
+        """The code in the web link. A class list has none, so a browser asks for one's own."""
         return "" if self.listed else self.join_code
 
     def named(self, name: str, code: str = "") -> Student | None:
-        """Return the student of this name: of two, the one whose code this is."""
+        """Return the student of this name. If there are two, the code says which."""
         named, holder = self._by_name.get(folded(name), []), self.holder_of(code)
         return holder if holder in named else next(iter(named), None)
 
@@ -114,7 +114,7 @@ class Roster:
         return bool(self.listed) and student not in self.listed
 
     def take_list(self, listings: Sequence[Listing], force: bool = False) -> matching.ListChanges:
-        """Admit only these from now on. Nobody loses a code or any work, listed or not.
+        """Admit only the listed students from now on. Nobody loses a code or any work.
 
         A list that is refused changes nothing. `force` takes one that looks like a mistake.
         """

@@ -3,7 +3,7 @@
 from bandit_tui.store.games import GameRecord
 
 TEACHER_ID = 0  # in `own_games` and `own_settings`; students count from 1
-OLD_HISTORIES = "old histories"  # a setting that lasts until a server has taken in their files
+OLD_HISTORIES = "old histories"  # a setting, emptied once a server has taken in their files
 
 ADDED_IN_VERSION_2 = [
     """CREATE TABLE class_list (

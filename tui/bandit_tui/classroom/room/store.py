@@ -17,9 +17,7 @@ from bandit_tui.classroom.room.schema import SCHEMA
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.store import data_folder
 from bandit_tui.store.database import Database
-from bandit_tui.store.instances import (
-    reading,
-)
+from bandit_tui.store.instances import reading
 
 FILE = "class.sqlite3"
 
@@ -78,11 +76,6 @@ class ClassStore:
         if self.database.trouble:
             raise BanditError(self.database.trouble)
 
-    def _gather(self) -> None:
-        """Hold back the commit until this turn of the event loop ends, or else until a flush."""
-        self.database.hold()
-        self._release_soon()
-
     def _release_soon(self) -> None:
         with suppress(RuntimeError):  # no loop is running
             asyncio.get_running_loop().call_soon(self.database.release)
@@ -97,7 +90,7 @@ class ClassStore:
 
     @contextmanager
     def unless_damaged(self, what: str) -> Iterator[None]:
-        """Read a row inside this. A damaged one stays in the file, and costs only what it holds."""
+        """Note a failure to read a row as `damage`, and go on. The row stays in the file."""
         try:
             with reading(f"{what} is damaged in {FILE}, and is left out."):
                 yield
@@ -111,15 +104,9 @@ class ClassStore:
 
     def put(self, table: str, key: tuple[object, ...], *others: object) -> None:
         """Set the whole row that has this key, which is its first columns."""
-        self._gather()
+        self.database.hold()  # until this turn of the event loop ends, or else until a flush
+        self._release_soon()
         self.database.put(table, key, *others)
-
-    def delete(self, table: str, **key: object) -> None:
-        """Delete the row that has this key, whose columns are named in the order given to `put`."""
-        where = " AND ".join(f"{column} = ?" for column in key)
-        values = key.values()
-        self._gather()
-        self.database.write(f"DELETE FROM {table} WHERE {where}", *values, row=(table, *values))
 
     def recall(self, name: str) -> str:
         rows = self.database.read("SELECT value FROM settings WHERE name = ?", name)

@@ -91,7 +91,7 @@ class StudentApp(ClassApp, RemoteApp):
         self.work.start(self._follow, "activities")
 
     async def _follow(self) -> None:
-        """Bring the screen up to date with the class. Everyone does so at once, so it waits."""
+        """Bring the screen up to date with the class, in turn with all the other students'."""
         await self.frame_turn()
         if not self.running:
             return

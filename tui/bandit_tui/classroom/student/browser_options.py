@@ -1,4 +1,4 @@
-"""How a student's pages can tell that there is no terminal to give advice on."""
+"""The options of a student's app in a browser, which include a way to sign out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

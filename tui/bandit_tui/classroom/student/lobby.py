@@ -55,7 +55,7 @@ class LobbyPage(MenuPage):
         return sorted(super().live_keys(), key=lambda each: not each.main)
 
     def _status(self) -> str:
-        """Say what holds the hall, or needs this student, or moved last; and then what to do."""
+        """Say where the most pressing activity stands, and what the student could do next."""
         activity = max(
             self.room.current,
             key=lambda each: (each.holds_hall, each.needs(self.student), each.announced),
@@ -117,7 +117,7 @@ class LobbyPage(MenuPage):
             super().action_open()
 
     def action_pick(self, item: int) -> None:
-        """Open a place by its letter, even while the code is in the menu's way."""
+        """Open a place by its letter, even while a new code is shown instead of the menu."""
         self.cursor = item
         super().action_open()
 

@@ -13,7 +13,7 @@ from bandit_tui.ui.keys import Key, key
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.palette import hue
 
-Login = tuple[str | None, str]  # a code that has passed the check, after its name if it has one
+Login = tuple[str | None, str]  # a name, or None if one is still to be asked for, and a valid code
 
 LONGEST_CODE = 32
 GO_ON = key("enter", "submit", "go on", button="Join", main=True)
@@ -33,7 +33,7 @@ class PromptApp(RemoteApp):
 
 
 class PromptPage(Page):
-    """Subclasses `ask`, and `check` what is typed."""
+    """A page with one field. A subclass calls `ask`, and defines `check` for what is typed."""
 
     app: PromptApp
     KEYS = (GO_ON,)
@@ -65,8 +65,8 @@ class PromptPage(Page):
             body.write(22, top + 1, ("bandit-tui", "muted bold"))
             top += 4
         elif roomy:
-            coins = [("● ", hue(number)) for number in range(3)]
-            body.write(0, top, *coins, (" bandit-tui", "muted"))
+            dots = [("● ", hue(number)) for number in range(3)]
+            body.write(0, top, *dots, (" bandit-tui", "muted"))
             top += 2
         top = body.paragraph(top, self.question, "bold")
         top = body.paragraph(top, self.about, "muted") + roomy
@@ -96,7 +96,7 @@ class PromptPage(Page):
 
 
 class CodePage(PromptPage):
-    """What ssh asks for as a password."""
+    """A browser's prompt for the code that ssh asks for as a password."""
 
     def __init__(
         self, check: Callable[[str], Awaitable[str | None]], mistake: str, listed: bool

@@ -1,12 +1,10 @@
 """The console's home: how to join, who is here, and a key for each activity."""
 
-from typing import Any
-
 from bandit_tui.classroom.activities.rounds.teacher.results import ResultsPage
 from bandit_tui.classroom.activities.table import TEACHER_ROUTES, Classroom
 from bandit_tui.classroom.console.joining import draw_joining
 from bandit_tui.classroom.console.page import HallPage
-from bandit_tui.classroom.room.activity import Activity, ActivitySeries
+from bandit_tui.classroom.room.activity import Activity
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import draw_title
@@ -37,7 +35,7 @@ class OverviewPage(HallPage):
         for activity in self.room.current:
             if activity.holds_hall and activity not in self._met:
                 self._met.add(activity)
-                self._open(activity.series)
+                self._open(type(activity))
 
     def allows(self, action: str) -> bool:
         round = self.classroom.rounds.latest
@@ -59,10 +57,10 @@ class OverviewPage(HallPage):
         draw_joining(canvas, self.app.address, self.roster, self.app.ascii)
 
     def action_activity(self, number: int) -> None:
-        self._open(self.room.series[number])
+        self._open(list(TEACHER_ROUTES)[number])
 
-    def _open(self, series: ActivitySeries[Any]) -> None:
-        self.app.push(TEACHER_ROUTES[series.kind].load()(series))
+    def _open(self, kind: type[Activity]) -> None:
+        self.app.push(TEACHER_ROUTES[kind].load()(self.room.series[kind]))
 
     def action_show(self, route: str) -> None:
         self.app.open(route)

@@ -21,13 +21,13 @@ from bandit_tui.ui.form import FormPage
 LONGEST_USUAL = 10_000  # tosses, when none are given
 
 
-def _instance(coins: str, means: str, name: str, horizon: int | None) -> Instance:
+def _instance(arms_text: str, means: str, name: str, horizon: int | None) -> Instance:
     if means and name:
         raise BanditError("Give means or an instance, not both.")
     if means:
         return Instance(read_means(means))
     if not name:
-        check_whole("Coins", arms := read_whole("Coins", coins), 2, MAX_ARMS)
+        check_whole("Coins", arms := read_whole("Coins", arms_text), 2, MAX_ARMS)
         return Instance.uniform(arms)
     if is_named(name.lower()):
         return named_instance(name.lower(), horizon)
@@ -52,12 +52,12 @@ class ReplayForm(FormPage):
         super().__init__("A replay", fields, self._open, about)
 
     def _open(self, *values: str) -> None:
-        seed, algorithms, coins, tosses, means, name, delay, batch = values
+        seed, algorithms, arms_text, tosses, means, name, delay, batch = values
         players = [player(each.rstrip(",")) for each in algorithms.split()]
         horizon = read_whole("Tosses", tosses) if tosses else None
 
         def read() -> Deal:
-            instance = with_waits(_instance(coins, means, name, horizon), delay, batch)
+            instance = with_waits(_instance(arms_text, means, name, horizon), delay, batch)
             usual = instance.kind.lab_pulls or min(instance.horizon or TOSSES, LONGEST_USUAL)
             luck = read_whole("Seed", seed) if seed else fresh_seed()
             return Deal(instance, usual if horizon is None else horizon, luck)

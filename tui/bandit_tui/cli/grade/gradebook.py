@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from io import StringIO
 from typing import Any
 
-import numpy as np
-
 from bandit_engine.assignments import Graded, Mark, ProblemResult, Score, TaskResult, totals
 from bandit_tui.store.spreadsheet import write_csv
 
-Sheet = tuple[list[str], list[list[object]]]  # a header, and rows
+HeaderAndRows = tuple[list[str], list[list[object]]]
 
 MARK_COLUMNS = ("mark", "mark_low", "mark_high", "unsure")
 RANK_COLUMNS = (
@@ -29,15 +27,15 @@ def _marked(mark: Mark) -> dict[str, Any]:
     return dict(zip(MARK_COLUMNS, values, strict=True))
 
 
-def _problem(problem: ProblemResult, ranked_runs: Sequence[float]) -> dict[str, Any]:
-    """Return its figure in the ranking, and its mark, which may rest on more runs."""
+def _problem(problem: ProblemResult) -> dict[str, Any]:
+    """Return a problem's figure in the ranking, and its mark, which may rest on more runs."""
     score, levels, basis = problem.score, problem.levels, None
     if score and levels:
         basis = {"runs": len(score.runs), "pseudo_regret": score.mean}
         basis |= {"full": levels.full.mean, "none": levels.none.mean}
     return {
         "problem": problem.name,
-        **_estimate(Score(np.array(ranked_runs)) if ranked_runs else None),
+        **_estimate(problem.ranked_score),
         "mark": problem.mark.earned if levels else None,
         "marked_on": basis,
     }
@@ -45,11 +43,10 @@ def _problem(problem: ProblemResult, ranked_runs: Sequence[float]) -> dict[str, 
 
 def _unranked(name: str, result: TaskResult) -> dict[str, Any]:
     outcome = result.outcome
-    pairs = zip(result.problems, outcome.regrets, strict=True) if any(outcome.regrets) else ()
     return (
         {"submission": name, **_marked(result.mark), **dict.fromkeys(RANK_COLUMNS)}
         | {"status": outcome.status, "message": outcome.message}
-        | {"problems": [_problem(*pair) for pair in pairs]}
+        | {"problems": [*map(_problem, result.problems)] if any(outcome.regrets) else []}
     )
 
 
@@ -86,12 +83,12 @@ def summary(tasks: Sequence[Graded]) -> dict[str, Any]:
     }
 
 
-def gradebook(tasks: Sequence[Graded]) -> Sheet:
+def gradebook(tasks: Sequence[Graded]) -> HeaderAndRows:
     """Return a row for each submission, on one task or in total. Baselines have no row."""
-    return _totals_sheet(tasks) if tasks[1:] else _task_sheet(tasks[0])
+    return _totals_table(tasks) if tasks[1:] else _task_table(tasks[0])
 
 
-def _totals_sheet(tasks: Sequence[Graded]) -> Sheet:
+def _totals_table(tasks: Sequence[Graded]) -> HeaderAndRows:
     header = ["submission", *MARK_COLUMNS, *(f"mark: {task.assignment.name}" for task in tasks)]
     return header, [
         [
@@ -103,7 +100,7 @@ def _totals_sheet(tasks: Sequence[Graded]) -> Sheet:
     ]
 
 
-def _task_sheet(task: Graded) -> Sheet:
+def _task_table(task: Graded) -> HeaderAndRows:
     problems = task.assignment.problems
     header = ["submission", *(MARK_COLUMNS if task.assignment.points else ()), *RANK_COLUMNS]
     header += [f"pseudo_regret: {problem.name}" for problem in problems]
@@ -117,6 +114,6 @@ def _task_sheet(task: Graded) -> Sheet:
 
 
 def gradebook_csv(header: Sequence[str], rows: Sequence[Sequence[object]]) -> bytes:
-    """Excel reads a file as UTF-8 only after a byte-order mark."""
+    """Return a CSV file. Beyond ASCII it has a byte-order mark, or Excel would garble it."""
     write_csv(text := StringIO(), header, rows)
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")

@@ -33,9 +33,9 @@ def print_report(tasks: Sequence[Graded]) -> None:
         _print_totals(tasks)
 
 
-def _print_rows(rows: Rows, left: int = 0) -> None:
+def _print_rows(rows: Rows, left: Sequence[int] = (0,)) -> None:
     print()
-    print_table(rows[0], rows[1:], left=(left,))
+    print_table(rows[0], rows[1:], left)
 
 
 def _print_paragraph(text: str, style: str = "") -> None:
@@ -79,7 +79,7 @@ def _print_ranking(task: Graded) -> None:
     rows.sort(key=lambda row: row[0].mean)
     scores, ranks, names, ranges = zip(*rows, strict=True)
     header = ["rank", "submission", "total", "could rank"]
-    _print_rows([header, *zip(ranks, names, column(scores), ranges, strict=True)], left=1)
+    _print_rows([header, *zip(ranks, names, column(scores), ranges, strict=True)], left=(1,))
     if any(each.close for each in ranking.ranked):
         _print_paragraph("~ The gap to the submission above could be luck (a paired t-test at 5%).")
 
@@ -106,8 +106,7 @@ def _print_marks(task: Graded) -> None:
         status = result.outcome.status
         aside = ["unsure"] * result.mark.unsure + [status] * (status != "ok")
         rows.append([who.name, *_mark_cells(result.mark), f"{runs or ''}", ", ".join(aside)])
-    print()
-    print_table(rows[0], rows[1:], left=(0, 4))
+    _print_rows(rows, left=(0, 4))
     _print_unsure(task)
 
 
@@ -121,9 +120,8 @@ def _print_unsure(task: Graded) -> None:
         marks, runs = counted(unsure, "mark"), max(given.runs, given.more_runs)
         _print_paragraph(f"Unsure: luck could move {marks} by more than a tenth of the points.")
         if runs < MAX_RUNS:
-            edit = (
-                "change this line in" if given.more_runs > given.runs else "put this at the top of"
-            )
+            has_line = given.more_runs > given.runs
+            edit = "change this line in" if has_line else "put this at the top of"
             say(f"For more runs of those alone, {edit} {escaped(given.path.name)}:")
             say(f"more_runs = {min(max(4 * runs, 20), MAX_RUNS)}", "bold")
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from bandit_engine.assignments import Assignment, Graded, Levels, Mark, Score, Scores, TaskResult
 from bandit_tui.cli.lab.text import estimates
 from bandit_tui.ui.wording import counted
@@ -22,6 +20,7 @@ def heading(assignment: Assignment) -> str:
 
 
 def column(scores: Sequence[Score | None]) -> list[str]:
+    """Write scores with their errors, aligned for one column of a table."""
     known = [(score.mean, score.se) for score in scores if score]
     shown = iter(estimates(known) if known else [])
     return [next(shown) if score else "failed" for score in scores]
@@ -30,7 +29,7 @@ def column(scores: Sequence[Score | None]) -> list[str]:
 def beside_baselines(task: Graded, result: TaskResult, name: str) -> Rows:
     """Return a row for each problem and one for the total, with a column for each player."""
     regrets, baselines = result.outcome.regrets, task.ranking.baselines
-    own = [Score(np.array(runs)) if runs else None for runs in regrets]
+    own = [problem.ranked_score for problem in result.problems]
     columns = [column([*own, None if None in own else Scores.of(regrets).total])]
     columns += [column([*each.problems, each.total]) for each in baselines.values()]
     names = [*(problem.name for problem in result.problems), "Total"]

@@ -17,13 +17,13 @@ SHEETS = {
     "canvas": "Give the export of this course's gradebook from Canvas.",
     None: "Put each student's id in the name of their folder.",
 }
-SHORTEST_ID = 3  # among other words, where a shorter number is likely to count tries or tasks
+SHORTEST_ID = 3  # within a folder's name, where a shorter number may count tries or tasks
 
 
 @dataclass(frozen=True)
 class Owners:
     students: dict[Submission, int]  # by their place in the sheet's `students`
-    unmatched: dict[Submission, str]  # and why
+    unmatched: dict[Submission, str]  # with the reason for each
     in_doubt: set[int]  # the students whom those may belong to
 
 

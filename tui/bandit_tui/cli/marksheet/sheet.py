@@ -18,7 +18,7 @@ DECIMAL = re.compile(r"\s*\d+([.,])\d\d?\s*")
 
 
 class GradeSheet:
-    """Students are known by their place in `students`, and columns count from 0."""
+    """A sheet to fill in. A student is given by their place in `students`, a column from 0."""
 
     def __init__(self, path: Path) -> None:
         listed = read_class_list(path, MAX_SUBMISSIONS)

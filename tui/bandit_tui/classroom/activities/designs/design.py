@@ -1,4 +1,4 @@
-"""A design round: one problem, a formula from each student, and how they rank."""
+"""A design round: one problem, a formula from each student, their race, and how they rank."""
 
 import json
 from bisect import bisect_left
@@ -22,7 +22,7 @@ from bandit_tui.features.common.reading import read_means, read_whole
 from bandit_tui.features.common.saved_game import MAX_TOSSES
 from bandit_tui.ui.wording import counted
 
-MOST_ARMS = 20
+MOST_DESIGN_ARMS = 20
 MOST_GAMES = 10_000
 RACE_CELLS = 2_000_000  # games × tosses × arms, for one formula
 PRACTICE_SHARE = 5  # a try has a fifth as many games as the race
@@ -37,11 +37,11 @@ def read_problem(text: str, horizon: int) -> Instance:
     if text[0].isalpha():
         instance = named_instance(text.lower(), horizon)
     elif text.isdecimal():
-        check_whole("Coins", arms := read_whole("Coins", text), 2, MOST_ARMS)
+        check_whole("Coins", arms := read_whole("Coins", text), 2, MOST_DESIGN_ARMS)
         instance = Instance.uniform(arms)
     else:
         instance = Instance(read_means(text))
-    check_whole("Coins", instance.arms, 2, MOST_ARMS)
+    check_whole("Coins", instance.arms, 2, MOST_DESIGN_ARMS)
     instance.check_horizon(horizon)
     return instance
 
@@ -58,7 +58,7 @@ class HandIn:
 
 @dataclass(frozen=True)
 class Placing:
-    """A line of the ranking. A baseline has no student, and neither it nor a fault has a rank."""
+    """A line of the ranking. A baseline has no student or rank, and a failed formula no rank."""
 
     who: Player
     result: RaceResult
@@ -82,7 +82,7 @@ class Design(Activity):
         self.results: dict[str, RaceResult] = {}  # by a player's text, once the race is run
         self.tried: dict[str, RaceResult] = {}  # the same, on the practice luck
         self.raced = 0  # how many players have finished the race that is on
-        self._ranked: tuple[list[Student], list[Placing]] = [], []  # every screen shows the same
+        self._ranked: tuple[list[Student], list[Placing]] = [], []  # the last entrants, ranked
 
     @property
     def games(self) -> int:
@@ -129,17 +129,17 @@ class Design(Activity):
         players = {student: self.hand_ins[student].player for student in entrants}
         results = {student: self.results[who.text] for student, who in players.items()}
         losses = sorted(result.loss for result in results.values() if result.loss is not None)
-        places = [Placing(who, self.results[who.text]) for who in self.baselines]
+        placings = [Placing(who, self.results[who.text]) for who in self.baselines]
         for student, result in results.items():
             rank = None if result.loss is None else 1 + bisect_left(losses, result.loss)
-            places.append(Placing(players[student], result, student, rank))
+            placings.append(Placing(players[student], result, student, rank))
         return sorted(
-            places, key=lambda each: inf if each.result.loss is None else each.result.loss
+            placings, key=lambda each: inf if each.result.loss is None else each.result.loss
         )
 
     @property
     def players(self) -> list[Player]:
-        """Each different player once. A removed student's too, as a removal can be undone."""
+        """Each different baseline and formula, even a removed student's, as that can be undone."""
         players = [*self.baselines, *(each.player for each in self.hand_ins.values())]
         return list({who.text: who for who in players}.values())
 
@@ -220,7 +220,7 @@ class Design(Activity):
 
     def restore_work(self, student: Student, *row: Any) -> None:
         hand_in = HandIn(row[0], str(row[1]))
-        if hand_in.player.text not in self.results:  # then the race must be run again
+        if hand_in.player.text not in self.results:  # it hasn't raced, so all must race again
             self.results = {}
         self.hand_ins[student] = hand_in
 

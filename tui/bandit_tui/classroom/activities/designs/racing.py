@@ -16,12 +16,12 @@ class RaceResult:
 
     loss: float | None = None
     se: float | None = None
-    level: bool = False  # with the best formula: the gap could be luck
+    level: bool = False  # whether its gap to the best formula could be luck
     fault: str = ""
 
 
 async def try_out(who: Player, deal: Deal, games: int) -> RaceResult:
-    """Return one player's result."""
+    """Play one player's games in a child process, and return its result."""
     result: RaceResult = await CHILDREN.run(_result, who, deal, games)
     return result
 
@@ -32,7 +32,7 @@ async def race(
     games: int,
     on_progress: Callable[[int], object] = lambda finished: None,
 ) -> dict[str, RaceResult]:
-    """Return the results by each player's text. `on_progress` is told how many have finished."""
+    """Play everyone's games, and return the results by player's text. Report how many are done."""
     results: dict[str, RaceResult] = await CHILDREN.run(
         _results, players, deal, games, on_news=on_progress
     )

@@ -14,7 +14,7 @@ from bandit_tui.ui.tables import draw_list
 from bandit_tui.ui.wording import ordinal, sentence, short
 
 
-def figure(result: RaceResult) -> str:
+def loss_text(result: RaceResult) -> str:
     if result.loss is None:
         return "failed"
     digits = 3 if result.loss < 10 else 2
@@ -38,30 +38,23 @@ class RacePage(ListPage):
         "game by game. ◆ is a known algorithm; Optimal is the best possible on random coins."
     )
     KEYS = keymap(
-        key(
-            "enter",
-            "open",
-            "watch it play",
-            "Watch this one play a game",
-            button="watch",
-            main=True,
-        )
+        key("enter", "open", "watch it play", "Watch this one play a game", "", "watch", main=True)
     )
 
     def __init__(self, design: Design, student: Student | None = None) -> None:
         self.design, self.student = design, student
-        self.places: list[Placing] = []
+        self.placings: list[Placing] = []
         self.own: Placing | None = None
         self.worst = 0.0
-        self.close = False  # whether any other formula is level with the best
+        self.close_race = False  # whether any other formula is level with the best
         self.run = 0  # each replay shows another of the race's games
 
     @property
     def count(self) -> int:
-        return len(self.places)
+        return len(self.placings)
 
     def allows(self, action: str) -> bool:
-        return bool(self.places) or action not in ("open", "pick", "move")
+        return bool(self.placings) or action not in ("open", "pick", "move")
 
     def on_open(self) -> None:
         self.later(self._wait, lambda _: self._rank())
@@ -71,17 +64,19 @@ class RacePage(ListPage):
         await self.app.frame_turn()  # a whole class may have been waiting
 
     def _rank(self) -> None:
-        self.places = self.design.ranking()
-        self.worst = max((place.result.loss or 0 for place in self.places), default=0)
-        self.close = sum(place.result.level for place in self.places if place.student) > 1
-        for at, place in enumerate(self.places):
-            if place.student and place.student is self.student:
-                self.own, self.cursor = place, at
+        self.placings = self.design.ranking()
+        self.worst = max((placing.result.loss or 0 for placing in self.placings), default=0)
+        self.close_race = (
+            sum(placing.result.level for placing in self.placings if placing.student) > 1
+        )
+        for at, placing in enumerate(self.placings):
+            if placing.student and placing.student is self.student:
+                self.own, self.cursor = placing, at
 
-    def name_of(self, place: Placing) -> str:
-        if place.student is None:
-            return place.who.algorithm.title
-        return "You" if place is self.own else self.design.room.roster.shown_name(place.student)
+    def name_of(self, placing: Placing) -> str:
+        if placing.student is None:
+            return placing.who.algorithm.title
+        return "You" if placing is self.own else self.design.room.roster.shown_name(placing.student)
 
     def _standing(self) -> str:
         entrants = len(self.design.entrants)
@@ -92,19 +87,19 @@ class RacePage(ListPage):
         return f"Your formula came {ordinal(self.own.rank)} of {entrants}."
 
     def announcement(self) -> str:
-        return self._standing() if self.places else "The race is on."
+        return self._standing() if self.placings else "The race is on."
 
     def draw(self, canvas: Canvas) -> None:
         canvas, design = canvas.middle(150), self.design
         title = "Race" if self.narrow else f"Design round {design.number}"
         draw_title(canvas, title, design.description)
-        if not self.places:
+        if not self.placings:
             self.draw_wait(canvas.part(0, 1))
             return
         y = self.draw_banner(canvas)
         lead = "" if self.narrow else "Known algorithms lose:  "
         canvas.centre(y, (lead, "muted"), *baseline_spans(design, design.results))
-        fault = self.places[self.cursor].result.fault
+        fault = self.placings[self.cursor].result.fault
         foot = (5 if self.narrow else 2) if fault else 1
         board = canvas.part(0, y + 1, None, canvas.height - y - 1 - foot)
         corner = "" if self.narrow else f"mean of {design.games:,} games ± standard error"
@@ -115,39 +110,35 @@ class RacePage(ListPage):
         if fault:
             canvas.paragraph(canvas.height - foot, fault, "bad")
         else:
-            legend = "≈ level with the best" if self.close else "◆ a known algorithm"
-            legend += " · tap to watch" if self.touch else ", within luck" * self.close
+            legend = "≈ level with the best" if self.close_race else "◆ a known algorithm"
+            legend += " · tap to watch" if self.touch else ", within luck" * self.close_race
             canvas.centre(canvas.height - 1, (legend, "muted"))
 
     def draw_wait(self, canvas: Canvas) -> None:
         canvas.centre(canvas.height // 2, ("The race is on…", "accent bold"))
 
     def draw_banner(self, canvas: Canvas) -> int:
-        """Draw the news of the race, and return the row after it."""
+        """Draw the headline over the ranking, and return the row after it."""
         top = 1 + (canvas.height > 20)
         canvas.centre(top, (self._standing(), "accent bold"))
         return top + 1
 
     def draw_item(self, canvas: Canvas, item: int) -> None:
-        place = self.places[item]
-        result, ink = place.result, "good" if place.student else "muted"
-        ink = "accent" if place is self.own else ink
-        rank = "◆" if place.student is None else str(place.rank or "×")
-        loss, _, error = figure(result).partition(" ")
-        end = canvas.right(
-            0,
-            ("≈ " if self.close and result.level and place.student else "  ", "accent bold"),
-            (
-                loss if self.narrow else figure(result).rjust(13),
-                "bad" if result.fault else "bold" if place.student else ink,
-            ),
-        )
+        placing = self.placings[item]
+        result, ink = placing.result, "good" if placing.student else "muted"
+        ink = "accent" if placing is self.own else ink
+        rank = "◆" if placing.student is None else str(placing.rank or "×")
+        loss, _, error = loss_text(result).partition(" ")
+        loss = loss if self.narrow else loss_text(result).rjust(13)
+        level = "≈ " if self.close_race and result.level and placing.student else "  "
+        loss_ink = "bad" if result.fault else "bold" if placing.student else ink
+        end = canvas.right(0, (level, "accent bold"), (loss, loss_ink))
         x = canvas.write(0, 0, (f"{rank:>3} ", ink))
         room = end - x if self.narrow else min(canvas.width // 5, 26)
         bold = "bold" if item == self.cursor else ""
-        own = "accent bold" if place is self.own else bold if place.student else f"muted {bold}"
-        canvas.write(x, 0, (fit(self.name_of(place), room), own))
-        formula = str(place.who.settings.get("formula", ""))
+        own = "accent bold" if placing is self.own else bold if placing.student else f"muted {bold}"
+        canvas.write(x, 0, (fit(self.name_of(placing), room), own))
+        formula = str(placing.who.settings.get("formula", ""))
         if self.narrow:
             end = canvas.right(1, (error.replace(" ", ""), "muted"))
             canvas.write(x, 1, (fit(formula, end - x - 1), "muted"))
@@ -158,12 +149,12 @@ class RacePage(ListPage):
         if result.loss is not None and self.worst > 0:
             canvas.write(end - length, 0, (bar(result.loss / self.worst, length - 1), ink))
 
-    def _named(self, place: Placing) -> Player:
-        return replace(place.who, alias=self.name_of(place)) if place.student else place.who
+    def _named(self, placing: Placing) -> Player:
+        return replace(placing.who, alias=self.name_of(placing)) if placing.student else placing.who
 
     def action_open(self) -> None:
         """Replay the chosen formula, beside the student's own and the baselines."""
-        chosen = [self.places[self.cursor], *filter(None, [self.own])]
+        chosen = [self.placings[self.cursor], *filter(None, [self.own])]
         players = {each.who.text: self._named(each) for each in reversed(chosen)}
         others = [who for who in self.design.baselines if who.text not in players]
         deal = replace(self.design.final, run=self.run)

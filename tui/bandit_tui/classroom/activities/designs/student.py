@@ -5,7 +5,7 @@ import re
 from bandit_engine.algorithms import LONGEST_FORMULA, FormulaError, Player, formula_player
 from bandit_tui.classroom.activities.designs.design import Design
 from bandit_tui.classroom.activities.designs.racing import RaceResult
-from bandit_tui.classroom.activities.designs.ranking import RacePage, baseline_spans, figure
+from bandit_tui.classroom.activities.designs.ranking import RacePage, baseline_spans, loss_text
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.coin import reworded
@@ -17,6 +17,7 @@ from bandit_tui.ui.page import ListPage, Page, draw_title
 from bandit_tui.ui.tables import draw_list, draw_table
 from bandit_tui.ui.wording import short
 
+TASK = "Write a formula that scores a coin. The highest score gets the toss."
 STARTERS = {
     "mean + 1.5 / sqrt(pulls)": "a bonus for doubt",
     "mean + 2 * (1 - t/horizon) / pulls": "a bonus that fades",
@@ -51,6 +52,8 @@ HELP = key("f1", "app.help", "help", "Show the help")
 
 
 def nudged(formula: str, by: int) -> str:
+    """Make a formula's first number a step larger or smaller, to two significant figures."""
+
     def scaled(number: re.Match[str]) -> str:
         return f"{float(f'{(float(number[0]) or 0.1) * STEP**by:.2g}'):g}"
 
@@ -130,23 +133,19 @@ class DesignPage(ListPage):
         return result is not None and not result.fault and self.formula != self.handed_in
 
     def live_keys(self) -> list[Key]:
-        """Return the next step first, and no letter, since letters go into the formula."""
+        """Return the keys, the next step's first. None is a letter, as those go in the formula."""
         steps = [HAND_IN, TRY] if self._ready else [TRY, HAND_IN]
         return [*steps, *([LESS, MORE] if self.allows("nudge") else []), BACK, OTHER, HELP]
 
     def _status(self) -> tuple[str, str]:
         result = self._result(self.formula)
-        if self.mistake or (result and result.fault):
-            return self.mistake or (result.fault if result else ""), "bad"
+        if fault := self.mistake or (result and result.fault):
+            return fault, "bad"
         if result:
             step = " Tab hands it in." * (self._ready and not (self.narrow or self.touch))
-            return f"It loses {figure(result)} {self.design.unit} a game.{step}", "accent bold"
-        return (
-            "Trying it…"
-            if self.trying
-            else f"Try it, to see how many {self.design.unit} it loses.",
-            "accent",
-        )
+            return f"It loses {loss_text(result)} {self.design.unit} a game.{step}", "accent bold"
+        invitation = f"Try it, to see how many {self.design.unit} it loses."
+        return "Trying it…" if self.trying else invitation, "accent"
 
     def announcement(self) -> str:
         handed_in = " It is handed in." if self.formula == self.handed_in else ""
@@ -161,10 +160,7 @@ class DesignPage(ListPage):
             draw_table(panel, [], rows, left=(0, 1))
             canvas = canvas.part(0, 0, canvas.width - 54)
         gap = int(canvas.height >= 22)
-        words = design.final.instance.words
-        task = reworded(
-            "Write a formula that scores a coin. The highest score gets the toss.", words
-        )
+        task = reworded(TASK, design.final.instance.words)
         top = canvas.paragraph(1 + (canvas.height >= 30), task) if canvas.height >= 18 else 1
         box, state, title = canvas.part(0, top, None, 3), self._state(), "Your formula"
         if self.touch:  # the browser's input has a frame of its own, and is two rows high
@@ -193,14 +189,10 @@ class DesignPage(ListPage):
     def draw_item(self, canvas: Canvas, item: int) -> None:
         formula = self.formulas[item]
         result, row = self._result(formula), int(self.narrow)
-        loss = (
-            ""
-            if result is None
-            else "failed"
-            if result.loss is None
-            else f"loses {short(result.loss, 3)}"
-        )
-        canvas.right(row, (loss, "bad" if result and result.fault else "bold"))
+        if result and result.loss is None:
+            canvas.right(row, ("failed", "bad"))
+        elif result:
+            canvas.right(row, (f"loses {short(result.loss or 0, 3)}", "bold"))
         about = STARTERS.get(formula, "your own"), "muted"
         about = ("✓ handed in", "good") if formula == self.handed_in else about
         room = canvas.width if self.narrow else canvas.width - 33

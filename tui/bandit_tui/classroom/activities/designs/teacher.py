@@ -1,9 +1,9 @@
 """A design round on the projector: starting it, waiting for formulas, and the race."""
 
-from bandit_tui.classroom.activities.designs.design import MOST_ARMS, Design
+from bandit_tui.classroom.activities.designs.design import MOST_DESIGN_ARMS, Design
 from bandit_tui.classroom.activities.designs.ranking import RacePage, baseline_spans
 from bandit_tui.classroom.console.joining import draw_names, draw_way_in
-from bandit_tui.classroom.console.page import HIDE_NAMES, ConfirmPage, ConsolePage
+from bandit_tui.classroom.console.page import HIDE_NAMES, TALL, ConfirmPage, ConsolePage
 from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.features.common.reading import read_whole
 from bandit_tui.features.common.saved_game import MAX_TOSSES, TOSSES
@@ -18,8 +18,8 @@ from bandit_tui.ui.wording import counted, sentence
 
 ABOUT = (
     "Each student writes a formula that scores a coin, tries it, and hands it in. The problem is "
-    f"2 to {MOST_ARMS} random coins, new in every game; or means, like 0.4,0.5,0.6; or a name, "
-    "like testbed or routes. Students are told it."
+    f"2 to {MOST_DESIGN_ARMS} random coins, new in every game; or means, like 0.4,0.5,0.6; or a "
+    "name, like testbed or routes. Students are told it."
 )
 VARIABLES = "mean, pulls, successes, failures, variance, t, horizon, arms"
 
@@ -69,7 +69,7 @@ class HandingInPage(ConsolePage):
         design, entrants = self.design, self.design.entrants
         here = f"{len(self.roster.present)} here", "accent bold"
         draw_title(canvas, f"Design round {design.number}", design.description, here)
-        scale = 1 + (canvas.height >= 40)
+        scale = 1 + (canvas.height >= TALL)
         count = f"{len(entrants)} OF {len(entrants) + self._waited_for} IN"
         draw_large(canvas, 2, count, scale, "accent")
         y = 2 + 3 * scale + 1
@@ -119,34 +119,27 @@ class ProjectedRacePage(ConsolePage, RacePage):
 
     def _rank(self) -> None:
         super()._rank()
-        self.cursor = next((at for at, place in enumerate(self.places) if place.rank), 0)
+        self.cursor = next((at for at, placing in enumerate(self.placings) if placing.rank), 0)
 
     def draw_wait(self, canvas: Canvas) -> None:
-        middle, scale = canvas.height // 2, 1 + (canvas.height >= 40)
+        middle, scale = canvas.height // 2, 1 + (canvas.height >= TALL)
         draw_large(canvas, middle - 3 * scale - 1, "THE RACE IS ON", scale, "accent")
         track = canvas.middle(canvas.width - 8)
         share = self.design.raced / len(self.design.players)
         track.write(0, middle + 1, ("─" * track.width, "faint"))
         track.write(0, middle + 1, (bar(share, track.width).rstrip(), "accent"))
         formulas = counted(len(self.design.entrants), "formula")
-        canvas.centre(
-            middle + 3,
-            (f"{share:.0%} done", "bold"),
-            (f" · {formulas}, {self.design.games:,} games each", "muted"),
-        )
+        size = f" · {formulas}, {self.design.games:,} games each", "muted"
+        canvas.centre(middle + 3, (f"{share:.0%} done", "bold"), size)
 
     def draw_banner(self, canvas: Canvas) -> int:
-        winners = [place for place in self.places if place.rank == 1]
+        winners = [placing for placing in self.placings if placing.rank == 1]
         if not winners:
             canvas.centre(2, ("No formula ran.", "muted"))
             return 4
-        scale = 1 + (canvas.height >= 40)
-        name = (
-            f"{self.name_of(winners[0]).upper()} WINS"
-            if len(winners) == 1
-            else f"{len(winners)} TIE"
-        )
-        draw_large(canvas, 2, name, scale, "accent")
+        scale = 1 + (canvas.height >= TALL)
+        news = f"{len(winners)} TIE" if winners[1:] else f"{self.name_of(winners[0])} WINS"
+        draw_large(canvas, 2, news.upper(), scale, "accent")
         canvas.centre(2 + 3 * scale, (str(winners[0].who.settings["formula"]), "bold"))
         return 3 * scale + 2 + scale
 

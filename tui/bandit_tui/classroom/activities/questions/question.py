@@ -1,4 +1,4 @@
-"""A question: its words, and what the hall answered."""
+"""A question: its words, its rules, and what the hall answered."""
 
 import json
 import logging
@@ -70,7 +70,7 @@ class Question(Activity):
 
     wording: Wording
     state: str = "open"
-    right: int | None = None  # once it has been marked
+    right: int | None = None  # the right choice, once it has been shown
     votes: dict[Student, Vote] = field(default_factory=dict)
 
     @property
@@ -79,7 +79,7 @@ class Question(Activity):
         return [counts[choice] for choice in range(len(self.wording.choices))]
 
     def is_right(self, choice: int) -> bool | None:
-        """Return whether a choice is right, or None if there is no such thing to tell."""
+        """Return whether a choice is right, or None for a poll, a guess or a secret answer."""
         return None if self.right is None or self.wording.guess else choice == self.right
 
     def find_lesson(self) -> Lesson | None:

@@ -1,4 +1,4 @@
-"""Drawing a round's coins, and disguising them for each student."""
+"""Choosing a round's coins at random, and disguising them for each student."""
 
 import secrets
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ def _could_pay_any_value(instance: Instance) -> bool:
 
 
 def close_race(arms: int) -> Instance:
-    """Draw one best coin, with all the others a little behind it."""
+    """Return random coins of which one is best, with all the others a little behind it."""
     best = _chance.randint(*CLOSE_BEST)
     percents = [best, *(best - _chance.randint(*CLOSE_BEHIND) for _ in range(arms - 1))]
     return Instance([percent / 100 for percent in _chance.sample(percents, arms)])

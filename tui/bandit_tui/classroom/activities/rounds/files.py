@@ -6,8 +6,8 @@ from bandit_engine.core import BanditError, unknown
 from bandit_engine.environments import Instance, read_instance
 from bandit_tui.store import data_folder
 
-MOST_COINS = 9  # a toss is saved as one digit
-MOST_KINDS = 12  # of context; the reveal has a row for each
+MOST_ROUND_ARMS = 9  # a toss is saved as one digit
+MOST_CONTEXTS = 12  # the reveal has a row for each
 
 
 def instances_folder() -> Path:
@@ -39,12 +39,11 @@ def read_file(typed: str) -> Instance:
         raise unknown("file", typed, files)
     path = paths[0]
     instance = read_instance(path)
-    if instance.arms > MOST_COINS:
+    if instance.arms > MOST_ROUND_ARMS:
         raise BanditError(
-            f"{path.name} has {instance.arms:,} arms, and a round has at most {MOST_COINS}."
+            f"{path.name} has {instance.arms:,} arms, and a round has at most {MOST_ROUND_ARMS}."
         )
-    if (contexts := len(instance.kind.context_names)) > MOST_KINDS:
-        raise BanditError(
-            f"{path.name} has {contexts:,} kinds of context, and a round has at most {MOST_KINDS}."
-        )
+    if (contexts := len(instance.kind.context_names)) > MOST_CONTEXTS:
+        has = f"{path.name} has {contexts:,} kinds of context"
+        raise BanditError(f"{has}, and a round has at most {MOST_CONTEXTS}.")
     return instance

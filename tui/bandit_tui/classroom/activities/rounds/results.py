@@ -21,7 +21,7 @@ DIGITS = 9  # scores that agree this far are a tie
 
 @dataclass(frozen=True)
 class Standing:
-    """One student's round. The sequences have an item a toss."""
+    """How one student did in a round. Each sequence has an item for each toss."""
 
     student: Student
     entry: Entry
@@ -42,11 +42,11 @@ class Standing:
 
     @cached_property
     def cost(self) -> float:
-        """The measure of skill, where less is better."""
+        """What their choices were expected to lose, which is the measure of skill."""
         return round(self.pseudo_regret if self.losses is None else sum(self.losses), DIGITS)
 
     def key(self, by_skill: bool) -> tuple[bool, float]:
-        """Return what to sort by. Stopping early loses little, so by skill it comes last."""
+        """Return what to sort by. A game cut short loses little, so by skill it comes last."""
         return (not self.finished, self.cost) if by_skill else (False, -self.score)
 
 
@@ -71,7 +71,7 @@ class RoundResults:
 
     @property
     def deals(self) -> list[Deal]:
-        """The games behind `scores`: one for each, or just one if their luck was the same."""
+        """The deals of those who finished. There is just one if their luck was the same."""
         return list(dict.fromkeys(each.entry.deal for each in self.standings if each.finished))
 
     def ranked(self, by_skill: bool) -> list[Standing]:
@@ -86,7 +86,7 @@ class RoundResults:
         return {by: sorted(each.key(by) for each in self.standings) for by in (False, True)}
 
     def podium(self, by_skill: bool) -> list[list[Standing]]:
-        """Return the top three results of that ranking, each with all who share it.
+        """Return the top three results by skill or by score, each with all who share it.
 
         Stopping early shows no skill, so by skill only finishers stand on it.
         """

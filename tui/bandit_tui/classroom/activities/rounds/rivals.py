@@ -10,13 +10,13 @@ from bandit_engine.algorithms import line_up
 from bandit_engine.running import Deal, logs_of
 from bandit_tui.classroom.activities.rounds.truth import RoundTruth
 
-# Those of them that suit the round play it, and the first few get a line beside the class's.
+# Those that suit a round play it, and the first `LINES` are drawn on the chart of its learning.
 RIVALS = (
     *("optimal", "linucb", "sw-ucb", "thompson", "normal-thompson", "ucb"),
     *("greedy", "eg3", "random"),
 )
 LINES = 3
-GAMES_A_LINE = 200  # a smaller class's are topped up with fresh luck, or a line would be noise
+GAMES_A_LINE = 200  # fewer would make a line noisy, so a small class's deals are added to
 
 
 @dataclass(frozen=True)

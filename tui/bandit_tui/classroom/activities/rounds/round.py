@@ -16,7 +16,7 @@ from bandit_tui.classroom.room.student import Student, in_order_of_joining
 from bandit_tui.store.history import History
 from bandit_tui.store.instances import instance_from_json, instance_to_json
 
-FROM_FILE = "file"  # in place of a scenario's name
+FROM_FILE = "file"  # a round's `scenario`, if its coins came from a teacher's file
 
 
 class Entry:
@@ -28,7 +28,7 @@ class Entry:
     def __init__(self, deal: Deal, order: Sequence[int], positions: Sequence[int] = ()) -> None:
         self.deal, self.order = deal, order
         self.game = Game(deal)
-        self.positions: list[int] = []  # one a toss
+        self.positions: list[int] = []  # where each coin that they tossed was shown
         for position in positions:
             self.toss(position)
 
@@ -54,9 +54,8 @@ class Round(Activity):
         """Return the game of a student with this order and, unless luck is shared, this seed."""
         if self.same_luck:
             return self.deal
-        instance = self.deal.coins
-        instance = dealt_to_names(instance, order) if self.names_differ else instance
-        return Deal(instance, self.deal.horizon, seed)
+        coins = dealt_to_names(self.deal.coins, order) if self.names_differ else self.deal.coins
+        return Deal(coins, self.deal.horizon, seed)
 
     @property
     def words(self) -> Words:
@@ -94,7 +93,7 @@ class Round(Activity):
 
     @property
     def hall(self) -> list[Student]:
-        """Whoever is here, and whoever has begun the round and is away."""
+        """The students who are here, and those who have begun the round and are away."""
         roster = self.room.roster
         return [each for each in roster.students if each in roster.present or self.tosses_of(each)]
 

@@ -23,23 +23,23 @@ class Case:
 
 class RoundTruth:
     def __init__(self, deal: Deal) -> None:
-        self._instance, self._horizon = deal.coins, deal.horizon
+        self._coins, self._horizon = deal.coins, deal.horizon
 
     @cached_property
     def cases(self) -> list[Case]:
-        stretches = look_of(self._instance).stretches(self._instance, self._horizon)
+        stretches = look_of(self._coins).stretches(self._coins, self._horizon)
         return [self._case(each.label, each.pulls, each.means) for each in stretches]
 
     def _case(self, label: str, tosses: Sequence[int], means: Sequence[float | None]) -> Case:
-        pairs = zip(means, self._instance.values, strict=True)
+        pairs = zip(means, self._coins.values, strict=True)
         worths = [None if mean is None else mean * value for mean, value in pairs]
-        return Case(label, tosses, worths, self._instance.best_of(means))
+        return Case(label, tosses, worths, self._coins.best_of(means))
 
     @cached_property
     def _is_best(self) -> NDArray[np.bool_]:
-        table = np.zeros((self._horizon, self._instance.arms), bool)
+        table = np.zeros((self._horizon, self._coins.arms), bool)
         for t, row in enumerate(table, 1):
-            row[self._instance.best_at(t)] = True
+            row[self._coins.best_at(t)] = True
         return table
 
     def on_best(self, choices: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -49,10 +49,10 @@ class RoundTruth:
     @cached_property
     def by_chance(self) -> NDArray[np.float64]:
         """How often a blind choice is a best coin, at each toss."""
-        there = [sum(self._instance.open_at(t + 1)) for t in range(self._horizon)]
+        there = [sum(self._coins.open_at(t + 1)) for t in range(self._horizon)]
         return np.asarray(self._is_best.sum(axis=1) / there)
 
     @cached_property
-    def cost_of_ignoring(self) -> tuple[str, str] | None:
-        """What it costs to ignore the contexts, if there are any: a headline, and its sum."""
-        return look_of(self._instance).class_moral(self._instance, self._horizon)
+    def moral(self) -> tuple[str, str]:
+        """A headline, such as what ignoring the contexts costs, and its working. Most have none."""
+        return look_of(self._coins).class_moral(self._coins, self._horizon) or ("", "")

@@ -38,8 +38,8 @@ def page_for(questions: ActivitySeries[Question]) -> Page:
     return VotesPage(question) if question and question.holds_hall else QuestionsPage(questions)
 
 
-class Listed(NamedTuple):
-    """A line of the list. One with no `wording` has only something to say."""
+class Line(NamedTuple):
+    """A line of the list: a question, or else the way to type one, or a file's mistake."""
 
     number: str
     title: str
@@ -48,22 +48,22 @@ class Listed(NamedTuple):
     about: str = ""
 
 
-def _listed() -> Iterator[Listed]:
+def _lines() -> Iterator[Line]:
     about = (
         "Ask anything, with or without a right answer. To prepare questions beforehand, put a file "
         f"of them in {questions_folder()}"
     )
-    yield Listed("+", "Type a question", "", about=about)
+    yield Line("+", "Type a question", "", about=about)
     for path in question_files():
         try:
             for number, wording in enumerate(read_questions(path), 1):
-                yield Listed(str(number), plain(wording.question), path.name, wording)
+                yield Line(str(number), plain(wording.question), path.name, wording)
         except BanditError as error:
-            yield Listed("×", "This file can't be read", path.name, about=str(error))
+            yield Line("×", "This file can't be read", path.name, about=str(error))
     for number, lesson in enumerate(catalogue.lessons(), 1):
         for place, step in enumerate(lesson.steps):
             wording = Wording.of_step(lesson, place)
-            yield Listed(f"{number}.{place + 1}", step.title, lesson.title, wording)
+            yield Line(f"{number}.{place + 1}", step.title, lesson.title, wording)
 
 
 class QuestionsPage(ConsolePage, ListPage):
@@ -83,8 +83,8 @@ class QuestionsPage(ConsolePage, ListPage):
         self.questions = questions
         with suppress(OSError):
             questions_folder().mkdir(exist_ok=True)
-        self.lines = list(_listed())
-        self.typed = ""  # of a question's number
+        self.lines = list(_lines())
+        self.typed = ""  # what has been typed of a question's number
 
     @property
     def count(self) -> int:
@@ -126,7 +126,7 @@ class QuestionsPage(ConsolePage, ListPage):
         super().action_move(by)
 
     def action_pick(self, item: int) -> None:
-        """Choose with the first click and ask with the second, as everyone would see a slip."""
+        """Choose with one click and ask with a second, so that a stray click asks nobody."""
         if item == self.cursor:
             self.action_open()
         self.cursor = item

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bandit_tui.classroom.activities.questions.question import Question
 from bandit_tui.classroom.console.joining import draw_way_in
-from bandit_tui.classroom.console.page import ConsolePage
+from bandit_tui.classroom.console.page import TALL, ConsolePage
 from bandit_tui.features.lessons.attempt import Attempt
 from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.page import LessonPage
@@ -17,7 +17,6 @@ from bandit_tui.ui.page import draw_title
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.wording import counted
 
-TALL = 40  # rows, from which there is room for large type
 INDENT = 6  # columns for a choice's number
 LABEL = 17  # and for "100%  500 votes"
 
@@ -101,7 +100,7 @@ class VotesPage(ConsolePage):
             draw_large(canvas.part(0, 0, INDENT - 3), 0, str(choice + 1), 1, ink)
         else:
             canvas.write(0, 0, (f" {choice + 1} ", f"{ink} bold reverse"))
-        beside = canvas.height >= 4 and not self.showing  # the middle of its large number
+        beside = canvas.height >= 4 and not self.showing  # 1 to be level with the number's middle
         end = canvas.write(INDENT, beside, *words)
         canvas.write(min(end, canvas.width - len(verdict)), beside, (verdict * right, "good bold"))
         if self.showing:
@@ -126,13 +125,13 @@ class VotesPage(ConsolePage):
     def _run_experiment(self, lesson: Lesson) -> None:
         """Open the lesson's step, with the hall's favourite answer as its prediction."""
         question, tally = self.question, self.question.tally
-        # Under a name of its own, or it would meet the prediction from an earlier question.
+        # It gets a name of its own, or it would recall the last prediction made at this step.
         name, steps = f"question {question.number}", [lesson.steps[question.wording.step]]
         lesson = replace(lesson, name=name, steps=steps, reading=())
         self.experiment = LessonPage(lesson, lambda: None)
         self.experiment.view.judge = self._judge_hall
         self.app.push(self.experiment)
-        if self.experiment.is_active:  # else it has gone back to a game that was under way
+        if self.experiment.is_active:  # if not, it has resumed the step's game
             self.experiment.action_predict(tally.index(max(tally)))
 
     def _judge_hall(self, attempt: Attempt) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""A student's seat in a round."""
+"""A student's game in a round, in the form that the play page expects."""
 
 from typing import Any, cast
 
@@ -11,7 +11,7 @@ from bandit_tui.store.history import History
 
 
 class ShuffledGame:
-    """An entry's game with its coins in the student's own order."""
+    """A stand-in for an entry's `Game`, which has the coins in the student's own order."""
 
     def __init__(self, entry: Entry) -> None:
         self._game, self._order = game, order = entry.game, entry.order

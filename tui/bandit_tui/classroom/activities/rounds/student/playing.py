@@ -36,10 +36,8 @@ class RoundPage(PlayPage, StagePage):
         return f"Round {self.saved_game.round.number} · {super().heading()}"
 
     def story(self) -> str:
-        code = self.saved_game.code_to_note
-        return (
-            f"{super().story()} Your personal code is {code}.".strip() if code else super().story()
-        )
+        story, code = super().story(), self.saved_game.code_to_note
+        return f"{story} Your personal code is {code}.".strip() if code else story
 
     def ending(self) -> Page:
         return TallyPage(self.saved_game)

@@ -1,4 +1,4 @@
-"""A revealed round on a student's screen. A class opens it at once, so it shows no algorithm."""
+"""A revealed round on a student's screen. A whole class opens it at once, so it must be cheap."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -69,7 +69,7 @@ class RoundRevealPage(Page):
     def on_open(self) -> None:
         if self.results is None:
             self.later(self._results_in_turn, self._keep)
-        if self.game.over and not self.round.same_luck:  # or else the class shares its traces
+        if self.game.over and not self.round.same_luck:  # on one luck, all share one replay
             self.later(self._prepare_replay, lambda _: None, "ahead")
 
     async def _prepare_replay(self) -> None:
@@ -92,7 +92,6 @@ class RoundRevealPage(Page):
 
     def _coin_rows(self, cases: Sequence[Case]) -> list[CoinRow]:
         game, played, rows = self.game, self.played, []
-        valued = game.valued
         for case in cases:
             seen: list[list[float]] = [[] for _ in case.worths]
             for t in case.tosses:
@@ -100,7 +99,9 @@ class RoundRevealPage(Page):
                     seen[played.choices[t]].append(played.outcomes[t])
             rows += [CoinRow(case.label)] if case.label else []
             for arm, (worth, value) in enumerate(zip(case.worths, game.values, strict=True)):
-                name = arm_name(game.words, game.names, arm) + (f" ×{value:g}" if valued else "")
+                name = arm_name(game.words, game.names, arm) + (
+                    f" ×{value:g}" if game.valued else ""
+                )
                 mean = None if worth is None else worth / value
                 name = f"{arm + 1} {name}" if game.names else name
                 rows.append(CoinRow(name, arm, mean, arm in case.best, seen[arm]))
@@ -123,12 +124,12 @@ class RoundRevealPage(Page):
         return " ".join([f"Round {self.round.number} is revealed.", got, *self._places()])
 
     def draw(self, canvas: Canvas) -> None:
-        """Draw it all. Short of room, the large score goes, then the class's scores."""
+        """Draw the page. Short of room, the large score goes, then the class's scores."""
         canvas, stacked = canvas.middle(110, 40 if self.narrow else 32), self.narrow
         foot = self._draw_foot(canvas)
         canvas = canvas.part(0, 0, None, canvas.height - foot)
-        coins = self._rows_needed(2) + 2
-        panels = coins + LEAST_HISTOGRAM if stacked else max(coins, LEAST_HISTOGRAM + 2)
+        truth_rows = self._rows_needed(2) + 2
+        panels = truth_rows + LEAST_HISTOGRAM if stacked else max(truth_rows, LEAST_HISTOGRAM + 2)
         spare = canvas.height - panels - 4
         scale = 2 if spare >= 14 and not stacked else int(spare >= 5)
         y = draw_score(canvas, self.saved_game, "revealed", self.played.reward, scale)
@@ -137,21 +138,21 @@ class RoundRevealPage(Page):
         body = canvas.part(0, y + (2 if stacked or spare > 0 else 1))
         if not stacked:
             left, right = body.columns(2)
-        elif body.height >= coins + LEAST_HISTOGRAM:
+        elif body.height >= truth_rows + LEAST_HISTOGRAM:
             with_bars = self._rows_needed(3) + 2
-            coins = with_bars if body.height > with_bars + LEAST_HISTOGRAM else coins
-            left, right = body.part(0, 0, None, coins), body.part(0, coins)
+            truth_rows = with_bars if body.height > with_bars + LEAST_HISTOGRAM else truth_rows
+            left, right = body.part(0, 0, None, truth_rows), body.part(0, truth_rows)
         else:
             left, right = body, None
         truth = chance_of(self.game.words, self.game.valued)
-        self._draw_coins(left.box(f"The true {truth if self.game.binary else 'means'}"))
+        self._draw_rows(left.box(f"The true {truth if self.game.binary else 'means'}"))
         if right:
             self._draw_class(right)
 
     def _draw_foot(self, canvas: Canvas) -> int:
-        """Draw the round's moral and the next step, if there is room. Return their rows."""
-        cost = self.round.truth.cost_of_ignoring
-        moral = f"{cost[0]}." if cost else ""
+        """Draw the round's moral and the next step, if there is room. Return their height."""
+        headline, _ = self.round.truth.moral
+        moral = headline and f"{headline}."
         step = "" if self.touch else "Enter: watch the algorithms play it."
         rows = rows_for(moral, canvas.width) + bool(step)
         if canvas.height - rows < self.game.arms + 7:
@@ -163,7 +164,7 @@ class RoundRevealPage(Page):
     def _rows_needed(self, pitch: int) -> int:
         return sum(1 if row.arm is None else pitch for row in self.rows)
 
-    def _draw_coins(self, canvas: Canvas) -> None:
+    def _draw_rows(self, canvas: Canvas) -> None:
         """Give each coin up to four rows: its truth, what the student saw, a bar and a gap."""
         rows, pitches = self.rows, (4, 3, 2) if self.game.bounded else (3, 2)
         pitch = next((n for n in pitches if self._rows_needed(n) <= canvas.height), 1)
@@ -221,7 +222,7 @@ class RoundRevealPage(Page):
         if self.game.over:
             self.app.open("review", self.played)
         else:
-            self.app.push(OpeningReviewPage(self.played))
+            self.app.push(UnfinishedReviewPage(self.played))
 
     def action_algorithms(self) -> None:
         self.app.open("reveal", self.saved_game)
@@ -244,7 +245,7 @@ def _draw_scores(
         inside.write(x, inside.height - 1, (label, "accent bold"))
 
 
-class OpeningReviewPage(ReviewPage):
+class UnfinishedReviewPage(ReviewPage):
     """The review of a game that stopped short."""
 
     def allows(self, action: str) -> bool:

@@ -21,31 +21,28 @@ Writer = Callable[[float], str]
 
 
 def draw_chances(canvas: Canvas, round: Round) -> None:
-    instance, cases = round.deal.coins, round.truth.cases
-    words, own = instance.words, () if round.names_differ else instance.names
-    names = [arm_name(words, own, arm) for arm in range(instance.arms)]
+    coins, cases = round.deal.coins, round.truth.cases
+    words, own = coins.words, () if round.names_differ else coins.names
+    names = [arm_name(words, own, arm) for arm in range(coins.arms)]
     write: Writer
-    if instance.binary and not instance.valued:
+    if coins.binary and not coins.valued:
         title, write = f"The true {chance_of(words)}", percent
     else:
         title, write = f"The true means, in {words.score} a {words.pull}", short
     inside = canvas.box(title, (cases[0].label if len(cases) == 1 else "", "muted"))
-    note = ""
-    if not own:
-        note = f"Your own screen says which of your {plural(words.arm)} is which."
-    if cost := round.truth.cost_of_ignoring:
-        note = f"{cost[1]} {note}"
-    inside = _above_note(inside, note)
-    if cost:
-        large = cost[0].removesuffix(f" {words.score}").upper()
+    note = "" if own else f"Your own screen says which of your {plural(words.arm)} is which."
+    moral, working = round.truth.moral
+    inside = _above_note(inside, f"{working} {note}" if moral else note)
+    if moral:
+        large = moral.removesuffix(f" {words.score}").upper()
         if inside.height >= 3 * len(cases) + 9 and large_width(large, 1) <= inside.width:
             draw_large(inside, inside.height - 4, large, 1, "accent")
             inside = inside.part(0, 0, None, inside.height - 5)
         else:
-            inside.centre(inside.height - 1, (cost[0], "accent bold"))
+            inside.centre(inside.height - 1, (moral, "accent bold"))
             inside = inside.part(0, 0, None, inside.height - 1)
     if len(cases) == 1:
-        _draw_bars(inside, cases[0], names, write, whole=instance.bounded and not instance.valued)
+        _draw_bars(inside, cases[0], names, write, whole=coins.bounded and not coins.valued)
     else:
         _draw_table(inside, cases, names, write)
 

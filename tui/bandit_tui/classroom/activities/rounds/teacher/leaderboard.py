@@ -99,13 +99,9 @@ class Leaderboard:
         return f"  {cost:>{len(COST)}}  {score:>{max(width_of(self.score), 5)}}"
 
     def _name(self, standing: Standing) -> str:
-        words = self.results.round.words
-        stopped = (
-            ""
-            if standing.finished
-            else f" (only {counted(len(standing.outcomes), words.pull, words.pulls)})"
-        )
-        return self.name_of(standing.student) + stopped
+        name, words = self.name_of(standing.student), self.results.round.words
+        tosses = counted(len(standing.outcomes), words.pull, words.pulls)
+        return name if standing.finished else f"{name} (only {tosses})"
 
     def _draw_row(self, line: Canvas, item: int) -> None:
         standing, chosen = self.ranked[item], item == self.cursor
@@ -122,7 +118,7 @@ def _cost(standing: Standing) -> str:
 
 
 def _draw_winners(canvas: Canvas, names: Sequence[str], ink: str, largest: int) -> int:
-    """Draw names on the bottom edge, in large type if they fit, and return its scale."""
+    """Draw names on the bottom edge, in large type if they fit, and return the type's scale."""
     whole = [name.upper() for name in names]
     layouts = [whole, whole[0].split()] if len(names) == 1 else [whole]
     for scale, lines in product(range(largest, 0, -1), layouts):

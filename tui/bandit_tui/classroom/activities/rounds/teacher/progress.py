@@ -7,7 +7,7 @@ from bandit_tui.classroom.activities.rounds.round import Round
 from bandit_tui.classroom.activities.rounds.teacher.results import ResultsPage
 from bandit_tui.classroom.activities.rounds.teacher.start import RoundForm
 from bandit_tui.classroom.console.joining import draw_way_in
-from bandit_tui.classroom.console.page import ConfirmPage, HallPage
+from bandit_tui.classroom.console.page import TALL, ConfirmPage, HallPage
 from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.ui.canvas import Canvas, fit
@@ -54,7 +54,7 @@ class ProgressPage(HallPage):
 
         students = round.hall
         done = sum(map(round.finished, students))
-        scale = 1 + (canvas.height >= 40)
+        scale = 1 + (canvas.height >= TALL)
         draw_large(canvas, 2, f"{done} OF {len(students)} DONE", scale, "accent")
         share = sum(map(round.tosses_of, students)) / max(len(students) * horizon, 1)
         top = 2 + 3 * scale

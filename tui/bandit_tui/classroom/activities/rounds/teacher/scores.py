@@ -1,8 +1,8 @@
 """The histogram of a revealed round, with the algorithms marked under it."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from math import ceil
+from statistics import fmean
 
 from bandit_tui.classroom.activities.rounds.histogram import (
     draw_score_axis,
@@ -21,17 +21,16 @@ def draw_scores(canvas: Canvas, results: RoundResults, rivals: Sequence[Rival]) 
     scores, words = results.scores, results.round.words
     short_of = len(results.standings) - len(scores)
     corner = counted(len(scores), "student") + (f" · {short_of} unfinished" if short_of else "")
-    mean = f": {short(float(np.mean(scores)), 1)} on average" if scores else ""
-    inside = canvas.box(f"{sentence(words.score)}{mean}", (corner, "muted"))
-    if scores:
-        inside.write(0, 0, (f"A bar counts the students with that many {words.score}.", "muted"))
-        inside = inside.part(0, 1)
     if not scores:
+        inside = canvas.box(sentence(words.score), (corner, "muted"))
         inside.centre(inside.height // 2, ("Nobody finished this round.", "muted"))
         return
+    mean = short(fmean(scores), 1)
+    inside = canvas.box(f"{sentence(words.score)}: {mean} on average", (corner, "muted"))
+    inside.write(0, 0, (f"A bar counts the students with that many {words.score}.", "muted"))
+    inside = inside.part(0, 1)
     if scale := (inside.height >= 26) + (inside.height >= 44):
-        average = f"AVERAGE {short(float(np.mean(scores)), 1)} {words.score.upper()}"
-        draw_large(inside, 1, average, scale, "good")
+        draw_large(inside, 1, f"AVERAGE {mean} {words.score.upper()}", scale, "good")
         inside = inside.part(0, 3 * scale + 1)
     low, high = score_range(results.round.deal, [*scores, *(rival.score for rival in rivals)])
     bins = score_bins(low, high, inside.width)
@@ -50,7 +49,7 @@ def draw_scores(canvas: Canvas, results: RoundResults, rivals: Sequence[Rival]) 
     counts = bins.tally(scores)
     for number, count in enumerate(counts):
         if count and (len(str(count)) < bins.cells or number == counts.index(max(counts))):
-            top = height - 1 - int(np.ceil(round(8 * (height - 1) * count / max(counts)) / 8))
+            top = height - 1 - ceil(round(8 * (height - 1) * count / max(counts)) / 8)
             x = left + bins.middle(bins.low + number * bins.step) - (len(str(count)) - 1) // 2
             inside.write(x, min(top, height - 2), (str(count), "bold"))
     if not rivals:
@@ -70,7 +69,7 @@ def draw_scores(canvas: Canvas, results: RoundResults, rivals: Sequence[Rival]) 
 
 
 def _lay_out(names: dict[int, list[str]], width: int) -> list[tuple[int, int, str]]:
-    """Place the labels from the right, each under any that it would run into."""
+    """Return each label's column, row and text. It goes under any that it would run into."""
     flags: list[tuple[int, int, str]] = []
     for column in sorted(names, reverse=True):
         for label in names[column]:

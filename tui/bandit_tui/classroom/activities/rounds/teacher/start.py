@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from bandit_engine.core import BanditError, check_whole, unknown
-from bandit_engine.environments import SCENARIOS, Instance, named_instance
+from bandit_engine.core import BanditError, Trait, check_whole, unknown
+from bandit_engine.environments import SCENARIOS, Instance, is_named, named_instance
 from bandit_engine.running import Deal
 from bandit_tui.classroom.activities.rounds.dealing import close_race, with_new_figures
 from bandit_tui.classroom.activities.rounds.files import (
-    MOST_COINS,
+    MOST_ROUND_ARMS,
     instance_files,
     instances_folder,
     read_file,
@@ -22,19 +22,19 @@ from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 
 
-def _chosen_coins(means: str) -> Instance:
+def _with_means(means: str) -> Instance:
     try:
         instance = Instance(read_means(means))
-        check_whole("Coins", instance.arms, 2, MOST_COINS)
+        check_whole("Coins", instance.arms, 2, MOST_ROUND_ARMS)
     except BanditError:  # its message would quote what was typed
         raise BanditError(
-            f"Give 2 to {MOST_COINS} means from 0 to 1, with points, and commas between them."
+            f"Give 2 to {MOST_ROUND_ARMS} means from 0 to 1, with points, and commas between them."
         ) from None
     return instance
 
 
 def _scenario(name: str) -> Instance:
-    if name == "adversary":
+    if is_named(name) and Trait.SHARED_LUCK not in named_instance(name).traits:
         raise BanditError(
             "A round can't have an adversary: it answers each player's habits, so the class would "
             "have no coins in common to reveal."
@@ -52,7 +52,7 @@ def _is_second(field: str, typed: str, first: str, second: str) -> bool:
 
 
 def read_round(
-    coins: str,
+    arms_text: str,
     tosses: str,
     means: str,
     scenario: str,
@@ -70,13 +70,13 @@ def read_round(
     elif file:
         instance = read_file(file)
     elif means:
-        instance = _chosen_coins(means)
+        instance = _with_means(means)
     else:
-        check_whole("Coins", arms := read_whole("Coins", coins), 2, MOST_COINS)
+        check_whole("Coins", arms := read_whole("Coins", arms_text), 2, MOST_ROUND_ARMS)
         instance = close_race(arms) if close else Instance.uniform(arms)
     horizon = read_whole("Tosses", tosses) if tosses else instance.horizon or TOSSES
     check_whole("Tosses", horizon, 1, MAX_TOSSES)
-    if not tosses and instance.unreached(horizon):  # that sentence would tell the class when
+    if not tosses and instance.unreached(horizon):  # its message would tell the class when
         raise BanditError(f"Nothing in this file changes within {horizon} tosses. Give Tosses.")
     return Deal(with_waits(instance, delay, batch), horizon, secret_seed())
 
@@ -87,7 +87,7 @@ class RoundForm(FormPage):
         with suppress(OSError):
             instances_folder().mkdir(exist_ok=True)
         fields = [
-            Field("Coins", "3", f"2 to {MOST_COINS}"),
+            Field("Coins", "3", f"2 to {MOST_ROUND_ARMS}"),
             Field("Tosses", "", f"to {MAX_TOSSES:,}; empty for {TOSSES} or a scenario's"),
             Field("Means", "", "like 0.2,0.5,0.7; hidden as you type", secret=True),
             Field("Race", "random", "random, or close: a narrow lead"),
@@ -101,17 +101,17 @@ class RoundForm(FormPage):
         super().__init__(f"Round {rounds.next_number}", fields, self._start, about)
 
     def _start(self, *values: str) -> None:
-        coins, tosses, means, race, scenario, file, delay, batch, luck = values
+        arms_text, tosses, means, race, scenario, file, delay, batch, luck = values
         scenario, same_luck = scenario.lower(), _is_second("Luck", luck, "own", "same")
 
         def read() -> Deal:
-            return read_round(coins, tosses, means, scenario, delay, batch, race, file)
+            return read_round(arms_text, tosses, means, scenario, delay, batch, race, file)
 
         def start(deal: Deal) -> None:
             self.rounds.start(Round(deal, FROM_FILE if file else scenario, same_luck))
             self.app.back()
 
-        if file:  # a long one would hold up the class's keys
+        if file:  # reading a long file here would hold up the class's keys
             self.later(lambda: in_thread(lambda _: read()), start)
         else:
             start(read())
