@@ -187,3 +187,14 @@ async def test_over_ssh_a_held_enter_after_the_name_tosses_nothing(served, clock
     await ada.press("Ada\r", "Toss 1 of 20")
     await ada.press("\r\r\r?", "Help")
     assert served.room.rounds.latest.tosses_of(served.room.roster.named("Ada")) == 0
+
+
+@pytest.mark.parametrize("keys", [["enter", "down"], ["enter", "p", "m"]], ids=["down", "menu"])
+async def test_a_key_in_the_lobby_as_a_round_starts_does_not_end_the_students_app(desk, keys):
+    async with desk() as ada:
+        await ada.keys(keys[:-1], 5)
+        ada.clock.now += 5
+        ada.room.rounds.start(Round(DEAL))
+        ada.app.press(keys[-1])  # before this screen's turn to follow the class
+        assert ada.app.crash is None
+        await ada.see("Round 1")

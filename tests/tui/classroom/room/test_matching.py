@@ -91,7 +91,7 @@ def test_a_list_from_another_source_finds_the_same_students(lesson, later):
 def test_namesakes_whose_numbers_overlap_keep_their_own_records(order, kinds):
     ids = [{"number": str(n + 1), "canvas": str(6 - n)} for n in range(6)]
     known = {Student(n, "Wei Li"): Listing("Wei Li", ids[n]) for n in range(6)}
-    found = match([Listing("Wei Li", {kinds[n]: ids[n][kinds[n]]}) for n in order], known)
+    found = match([Listing("Wei Li", {kinds[n]: ids[n][kinds[n]]}) for n in order], known, ())
     assert [found[place].id for place in range(6)] == order
 
 

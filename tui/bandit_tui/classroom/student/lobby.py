@@ -1,6 +1,7 @@
 """Where a student lands: what the class is doing, their personal code, and then the menu."""
 
 from bandit_tui.classroom.activities.table import Classroom
+from bandit_tui.classroom.room.activity import Activity
 from bandit_tui.classroom.room.codes import NOTED
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.classroom.student.browser_options import BrowserOptions
@@ -32,8 +33,13 @@ class LobbyPage(MenuPage):
     def on_open(self) -> None:
         """Put the cursor on an activity that needs the student, or else on the suggestion."""
         self.suggestion = suggest(self.app.history, self.app.places)
-        waiting = (each.NOUN for each in self.room.current if each.needs(self.student))
+        waiting = (each.NOUN for each in self._on_menu if each.needs(self.student))
         self.cursor = list(self.app.places).index(next(waiting, self.suggestion.place))
+
+    @property
+    def _on_menu(self) -> list[Activity]:
+        """The current activities, except one so new that the app has yet to offer it."""
+        return [each for each in self.room.current if each.NOUN in self.app.routes]
 
     @property
     def code(self) -> str:
@@ -57,7 +63,7 @@ class LobbyPage(MenuPage):
     def _status(self) -> str:
         """Say where the most pressing activity stands, and what the student could do next."""
         activity = max(
-            self.room.current,
+            self._on_menu,
             key=lambda each: (each.holds_hall, each.needs(self.student), each.announced),
             default=None,
         )
