@@ -53,6 +53,7 @@ def check_drawing(app):
     def checked():
         before = state_of(vars(app.page))
         frame = draw()
+        app.page.announcement(), app.page.key_names()  # only a browser's frame would ask for these
         assert state_of(vars(app.page)) == before, f"{type(app.page).__name__} changed as it drew"
         return frame
 

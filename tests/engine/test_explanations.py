@@ -173,3 +173,14 @@ def test_an_untried_arm_is_not_said_to_lead_a_person_whose_means_are_negative():
         "its mean was -5.00/1 = -5.00; coin 2 led with -2.00.",
         "its mean was -2.00/1 = -2.00, the highest mean.",
     ]
+
+
+@pytest.mark.parametrize("text", ["thompson", "eg3", "ucb"])
+def test_stepping_back_and_forth_shows_the_counts_that_the_pulls_before_add_up_to(text):
+    deal = Deal(Instance([0.2, 0.5, 0.7]), HORIZON, 3)
+    played, in_order = trace(deal, text), trace(deal, text)
+    expected = {t: in_order.moment(t) for t in range(1, HORIZON + 1)}
+    for t in [8, 1, 9, 20, *range(HORIZON, 0, -1), 50, 33, 34, 2]:
+        before = played.choices[: t - 1]
+        assert played.moment(t).pulls == np.bincount(before, minlength=3).tolist()
+        assert played.moment(t) == expected[t]

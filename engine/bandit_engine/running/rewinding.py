@@ -25,7 +25,7 @@ from bandit_engine.running.compiling.layout import Layout
 from bandit_engine.running.pace import Pace, kernel_for, pace_for, ready
 
 PLAIN_GAP, COMPILED_GAP = 100, 10_000  # pulls between saves: about a millisecond of play
-RECENT_PULLS = 4  # kept as they were shown, since people step to and fro
+RECENT_PULLS, RECENT_CELLS = 4, 100  # so many pulls stay as shown, or more with few arms
 SAVED_BYTES = 24  # at most, for each arm and pull
 
 
@@ -167,16 +167,23 @@ class Rewinder:
     def shown(self, t: int) -> Shown:
         """Return what the rule showed at pull `t`, which has been played."""
         if t not in self._recent:
-            self._recent[t] = self._replayed(t)
-            if len(self._recent) > RECENT_PULLS:
-                del self._recent[next(iter(self._recent))]
+            self._replay(t)
         return self._recent[t]
 
-    def _replayed(self, t: int) -> Shown:
+    def _replay(self, t: int) -> None:
+        """Play pull `t` again, and keep what it shows.
+
+        If a save is close behind, the pulls between are kept too, for the next steps back.
+        """
         saved_at, saved = self._saves[bisect_left(self._saves, t, key=lambda save: save[0]) - 1]
-        run = self._cursor
+        run, first, kept = self._cursor, t, max(RECENT_PULLS, RECENT_CELLS // self._arms)
         if run is None or not saved_at <= run.step.t < t:
             run = self._cursor = Restorer(saved, self._constants).load()
-        if run.step.t < t - 1:
-            self._play(self._series(run, Log(), self._goal.to_the_horizon()), t - 1)
-        return watch(run)
+            first = saved_at + 1 if t - saved_at <= kept else t
+        if run.step.t < first - 1:
+            self._play(self._series(run, Log(), self._goal.to_the_horizon()), first - 1)
+        for pull in range(first, t + 1):
+            self._recent.pop(pull, None)  # so that it counts as the newest
+            self._recent[pull] = watch(run)
+            if len(self._recent) > kept:
+                del self._recent[next(iter(self._recent))]

@@ -14,7 +14,8 @@ from bandit_tui.features.play.page import PlayPage
 from bandit_tui.features.replay.page import ReplayPage
 from bandit_tui.store.history import History
 from bandit_tui.terminal.painter import TerminalPainter
-from bandit_tui.ui.canvas import Canvas, Stamps
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.stamps import Stamps
 from driving import STILL, running
 
 

@@ -43,7 +43,7 @@ async def test_the_testbed_is_50_pulls_and_key_0_pulls_its_tenth_arm():
     async with running(playing(**named("testbed"))) as app:
         await app.press("0")
         assert "Pull 2 of 50" in app.text
-        assert app.app.frame.announcement.startswith("Arm 10: ")
+        assert app.page.announcement().startswith("Arm 10: ")
         assert app.app.history.games()[0].tossed == [9]
 
 
@@ -75,7 +75,7 @@ async def test_news_keeps_tallies_by_reader_and_reveals_the_cost_of_ignoring_the
         came, clicks = Counter(), Counter()
         for _ in range(12):
             reader = re.search(r"Reader \d+: +(\w+)", app.text)[1]
-            assert app.app.frame.announcement.endswith(f"{reader}.")
+            assert app.page.announcement().endswith(f"{reader}.")
             tally = f"{clicks[reader]} of {came[reader]}" if came[reader] else "−"
             assert re.search(rf"▶{reader} +(\d+ of \d+|−)", app.text)[1] == tally
             app.app.press("1")

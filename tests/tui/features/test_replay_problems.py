@@ -11,7 +11,6 @@ from bandit_engine.environments import load_instance
 from bandit_engine.environments.named import adversary, testbed
 from bandit_engine.running import Trace, rewinding
 from bandit_tui.features.common.lineup import Seat
-from bandit_tui.features.replay import view
 from bandit_tui.features.replay.playback import Playback
 from bandit_tui.features.replay.presentation import headline
 from bandit_tui.ui.palette import ASCII
@@ -174,7 +173,9 @@ async def test_classmates_on_one_deal_share_their_traces_and_the_drawings_of_the
     async with running(opening, touch=True) as first, running(opening, touch=True) as second:
         assert second.page.playback.traces == first.page.playback.traces
         await first.press("right")
-        monkeypatch.setattr(view, "draw_pane", lambda *_, **__: pytest.fail("drawn again"))
+        monkeypatch.setattr(
+            "bandit_tui.features.replay.pane.draw_arms", lambda *_: pytest.fail("drawn again")
+        )
         await second.press("right")
         assert second.text == first.text and panes(second) == ["UCB", "Thompson"]
 

@@ -2,6 +2,7 @@
 
 from codecs import getincrementaldecoder
 from collections.abc import Iterator
+from functools import lru_cache
 from time import monotonic
 
 from textual import events
@@ -38,7 +39,8 @@ class Keyboard:
             elif piece == "\x1b":
                 yield events.Key("escape", piece)
             elif len(piece) <= LONGEST_SEQUENCE:
-                yield from self._parse(piece)
+                key = _key_of(piece)
+                yield from [events.Key(*key)] if key else self._parse(piece)
 
     def _parse(self, piece: str) -> list[Message]:
         try:
@@ -51,3 +53,12 @@ class Keyboard:
             self._parser = XTermParser()
             return []
         return heard
+
+
+@lru_cache(maxsize=512)
+def _key_of(piece: str) -> tuple[str, str | None] | None:
+    """Return the name and the character of the key that a piece stands for, if it is one."""
+    match Keyboard()._parse(piece):
+        case [events.Key() as event]:
+            return event.key, event.character
+    return None

@@ -9,7 +9,7 @@ from rich.console import COLOR_SYSTEMS
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.ui.frame import Frame
 from bandit_tui.ui.palette import ASCII, Palette
-from bandit_tui.ui.rows import Row, text_runs
+from bandit_tui.ui.rows import Row, ink_pattern
 
 ATTRIBUTES = {
     "bold": "1",
@@ -38,9 +38,17 @@ def _escapes(palette: Palette, colours: ColorSystem) -> Callable[[str], str]:
 
 
 @lru_cache(maxsize=8192)
+def _template(letters: str, escape: Callable[[str], str]) -> tuple[str, list[slice]]:
+    """Return a row's escapes with a gap after each, and the columns that fill each gap."""
+    pattern = ink_pattern(letters)
+    return "".join([f"{escape(ink)}%s" for _, ink in pattern]), [place for place, _ in pattern]
+
+
 def _encoded(row: Row, escape: Callable[[str], str]) -> str:
-    """Return a row with its escapes. Most were in an earlier frame, or in a classmate's."""
-    return "".join([escape(ink) + text for text, ink in text_runs(row)])
+    """Return a row with its escapes. Its text is often new, but its pattern of inks seldom is."""
+    cells, (template, places) = row[0], _template(row[1], escape)
+    pieces = [cells[place] for place in places]
+    return template % tuple(pieces if isinstance(cells, str) else map("".join, pieces))
 
 
 class TerminalPainter:

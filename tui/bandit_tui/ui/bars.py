@@ -1,6 +1,7 @@
 """Small figures made of block characters."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from math import exp, log, log1p
 
@@ -10,6 +11,7 @@ from bandit_tui.ui.figures import SIDE, Curves, Stroke
 BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
+@lru_cache(maxsize=1024)
 def bar(share: float, width: int) -> str:
     """Return a bar in half cells, padded to the width. Anything above zero shows."""
     halves = max(round(2 * width * min(share, 1)), 1) if share > 0 else 0

@@ -1,6 +1,5 @@
 """A grid of characters to draw on. Text is always plain: nothing here reads markup or escapes."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -14,6 +13,7 @@ from rich.text import Text
 from bandit_engine.core import UNSAFE
 from bandit_tui.ui.figures import BoardFigure, Cover, Figure, Panel, Paragraph, Placed, Scroll
 from bandit_tui.ui.rows import Row, cut, letter_of, overlay, reinked, row_of
+from bandit_tui.ui.stamps import Stamps
 
 Span = str | tuple[str, str]  # text, or text and its ink; see palette.py for the inks
 
@@ -94,31 +94,17 @@ def _unwrapped(lines: tuple[tuple[Span, ...], ...], width: int) -> Paragraph:
     return Paragraph(tuple(spans))
 
 
-class Stamps:
-    """The drawings that were used most lately, up to a number of cells. Every app shares them."""
-
-    def __init__(self, most_cells: int) -> None:
-        self._drawings: OrderedDict[Hashable, Canvas] = OrderedDict()
-        self._room = most_cells
-
-    def drawing(
-        self, draw: Callable[..., object], window: "Canvas", values: tuple[Hashable, ...]
-    ) -> "Canvas":
-        width, height = window.width, window.height
-        key = draw, width, height, window.in_browser, values
-        if drawing := self._drawings.get(key):
-            self._drawings.move_to_end(key)
-            return drawing
-        draw(drawing := Canvas(width, height, window.in_browser), *values)
-        self._drawings[key] = drawing
-        self._room -= width * height + 1
-        while self._room < 0:
-            _, oldest = self._drawings.popitem(last=False)
-            self._room += oldest.width * oldest.height + 1
-        return drawing
+@lru_cache(maxsize=1024)
+def _moved(links: tuple[Link, ...], columns: range, rows: range) -> list[Link]:
+    """Return the links as they lie in a window that has these columns and rows."""
+    moved = [
+        Link(columns[across.start : across.stop], rows[down.start : down.stop], *rest)
+        for across, down, *rest in links
+    ]
+    return [link for link in moved if link.columns and link.rows]
 
 
-_stamps = Stamps(2_000_000)  # about 20 MB: a screenful for each student of a large class
+_stamps: "Stamps[Canvas]" = Stamps(2_000_000)  # about 20 MB: a screenful for each of a large class
 
 
 @dataclass
@@ -216,9 +202,19 @@ class Canvas:
         for y in rows if self.width else ():
             self.rows[y] = reinked(self.rows[y], columns.start, columns.stop, change)
 
-    def stamp(self, draw: Callable[..., object], *values: Hashable) -> None:
-        """Call `draw(self, *values)` on a blank window, or reuse what it drew for equal values."""
-        self.paste(_stamps.drawing(draw, self, values))
+    def stamp(self, draw: Callable[..., object], *values: object, key: Hashable = None) -> None:
+        """Call `draw(self, *values)` on a blank window, or reuse what it drew for equal values.
+
+        A `key` stands for the values where they are slow to compare, or too large to be kept.
+        """
+        width, height = self.width, self.height
+
+        def fresh() -> Canvas:
+            draw(drawing := Canvas(width, height, self.in_browser), *values)
+            return drawing
+
+        alike = draw, width, height, self.in_browser, key or values
+        self.paste(_stamps.drawing(alike, width * height + 1, fresh))
 
     def extra(self, draw: Callable[["Canvas"], object]) -> None:
         """Call `draw(self)`, which is costly. A hurried frame leaves the window as it was."""
@@ -239,13 +235,10 @@ class Canvas:
         if whole.width > self.width:
             rows = [cut(row, 0, self.width) for row in rows]
         overlay(self.rows, self._left, self._top, rows)
-        for link in whole.links:
-            area = link.columns.start, link.rows.start, len(link.columns), len(link.rows)
-            self.part(*area).link(link.action, link.label, link.look)
-        self.figures += [
-            Placed(self._left + x, self._top + y, width, height, figure)
-            for x, y, width, height, figure in whole.figures
-        ]
+        if whole.links:
+            self.links += _moved(tuple(whole.links), *self.area)
+        for x, y, width, height, figure in whole.figures:
+            self.figures.append(Placed(self._left + x, self._top + y, width, height, figure))
 
     def clear(self) -> None:
         """Blank this window, and drop the links that begin in it, for something to lie over it."""

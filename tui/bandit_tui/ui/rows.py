@@ -33,11 +33,15 @@ def inks_of(row: Row) -> list[str]:
     return [_inks[ord(letter)] for letter in row[1]]
 
 
-def runs(row: Row) -> list[tuple[Cells, str]]:
-    """Return the stretches of a row that share an ink, each with that ink."""
-    cells, letters = row
+def ink_pattern(letters: str) -> list[tuple[slice, str]]:
+    """Return each run of a row's columns that share an ink, with that ink."""
     edges = [*compress(count(), map(ne, letters, [None, *letters])), len(letters)]
-    return [(cells[start:end], _inks[ord(letters[start])]) for start, end in pairwise(edges)]
+    return [(slice(start, end), _inks[ord(letters[start])]) for start, end in pairwise(edges)]
+
+
+def runs(row: Row) -> list[tuple[Cells, str]]:
+    """Return each run of cells that share an ink, with that ink."""
+    return [(row[0][columns], ink) for columns, ink in ink_pattern(row[1])]
 
 
 def text_runs(row: Row) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from bandit_engine.core import BanditError
@@ -202,11 +203,14 @@ class PageStack:
         canvas.extras.earlier = None  # or each frame would keep all those before it
         if page.notice:  # it may lie over any window
             canvas.extras.areas.clear()
-        keys = frozenset() if page.too_small else page.key_names()
-        spoken = page.notice or page.announcement()
-        depth = len(self.pages) - 1 + bool(self.routes and self.pages[0].allows("back"))
-        return Frame(
-            canvas, self.palette, self.ascii, keys, spoken, self.guard.screen, depth, self.motion
+        frame = partial(Frame, canvas, self.palette, self.ascii, screen=self.guard.screen)
+        if not (self.in_browser or self.touch):  # a terminal has no use for the rest
+            return frame()
+        return frame(
+            keys=frozenset() if page.too_small else page.key_names(),
+            announcement=page.notice or page.announcement(),
+            depth=len(self.pages) - 1 + bool(self.routes and self.pages[0].allows("back")),
+            motion=self.motion,
         )
 
     def redraw(self) -> None:

@@ -1,9 +1,11 @@
 """Numbers and words, written for a glance."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import isinf, isnan
 
 
+@lru_cache(maxsize=4096)
 def short(number: float, digits: int = 2) -> str:
     """Write a number in a few characters, with fewer decimals as it grows."""
     if isnan(number) or isinf(number):

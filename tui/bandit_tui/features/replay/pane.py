@@ -1,7 +1,6 @@
 """One player's pane in the replay: a row for each arm or, with many arms, a column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, inf, isfinite
 from typing import NamedTuple
@@ -37,16 +36,10 @@ FRAME_ROWS = 4  # two borders, the headings and the regret
 UNMARKED = (" ", "")
 
 
-@dataclass(frozen=True)
-class Pane:
+class Pane(NamedTuple):
     title: str
     view: TossView
     pseudo: bool
-
-    @property
-    def shows(self) -> str:
-        """What kind of number its indices are."""
-        return self.view.shows
 
 
 class Parts(NamedTuple):
@@ -99,7 +92,7 @@ def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> Parts:
     body, settings = canvas.part(margins, 1, canvas.width - 2 * margins, rows), view.settings
     footings = (view.working, ", ".join(settings), *settings[-1:])
     if not in_rows and body.width < view.coins.arms + LABEL_WIDTH:
-        footings = (f"{pane.shows}/pulls",)  # spells out i and p
+        footings = (f"{pane.view.shows}/pulls",)  # spells out i and p
     canvas.stamp(_draw_frame, pane.title, view.score, focused, footings, view.phase)
     parts = Parts()
     if view.fault:
@@ -140,17 +133,16 @@ def _draw_beside_columns(canvas: Canvas, aside: str, arms: int) -> bool:
 
 def draw_regret_shape(canvas: Canvas, pane: Pane, regrets: Sequence[float], axis: Axis) -> None:
     """Add regret's shape to a drawn pane, if it has room. `regrets` begin with the oldest."""
-    coins = pane.view.coins
-    if coins.bounded and not pane.view.aside and pane.view.goal.shows_regret:
-        x = max(len(pane.view.regret(pane.pseudo)), 4) + width_of(coins.words.score) + 11
-        if canvas.width - x - 2 < LEAST_SHAPE:
-            return
-        room = min(canvas.width - x - 2, len(regrets))
-        if room < len(regrets):
-            regrets = [regrets[ceil((i + 1) * len(regrets) / room) - 1] for i in range(room)]
-        low, scale = axis.low, 7 / (axis.high - axis.low)
-        blocks = [BLOCKS[1 + round((regret - low) * scale)] for regret in regrets]
-        canvas.paint(x, canvas.height - 2, blocks, ["faint"] * len(blocks))
+    view = pane.view
+    x = max(len(view.regret(pane.pseudo)), 4) + width_of(view.coins.words.score) + 11
+    room = canvas.width - x - 2
+    if room < LEAST_SHAPE or not view.coins.bounded or view.aside:
+        return
+    if room < len(regrets):
+        regrets = [regrets[ceil((i + 1) * len(regrets) / room) - 1] for i in range(room)]
+    low, scale = axis.low, 7 / (axis.high - axis.low)
+    blocks = [BLOCKS[1 + round((regret - low) * scale)] for regret in regrets]
+    canvas.paint(x, canvas.height - 2, blocks, ["faint"] * len(blocks))
 
 
 def _in_rows(canvas: Canvas, arms: int) -> bool:
@@ -186,7 +178,7 @@ def draw_key(canvas: Canvas, words: Words) -> None:
 
 def _draw_rows(canvas: Canvas, pane: Pane, moment: Moment) -> Parts:
     """Read from left to right: what it had seen, what it made of that, and how the toss fell."""
-    view, shows, arms = pane.view, pane.shows, range(len(moment.pulls))
+    view, shows, arms = pane.view, pane.view.shows, range(len(moment.pulls))
     bounded, label = view.coins.bounded, len(str(len(arms)))
     records = [view.record(arm) for arm in arms]
     numbers = [index_text(shows, moment, arm) for arm in arms]
@@ -211,19 +203,18 @@ def _draw_rows(canvas: Canvas, pane: Pane, moment: Moment) -> Parts:
     axis, total = index_axis(shows, moment, bounded), max(sum(moment.pulls), 8)
     for arm in arms:
         chosen, ink = arm == moment.choice, "faint" if is_dropped(moment, arm) else hue(arm)
-        x = canvas.write(
-            0,
-            arm + 1,
+        counts = (
             (f"▶{arm + 1:>{label}}", f"{ink} bold") if chosen else (f" {arm + 1:>{label}}", ink),
             view.marks.get(arm, UNMARKED),
             records[arm].rjust(record_width),
             (extras[arm].ljust(extra_width + 1), "muted"),
             (bar(moment.pulls[arm] / total, bar_width) + " ", ink),
         )
-        canvas.write(x, arm + 1, *_gauge(shows, moment, arm, spare - bar_width, axis, ink))
+        canvas.write(0, arm + 1, *counts, *_gauge(shows, moment, arm, spare - bar_width, axis, ink))
         number = (f"{numbers[arm]} ", "bold" if chosen else "muted")
         result = (view.outcome, f"{ink} bold") if chosen and bounded else " "
         canvas.write(canvas.width - len(numbers[arm]) - 2, arm + 1, number, result)
+    x = label + record_width + extra_width + bar_width + 4
     return Parts(
         counts=[canvas.part(0, 0, start, 1), canvas.part(1, 1, x - 1)],
         indices=[canvas.part(start, 0, None, 1), canvas.part(x, 1), canvas.part(0, 1, label + 1)],
@@ -251,10 +242,10 @@ def _draw_columns(canvas: Canvas, pane: Pane, moment: Moment) -> Parts:
             inks += [ink if name == "pulls" or chosen in members else "faint"] * each
         draw_columns(canvas.part(label, y, None, height), cells, inks)
 
-    low = index_axis(pane.shows, moment, coins.bounded).low
+    low = index_axis(pane.view.shows, moment, coins.bounded).low
     high = max([index for index in moment.indices if isfinite(index)] + [low + 1e-9])
     shares = [min((i - low) / (high - low), 1) if i > low else 0 for i in moment.indices]
-    columns(0, upper, pane.shows, shares)
+    columns(0, upper, pane.view.shows, shares)
     most = max(*moment.pulls, 1) * 1.15  # leaves a gap under the indices
     columns(upper, canvas.height - 1 - upper, "pulls", [pulls / most for pulls in moment.pulls])
 

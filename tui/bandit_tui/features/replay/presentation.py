@@ -75,7 +75,7 @@ def draw_large_pane(canvas: Canvas, pane: Pane, focused: bool, scale: int) -> No
 
 def _draw_bars(canvas: Canvas, pane: Pane, moment: Moment) -> None:
     """Draw each arm's thick bar over its name and counts, and its index in large type."""
-    view, shows, arms, coins = pane.view, pane.shows, len(moment.pulls), pane.view.coins
+    view, shows, arms, coins = pane.view, pane.view.shows, len(moment.pulls), pane.view.coins
     each = min((canvas.height - 1) // arms, 7)
     numbers = [
         short(index)

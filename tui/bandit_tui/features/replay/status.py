@@ -34,11 +34,14 @@ def draw_status(
         end = max(end, canvas.width * 2 // 3)
     track = canvas.part(end, 0, room - end - 2 * live, 1)
     if track.width >= 20:
-        done = round(track.width * t / position.horizon)
-        track.write(0, 0, ("━" * done, "accent"), ("─" * (track.width - done), "faint"))
-        for x in range(0, track.width * clickable, 2):
-            share = (x + 1) / track.width
-            track.part(x, 0, 2).link(f"jump({share})", f"Jump to {share:.0%}")
+        track.stamp(_draw_track, round(track.width * t / position.horizon), clickable)
+
+
+def _draw_track(canvas: Canvas, done: int, clickable: bool) -> None:
+    canvas.write(0, 0, ("━" * done, "accent"), ("─" * (canvas.width - done), "faint"))
+    for x in range(0, canvas.width * clickable, 2):
+        share = (x + 1) / canvas.width
+        canvas.part(x, 0, 2).link(f"jump({share})", f"Jump to {share:.0%}")
 
 
 def _state(position: Playback, words: Words, brief: bool) -> str:

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import inf, isfinite, isnan, nan
+from weakref import ref
 
 import numpy as np
 
 from bandit_engine.algorithms import PERSON, Moment, chance_text, written
-from bandit_engine.environments import Instance, Words
+from bandit_engine.environments import Words
 from bandit_engine.running import Trace
 from bandit_tui.features.common.coin import plural, reworded, successes, symbol
-from bandit_tui.features.common.goals.look import GoalLook
 from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.common.kinds.looks import look_of
 from bandit_tui.features.replay.gauges import is_linear
@@ -24,26 +24,23 @@ WEIGHTS = ("w", "H")  # a rule's memory, which can't be worked out from the coun
 KNOWN_BEFORE = (*WEIGHTS, "estimate", "width", "centre", "sd")  # terms that tell of no choice
 
 
-@dataclass(frozen=True)
 class TossView:
-    """While `asking`, all that it gives was known before toss `t`."""
+    """One player at toss `t`. While `asking`, all that it gives was known before that toss."""
 
-    trace: Trace
-    t: int
-    asking: bool
-
-    @cached_property
-    def coins(self) -> Instance:
-        return self.trace.deal.coins
-
-    @property
-    def goal(self) -> GoalLook:
-        return goal_look(self.trace.deal.goal)
-
-    @cached_property
-    def stopped(self) -> bool:
-        """A person can stop short, and so can a formula."""
-        return self.t > self.trace.played
+    def __init__(self, trace: Trace, t: int, asking: bool) -> None:
+        self.trace, self.t, self.asking = trace, t, asking
+        self.key = ref(trace), t, asking  # for a stamp, which must not keep the trace alive
+        self.coins = coins = trace.deal.coins
+        self.look, self.goal = look_of(coins), goal_look(trace.deal.goal)
+        self.stopped = t > trace.played  # a person can stop short, and so can a formula
+        self.decided = not (asking or self.stopped)
+        self.made = min(t - asking, trace.played)  # the tosses that are in the score
+        self.score = self.goal.score(trace, self.made)
+        self.shows = "mean" if self.stopped else trace.algorithm.shows  # what its indices are
+        self.marks = self.look.marks(trace, t) if self.decided else {}
+        # The pulls that a person counts now, if they can tell some of them from the others.
+        counting = trace.algorithm is PERSON and not self.stopped
+        self._alike = self.look.pulls_like(trace, t) if counting else None
 
     @property
     def fault(self) -> str:
@@ -52,31 +49,10 @@ class TossView:
         return sentence(trace.fault.removeprefix(f"{trace.text} is ")) if self.stopped else ""
 
     @property
-    def shows(self) -> str:
-        """What kind of number its indices are. Once it has stopped, they are the means."""
-        return "mean" if self.stopped else self.trace.algorithm.shows
-
-    @property
-    def decided(self) -> bool:
-        return not (self.asking or self.stopped)
-
-    @cached_property
-    def made(self) -> int:
-        """How many tosses are in the score."""
-        return min(self.t - self.asking, self.trace.played)
-
-    @property
     def context(self) -> str:
         """The name of the context at this pull, if there is one."""
-        context = self.trace.context(self.t)
+        context = self.coins.context_at(self.t)
         return "" if context is None else context.name or "this row"
-
-    @cached_property
-    def _alike(self) -> Sequence[int] | None:
-        """The pulls that a person counts now, if they can tell some of them from the others."""
-        if self.trace.algorithm is not PERSON or self.stopped:
-            return None
-        return look_of(self.coins).pulls_like(self.trace, self.t)
 
     def _recounted(self, moment: Moment, pulls: slice | list[int]) -> Moment:
         """Return a person's moment, with the counts and means of just these pulls."""
@@ -140,7 +116,8 @@ class TossView:
 
     @property
     def settings(self) -> list[str]:
-        notable = self.trace.algorithm.notable(self.trace.settings)
+        settings = self.trace.settings
+        notable = self.trace.algorithm.notable(settings) if settings else {}
         return [
             f"{name} = {written(value)}" for name, value in notable.items() if name != "formula"
         ]
@@ -189,20 +166,15 @@ class TossView:
         coins, outcome = self.coins, self.trace.outcomes[self.t - 1]
         return symbol(coins.words, outcome, coins.binary) if coins.bounded else short(outcome)
 
-    @cached_property
-    def marks(self) -> Mapping[int, tuple[str, str]]:
-        """A character and its ink, for each arm that the problem marks at this toss."""
-        return look_of(self.coins).marks(self.trace, self.t) if self.decided else {}
-
     @property
     def aside(self) -> str:
         """What a row has no room for, such as a reward that is a number."""
         got = f"got {self.outcome}" if self.decided and not self.coins.bounded else ""
-        return look_of(self.coins).aside(self.trace, self.made) or got
+        return self.look.aside(self.trace, self.made) or got
 
     @property
     def commentary(self) -> str:
-        return look_of(self.coins).commentary(self.trace, self.made, self.decided)
+        return self.look.commentary(self.trace, self.made, self.decided)
 
     @property
     def reason(self) -> str:
@@ -221,10 +193,6 @@ class TossView:
         if self._alike is not None or is_linear(moment):
             why = f"for {self.context}, {why.removeprefix('here ')}"
         return f"{trace.title} {words.chose} {name}: {why}"
-
-    @cached_property
-    def score(self) -> str:
-        return self.goal.score(self.trace, self.made)
 
     @property
     def standing(self) -> str:

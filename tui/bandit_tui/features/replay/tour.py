@@ -135,8 +135,8 @@ class TourPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         """Draw as many panes as leave the card its room. A low screen does without the status."""
-        view, traces, t = self.view, self.position.traces, self.position.t
-        if not traces:
+        view = self.view
+        if not self.position.traces:
             self._replay_view.draw(canvas, self.touch)
             return
         grid, cards = view.grid(canvas.width, canvas.height), self._cards
@@ -150,8 +150,8 @@ class TourPage(Page):
         down = max(min((canvas.height - top - rows) // grid.pane_height, grid.down), 1)
         grid = replace(grid, down=down, pinned=view.pinned and grid.across * down > 1)
         places = canvas.part(0, top).grid(grid.across, down, grid.pane_height, gap=0)
-        shown, views = view.in_view(grid), [TossView(trace, t, False) for trace in traces]
-        panes = view.panes(views, shown, min(place.width for place in places))
+        shown = view.in_view(grid)
+        panes = view.panes(shown, min(place.width for place in places))
         for place, entry, pane in zip(places, shown, panes, strict=False):
             _light_only(place, draw_pane(place, pane, entry == view.focus)[self.step])
         below = canvas.part(0, top + down * grid.pane_height)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_engine.environments import Instance
-from bandit_engine.running import Floats, Trace
+from bandit_engine.running import Trace
 from bandit_tui.features.common.goals.look import Points
 from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.replay.gauges import Axis
@@ -24,7 +24,6 @@ from bandit_tui.features.replay.pane import (
 from bandit_tui.features.replay.pane_grid import LEAST_CHART, PaneGrid
 from bandit_tui.features.replay.playback import Playback
 from bandit_tui.features.replay.presentation import draw_large_pane, headline_scale
-from bandit_tui.features.replay.shared import stamp_view
 from bandit_tui.features.replay.status import draw_status
 from bandit_tui.features.replay.toss_view import TossView
 from bandit_tui.features.replay.zoom import draw_zoom, wanted_rows
@@ -86,19 +85,17 @@ class ReplayView:
         if not traces or not t:
             canvas.middle(min(len(self.waiting), 70), 4).paragraph(0, self.waiting, "muted")
             return
-        views = [TossView(trace, t, asking) for trace in traces]
         body = canvas.part(0, top, None, canvas.height - top - noted - foot)
         canvas.part(0, top + body.height, None, noted).paragraph(0, self.note, "muted")
         if self.zoomed:
-            used, shown = self._draw_zoom(body, views[self.focus]), list(range(len(traces)))
+            view, shown = TossView(traces[self.focus], t, asking), list(range(len(traces)))
+            used = self._draw_zoom(body, view)
         else:
             grid = self.grid(canvas.width, canvas.height)
             used, shown = grid.down * grid.pane_height, self.in_view(grid)
-            times = self._times
-            curves = {entry: np.asarray(self._curve(traces[entry], times)[1]) for entry in shown}
-            self._draw_panes(body, grid, views, curves)
+            view = self._draw_panes(body, grid, shown)
         self.draw_regrets(body.part(0, used), shown)
-        self._draw_foot(canvas.part(0, canvas.height - foot), views[self.focus], len(shown), touch)
+        self._draw_foot(canvas.part(0, canvas.height - foot), view, len(shown), touch)
 
     @property
     def _times(self) -> Times:
@@ -146,30 +143,42 @@ class ReplayView:
             times = times[times <= trace.played]
         return goal_look(trace.deal.goal).curve(trace, times, self.pseudo)
 
-    def _draw_panes(
-        self, canvas: Canvas, grid: PaneGrid, views: Sequence[TossView], curves: dict[int, Floats]
-    ) -> None:
-        regrets, shown = np.concatenate([*curves.values()]), list(curves)
-        axis = Axis.around([float(regrets.min()), float(regrets.max())])
+    def _draw_panes(self, canvas: Canvas, grid: PaneGrid, shown: Sequence[int]) -> TossView:
+        """Draw the `shown` panes, and return the view of the one in focus."""
         places = canvas.grid(grid.across, grid.down, grid.pane_height, gap=0)
         width = min(place.width for place in places)
-        for place, entry, pane in zip(places, shown, self.panes(views, shown, width), strict=False):
-            focused, scale = entry == self.focus, None
+        panes = self.panes(shown, width)
+        for place, entry, pane in zip(places, shown, panes, strict=False):
+            focused = entry == self.focus
+            key = pane.view.key, pane.title, pane.pseudo, focused
             if self.presenting:
-                names = [views[each].trace.title for each in shown]
+                names = [each.view.trace.title for each in panes]
                 scale = headline_scale(names, width, place.height, self.coins.arms)
-            stamp_view(place, _draw_pane, pane.view, pane.title, self.pseudo, focused, scale)
-            if not self.presenting:
-                draw_regret_shape(place, pane, curves[entry][1:].tolist(), axis)
-            place.link(f"click_pane({entry})", views[entry].trace.title)
+                place.stamp(draw_large_pane, pane, focused, scale, key=(key, scale))
+            else:
+                place.stamp(draw_pane, pane, focused, key=key)
+            place.link(f"click_pane({entry})", pane.view.trace.title)
+        if not self.presenting and panes[0].view.goal.shows_regret:
+            self._draw_regret_shapes(places, panes)
         if len(places) > len(shown) and grid.pane_height == self.coins.arms + FRAME_ROWS:
             draw_key(places[len(shown)], self.coins.words)
+        return panes[shown.index(self.focus)].view
 
-    def panes(self, views: Sequence[TossView], shown: Sequence[int], width: int) -> list[Pane]:
-        """Return the `shown` ones of all the views, as panes with titles that fit this width."""
-        digits = max(len(views[entry].score.partition(" ")[0]) for entry in shown)
-        titles = pane_titles(tuple(view.trace.title for view in views), width, digits)
-        return [Pane(titles[entry], views[entry], self.pseudo) for entry in shown]
+    def panes(self, shown: Sequence[int], width: int) -> list[Pane]:
+        """Return the `shown` panes, with titles that fit this width."""
+        traces, t, asking = self.position.traces, self.position.t, self.position.asking
+        views = {entry: TossView(traces[entry], t, asking) for entry in shown}
+        digits = max(len(view.score.partition(" ")[0]) for view in views.values())
+        titles = pane_titles(tuple([trace.title for trace in traces]), width, digits)
+        return [Pane(titles[entry], view, self.pseudo) for entry, view in views.items()]
+
+    def _draw_regret_shapes(self, places: Sequence[Canvas], panes: Sequence[Pane]) -> None:
+        """Add the shape of its regret to each pane that has room, all on one scale."""
+        times = self._times
+        curves = [np.asarray(self._curve(pane.view.trace, times)[1]).tolist() for pane in panes]
+        axis = Axis.around([min(map(min, curves)), max(map(max, curves))])
+        for place, pane, curve in zip(places, panes, curves, strict=False):
+            draw_regret_shape(place, pane, curve[1:], axis)
 
     def _draw_zoom(self, canvas: Canvas, view: TossView) -> int:
         """Draw the zoomed pane, and return the rows used."""
@@ -178,7 +187,7 @@ class ReplayView:
             height = min(height * 7 // 10, wanted_rows(view) or height)
         frame = canvas.part(0, 0, None, height)
         frame.link("zoom", "Zoom out")
-        stamp_view(frame, draw_zoom, view)
+        frame.stamp(draw_zoom, view, key=view.key)
         return height
 
     def _draw_chart(self, canvas: Canvas, times: Times, order: Sequence[int]) -> None:
@@ -216,13 +225,3 @@ class ReplayView:
                 if not canvas.part(x - 1, 0, len(text) + 2, 1).words():
                     canvas.write(x, 0, (text, "muted"))
                     break
-
-
-def _draw_pane(
-    canvas: Canvas, view: TossView, title: str, pseudo: bool, focused: bool, scale: int | None
-) -> None:
-    """Draw a pane, which is a large one for the projector if it has a `scale`."""
-    if scale is None:
-        draw_pane(canvas, Pane(title, view, pseudo), focused)
-    else:
-        draw_large_pane(canvas, Pane(title, view, pseudo), focused, scale)
