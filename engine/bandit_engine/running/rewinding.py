@@ -6,7 +6,6 @@ and then, and a pull that is asked about is played again from the last save befo
 
 import pickle
 from bisect import bisect_left
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,7 +19,7 @@ from bandit_engine.core.goal import MOST_REWARD, Goal
 from bandit_engine.core.loop import Log, Run
 from bandit_engine.core.rule import Shown
 from bandit_engine.core.series import Series
-from bandit_engine.running.compiling.kernels import Kernel
+from bandit_engine.running.compiling.kernels import Coming
 from bandit_engine.running.compiling.layout import Layout
 from bandit_engine.running.pace import Pace, kernel_for, pace_for, ready
 
@@ -43,7 +42,7 @@ def watch(run: Run, log: Log | None = None) -> Shown:
 
 
 class Recording:
-    """A whole run, played at once and kept with all that it showed, as its rule can't be saved."""
+    """A whole run with all that it showed at each pull, for a rule whose state can't be saved."""
 
     fault = ""
 
@@ -73,7 +72,7 @@ class Recording:
 
 
 class Saver(pickle.Pickler):
-    """Writes only the place of each of an environment's constant parts."""
+    """A pickler that refers to an environment's constant parts by number, and doesn't copy them."""
 
     def __init__(self, file: BytesIO, constants: list[Constant]) -> None:
         super().__init__(file)
@@ -93,6 +92,8 @@ class Restorer(pickle.Unpickler):
 
 
 class Rewinder:
+    """A run that is played a little at a time, and saved now and then."""
+
     def __init__(self, run: Run, number: int, length: int, goal: Goal = MOST_REWARD) -> None:
         self.length, self.played = length, 0  # the length is cut if the run meets its goal sooner
         self.fault = ""  # why the rule could not make the next pull
@@ -120,13 +121,9 @@ class Rewinder:
         return self._ahead.run.rule.survivor()
 
     @cached_property
-    def _pace(self) -> Pace:
-        """Someone is waiting, and can see the pulls that Python has made so far."""
-        return min(pace_for(self.length, self._arms), Pace.RACE)
-
-    @cached_property
-    def _coming(self) -> Future[Kernel | None] | None:
-        return kernel_for(self._ahead, self._pace)
+    def _coming(self) -> Coming | None:
+        """The kernel, if any. It is never waited for, as Python's pulls can be shown meanwhile."""
+        return kernel_for(self._ahead, min(pace_for(self.length, self._arms), Pace.RACE))
 
     def _play(self, series: Series, stop: int) -> None:
         pulls = stop - series.run.step.t
@@ -155,10 +152,7 @@ class Rewinder:
             self._saves.append((self.played, self._saved(run)))
 
     def _last_good_pull(self) -> int:
-        """Find the last pull before a fault.
-
-        A kernel plays on past one, so Python plays it again.
-        """
+        """Find the last pull before a fault, in Python, since a kernel plays on past one."""
         run: Run = Restorer(self._saves[-1][1], self._constants).load()
         with suppress(BanditError):
             run.advance(self.length, self.log)
