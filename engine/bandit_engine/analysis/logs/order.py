@@ -37,9 +37,8 @@ class Order(StrEnum):
 def order_of(choices: Integers, rewards: Floats, arms: int) -> Order:
     """Decide whether the rows look as if each visitor was given an arm by the same lottery."""
     if len(choices) >= FEWEST_SORTED:
-        streaks = np.diff(
-            np.flatnonzero(choices[1:] != choices[:-1]), prepend=-1, append=len(choices) - 1
-        )
+        changes = np.flatnonzero(choices[1:] != choices[:-1])
+        streaks = np.diff(changes, prepend=-1, append=len(choices) - 1)
         if len(streaks) == arms or np.mean(streaks >= BLOCK) > 0.75:
             return Order.BY_ARM
         if (rewards[1:] > rewards[:-1]).any() != (rewards[1:] < rewards[:-1]).any():

@@ -65,9 +65,8 @@ def replayed(
     for earned in play_replays(replays):
         passes.append(earned)
         report(len(passes) / (PASSES * len(replays)))
-    return [
-        _outcome(each, samples, needed) for each in np.reshape(passes, (len(replays), PASSES, -1))
-    ]
+    by_player = np.reshape(passes, (len(replays), PASSES, -1))
+    return [_outcome(each, samples, needed) for each in by_player]
 
 
 def _outcome(passes: Floats, samples: Samples, needed: float) -> ReplayOutcome:
