@@ -44,7 +44,8 @@ PLAYING = r"▶ 2( tosses)?/s"
 WATCHING = [Key("-", r"▶ 1( toss)?/s"), Key("+", PLAYING)] * 3
 STEPPING = [
     Key(name, rf"toss +{t} of")
-    for name, t in [("home", 1), *(("right", t) for t in range(2, 7)), ("left", 5), ("left", 4)]
+    for name, tosses in [("right", range(2, 13)), ("left", range(11, 6, -1))]
+    for t in tosses
 ]
 HEADINGS = "median    p95    p99   most  result    CPU frames   load"
 
@@ -109,13 +110,13 @@ class Lecture:
         await asyncio.sleep(READING_SECONDS)
 
     async def replay(self, whose: str) -> None:
-        """Open it, leave it playing while its speed is changed, and then step through it."""
+        """Open it, step through tosses not yet seen, and change its speed as it plays."""
         await asyncio.sleep(READING_SECONDS)
         await self.measure(f"Opening {whose} replay", Key("enter", "Replay", "regret"))
         await asyncio.sleep(1)  # to read the tour, which comes the first time
-        await self.measure("  starting it", Key("home", r"toss +1 of"), Key(" ", PLAYING))
-        await self.measure("  while all are playing", *WATCHING)
+        await self.measure("  going to its start", Key("home", r"toss +1 of"))
         await self.measure("  stepping", *STEPPING)
+        await self.measure("  while all are playing", Key(" ", PLAYING), *WATCHING)
 
     async def practice(self) -> None:
         await self.measure("A practice game", Key("p", f"1 of {TOSSES}"), *tossing())

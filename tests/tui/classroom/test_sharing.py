@@ -18,7 +18,7 @@ from bandit_tui.classroom import inbox as inboxes
 from bandit_tui.classroom.frames import FrameBudget
 from bandit_tui.classroom.hosting import keep_console
 from bandit_tui.classroom.limits import Limits
-from bandit_tui.classroom.ssh.keyboard import TerminalInbox
+from bandit_tui.classroom.ssh.terminal_inbox import TerminalInbox
 from bandit_tui.classroom.student.lobby import LobbyPage
 from bandit_tui.classroom.teacher.overview import OverviewPage
 from bandit_tui.terminal.options import TerminalOptions

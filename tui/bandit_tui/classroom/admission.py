@@ -21,7 +21,7 @@ class WrongCode(BanditError):
 
 
 class NameTaken(BanditError):
-    """The join code was right, but this name opens only to its own code."""
+    """A refusal of the join code for a name that has a personal code."""
 
 
 def log_refusal(name: str, address: str, error: BanditError) -> None:
@@ -29,7 +29,7 @@ def log_refusal(name: str, address: str, error: BanditError) -> None:
 
 
 class Admission:
-    """A door calls `check` on whatever is typed, and `admit` once it can show a personal code."""
+    """The checks on a name and a code. A door calls `check` on what is typed, and then `admit`."""
 
     def __init__(self, roster: Roster, limits: Limits) -> None:
         self._roster, self._limits = roster, limits
@@ -67,7 +67,7 @@ class Admission:
         return name
 
     def admit(self, name: str, code: str) -> Student:
-        """Let in someone whom `check` has passed.
+        """Let in someone whom `check` has passed, once their personal code can be shown.
 
         A new name is taken, and a one-time code spent.
         """

@@ -11,10 +11,11 @@ class Connection(Protocol):
 
 
 class Connections:
-    """A newcomer always gets a place to log in from: when there is none, the stalest gives way.
+    """The students who are in, and the connections that have yet to log in.
 
-    Those that have yet to speak and those at the prompt are two queues, of which the longer gives
-    way. So a flood of either kind costs a class neither its handshakes nor its typing.
+    A newcomer always gets a place to log in from. Those that have yet to speak and those at the
+    prompt are two queues, and the stalest of the longer one is dropped to make room. So a flood of
+    either kind costs a class neither its handshakes nor its typing.
     """
 
     def __init__(self, limits: Limits) -> None:

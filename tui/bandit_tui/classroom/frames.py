@@ -21,7 +21,7 @@ FRAMES_A_COLLECTION = 50
 
 
 class Turns:
-    """One at a time, with a rest after each in which keys are heard."""
+    """A queue whose jobs run one at a time, with a rest after each in which keys are heard."""
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
@@ -54,7 +54,10 @@ class Turns:
 
 
 class FrameBudget:
-    """An animation follows the clock, so one that waited skips ahead and nothing piles up."""
+    """The turns that a class's apps take for frames and jobs, so that keys come first.
+
+    An animation follows the clock, so one that waited skips ahead and nothing piles up.
+    """
 
     def __init__(self) -> None:
         self._frames, self._jobs = Turns(), Turns()
@@ -93,7 +96,7 @@ class FrameBudget:
 
     @contextmanager
     def answering_key(self) -> Iterator[None]:
-        """Note a crowd by the rate of keys, or by their queue: a server that is behind is slow."""
+        """Count a key. Keys are a crowd if they come fast, or if each had to wait for the last."""
         self._keys.append(now := monotonic())
         self._queued = self._queued + 1 if now - self._answered < QUEUED_GAP else 0
         many = len(self._keys) == CROWDED_KEYS and now - self._keys[0] < CROWDED_SECONDS

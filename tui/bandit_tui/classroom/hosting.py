@@ -126,7 +126,7 @@ def open_class(plan: ServeOptions) -> Iterator[OpenClass]:
         room = Classroom(store, plan.join_code)
         if class_list:
             _take_list(room, class_list, plan.force)
-        direct = not (plan.shown_host or (web and web.url))  # or the teacher has made a way in
+        direct = not (plan.shown_host or (web and web.url))  # no proxy or tunnel leads here
         loopback = direct and ip_address(bound).is_loopback
         hidden = direct and not loopback and is_hidden_by_wsl()
         address = Address(shown, port, key.get_fingerprint(), loopback, web_address, hidden)
@@ -240,8 +240,8 @@ def _prepare_process(limits: Limits) -> None:
         for module in walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
     catalogue.entries()
-    wanted = FILES_A_STUDENT * limits.connections + 3 * limits.logins  # a backlog is taken whole
-    allow_open_files(wanted)
+    # Besides those logging in, each of the two ports may accept a whole backlog at once.
+    allow_open_files(FILES_A_STUDENT * limits.connections + 3 * limits.logins)
     sys.setswitchinterval(0.0005)  # the longest that work in a thread makes a key wait its turn
     gc.collect()
     gc.freeze()

@@ -51,13 +51,14 @@ def _piles_marked(packets: list[Packet]) -> list[Packet]:
 
 
 def _tied(heard: Input, painted: Seen) -> Input:
-    """Trust the client on what it was showing. Either end may know that the page was waiting."""
+    """Tie an input to what the client says it showed, or else to what had been painted."""
     seen = heard.seen or painted
+    # Either end may be the one to know that the page was waiting.
     return replace(heard, seen=replace(seen, waiting=seen.waiting or painted.waiting))
 
 
 def _thinned(heard: list[Input]) -> list[Input]:
-    """Fewer repeats of a held key, which would run on after it is let go."""
+    """Drop most repeats of a held key, which would run on after it is let go."""
     kept: list[Input] = []
     for held, run in groupby(heard, lambda each: each.held):
         kept += islice(run, REPEATS if held else None)
@@ -75,7 +76,7 @@ class Inbox(ABC):
         self._guard = InputGuard()  # that of the app being delivered to
         self._resized = False
         self._arrived = asyncio.Event()
-        self._paid_off = 0.0  # when the client's share will have covered what it has used
+        self._paid_off = 0.0  # the time until which its SHARE of the server is spent
         self._held_up = False
 
     @abstractmethod

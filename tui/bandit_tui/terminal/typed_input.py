@@ -79,7 +79,7 @@ class Splitter:
             passed = 0
 
     def _give_up(self, silence: float) -> Iterator[str]:
-        """Esc, and a `[` or `O` that followed it late, may be keys. Their tail may yet come."""
+        """Yield as keys a held Esc, and a `[` or `O` after it. A sequence's tail may yet come."""
         if self._held == ESC or (self._passed and len(self._held) == 2):
             keys, self._passed = self._held[self._passed :], len(self._held)
             yield from keys
@@ -87,7 +87,7 @@ class Splitter:
             self._held, self._passed = "", 0
 
     def _keys_or_paste(self, text: str, now: float) -> Iterator[str | Pasted]:
-        """Tab and a last Enter stay keys, for it may be a form that was typed over a slow link."""
+        """Yield text as keys or as a paste. Tab and a last Enter stay keys, as a form needs."""
         if now >= self._pasting_until and not looks_pasted(text):
             yield from text
             return

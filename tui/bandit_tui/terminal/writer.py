@@ -11,7 +11,7 @@ PARTING_SECONDS = 2
 
 
 def write_unbuffered(file: int, data: bytes) -> None:
-    """Write it all, round `sys.stdout`, whose lock a stuck write would hold against the exit."""
+    """Write all the data. A stuck write to `sys.stdout` would hold its lock, and block the exit."""
     with open(file, "wb", buffering=0, closefd=False) as raw:  # a Windows console then takes UTF-8
         while data:
             if written := raw.write(data):

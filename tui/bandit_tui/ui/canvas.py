@@ -117,7 +117,7 @@ class Extras:
 
 
 class Canvas:
-    """Drawing is clipped, so nothing fails for lack of room.
+    """A grid of cells, or a window on one. Drawing is clipped, so nothing fails for want of room.
 
     One that is `in_browser` gets figures in place of the cells that a terminal needs for them.
     """

@@ -12,9 +12,8 @@ from bandit_tui.ui.canvas import Canvas, fit, width_of
 from bandit_tui.ui.figures import SIDE, Curves, Stroke
 
 OVERHANG = 3 / 8  # of a row: from its middle to its outermost dot
-TOP_DOTS = np.array(
-    [0, 1, 3, 7, 71, 0, 8, 24, 56, 184], np.uint8
-)  # the top 0 to 4: left, then right
+# The braille bits of a cell's top 0 to 4 dots: in its left column, and then in its right.
+TOP_DOTS = np.array([0, 1, 3, 7, 71, 0, 8, 24, 56, 184], np.uint8)
 BRAILLE = np.array([" ", *(chr(0x2800 + dots) for dots in range(1, 256))], dtype=object)
 
 
@@ -36,7 +35,7 @@ def tick(number: float) -> str:
 
 
 def ticks(low: float, high: float, most: int, least_step: float = 0) -> list[float]:
-    """Round numbers from `low` to `high`."""
+    """Return at most about `most` round numbers from `low` to `high`."""
     rough = max((high - low) / max(most, 1), least_step)
     unit = 10.0 ** floor(log10(rough))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)

@@ -7,7 +7,7 @@ from bandit_tui.ui.canvas import Canvas, FieldArea, width_of
 
 
 class Field:
-    """When it gets the focus its whole value is selected, so that typing replaces it."""
+    """A text field. Its value is selected when it gets the focus, so that typing replaces it."""
 
     EDITING_KEYS = (
         *("left", "right", "home", "end", "backspace", "delete"),

@@ -12,7 +12,7 @@ from bandit_tui.ui.tables import window
 
 
 class FormPage(Page):
-    """`submit` gets the fields' text. If it raises BanditError, the form stays and says why."""
+    """A form that hands its fields' text to `submit`, and shows any BanditError from that."""
 
     ABOUT = "Type over a value to change it. Nothing changes until you press Enter."
     FIELD_WIDTH = 20  # columns, at the most
@@ -35,7 +35,7 @@ class FormPage(Page):
         return self.mistake
 
     def draw(self, canvas: Canvas) -> None:
-        """Short of room, the introduction goes, and then the fields scroll."""
+        """Draw the form. Short of room, the introduction goes, and then the fields scroll."""
         if self.touch:
             self._draw_for_touch(canvas)
             return

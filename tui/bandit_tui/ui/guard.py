@@ -42,7 +42,7 @@ class Seen:
 
 
 class InputGuard:
-    """Input counts unless it was meant for another screen, or made while the page was waiting.
+    """The judge of input. It counts unless meant for another screen, or made during a wait.
 
     Keys may run ahead into a screen that the person opened, but not into one that came by itself.
     """
@@ -55,7 +55,8 @@ class InputGuard:
         self._answering = False
         self._last, self._last_at = Gesture.KEY, -inf  # the latest input that counted
         self._unasked = 0  # the latest screen that came by itself
-        self._deaf_until = self._pause = 0.0  # an age of that screen; what stray input adds to it
+        self._deaf_until = 0.0  # the age of that screen at which input counts again
+        self._pause = 0.0  # how long each stray input puts that off
         self._held_key, self._held_at = "", -inf
 
     def note_new_screen(self) -> None:

@@ -15,7 +15,7 @@ def _on_loop(commit: Future[None], loop: asyncio.AbstractEventLoop) -> asyncio.F
 
 
 class HeldFrames:
-    """A frame waits only for commits begun before it was drawn, so a held key can't starve it."""
+    """An app's unshown frames. Each waits only for the commits begun before it was drawn."""
 
     def __init__(self, show: Callable[[Frame], None], after_commit: Callable[[], None]) -> None:
         self._show, self._after_commit = show, after_commit

@@ -1,4 +1,4 @@
-"""Keys from keyboards other than the one that the pages' keys were named on."""
+"""Keys from a keypad, with Caps Lock, or from a layout that is not English."""
 
 from textual.keys import key_to_character
 

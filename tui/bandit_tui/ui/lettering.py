@@ -1,5 +1,6 @@
 """Letters in half blocks, large enough to read from the back of a hall."""
 
+from bandit_tui.ui.bars import half_blocks
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.figures import Large
 
@@ -68,7 +69,7 @@ def large_width(text: str, scale: int) -> float:
 
 
 def draw_large(canvas: Canvas, y: int, text: str, scale: int, ink: str) -> None:
-    """Centred on 3 × `scale` rows, in the largest letters that fit: at worst, ordinary ones."""
+    """Centre text on 3 × `scale` rows, in the largest letters that fit, or in ordinary ones."""
     if canvas.in_browser and scale:
         canvas.part(0, y, None, 3 * scale).figure(Large(text, ink))
         return
@@ -77,13 +78,9 @@ def draw_large(canvas: Canvas, y: int, text: str, scale: int, ink: str) -> None:
         canvas.centre(y + 3 * scale // 2 - (scale > 1), (text, f"{ink} bold"))
         return
     glyphs = [[*GLYPHS[character], "." * len(GLYPHS[character][0])] for character in text]
-    dots = [
-        [dot == "#" for dot in ".".join(glyph[row] for glyph in glyphs) for _ in range(fitting)]
-        for row in range(DOTS_HIGH)
-        for _ in range(fitting)
-    ]
-    top = y + 3 * (scale - fitting) // 2
-    for row, (upper, lower) in enumerate(zip(dots[::2], dots[1::2], strict=True), top):
-        line = "".join(" ▄▀█"[2 * high + low] for high, low in zip(upper, lower, strict=True))
+    dots = [".".join(glyph[row] for glyph in glyphs) for row in range(DOTS_HIGH)]
+    size = fitting * len(dots[0]), 3 * fitting
+    lines = half_blocks(lambda across, down: dots[down // fitting][across // fitting] == "#", *size)
+    for row, line in enumerate(lines, y + 3 * (scale - fitting) // 2):
         if line.strip():
             canvas.centre(row, (line, ink))

@@ -22,7 +22,7 @@ LEAST_TOUCH_SIZE = 40, 13
 
 
 class Page:
-    """Subclasses `draw`, which changes nothing. An action changes state or raises BanditError."""
+    """One screen of an app. `draw` changes nothing; an action does, or raises BanditError."""
 
     ABOUT = ""  # for the help
     GLOSSARY: Mapping[str, str] | None = None  # in place of the app's

@@ -1,4 +1,4 @@
-"""What each ink looks like. An ink is a few words, such as `coin2 bold` or `accent reverse`."""
+"""What each ink looks like. An ink is a few words, such as `hue2 bold` or `accent reverse`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

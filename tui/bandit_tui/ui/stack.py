@@ -27,7 +27,7 @@ class PageStack:
         self.pages: list[Page] = []
         self.palette, self.ascii = DARK, False
         self.size = 0, 0
-        self.frame = Frame(Canvas(0, 0), self.palette)  # the latest drawn
+        self.frame = Frame(Canvas(0, 0), self.palette)  # the latest drawn, painted or not
         self.held_frames = HeldFrames(self._paint, self.after_commit)
         self.work = Work(self._crash)
         self.ended = asyncio.Event()
@@ -51,7 +51,7 @@ class PageStack:
         """React to the end of a commit that `hold_frame` was given."""
 
     async def frame_turn(self) -> None:
-        """Awaited before each frame of an animation. A server shares out its frames here."""
+        """Wait until an animation may draw its next frame. Only a server makes it wait."""
 
     def start(self, painter: Painter, size: tuple[int, int]) -> None:
         """Open the first page. Call it on the event loop, and `stop` afterwards."""

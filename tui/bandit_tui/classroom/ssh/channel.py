@@ -1,4 +1,4 @@
-"""One SSH channel with a session behind it, and nothing else behind it."""
+"""One SSH channel, which leads to a session and to no shell."""
 
 import asyncio
 from contextlib import suppress
@@ -8,7 +8,7 @@ import asyncssh
 from bandit_engine.core import BanditError
 from bandit_tui.classroom.limits import Limits
 from bandit_tui.classroom.session import PARTING_SECONDS, Program, Session
-from bandit_tui.classroom.ssh.keyboard import TerminalInbox
+from bandit_tui.classroom.ssh.terminal_inbox import TerminalInbox
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.terminal.painter import TerminalPainter
 from bandit_tui.ui.palette import ASCII
@@ -39,7 +39,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        """Accepted only so as to say why not."""
+        """Accept the request, so that the session can tell the user that it runs no commands."""
         return True
 
     def session_started(self) -> None:

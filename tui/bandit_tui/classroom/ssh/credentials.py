@@ -10,7 +10,7 @@ from bandit_engine.environments import user_path
 
 
 def host_key(path: Path) -> asyncssh.SSHKey:
-    """Made once, so that students' ssh goes on trusting the server, and for its owner's eyes."""
+    """Return the server's private key. It is made only once, so students' ssh trusts it again."""
     try:
         if not path.exists():
             draft = path.with_suffix(f".{os.getpid()}")

@@ -60,7 +60,7 @@ def _press(app: BanditApp, key: str) -> None:
 
 
 class BrowserInbox(Inbox):
-    """The app takes only a key that is live, and a link or a field that is on its screen."""
+    """A browser's messages. The app takes only a live key, or a link or field on its screen."""
 
     def __init__(self, limits: Limits, painter: BrowserPainter) -> None:
         super().__init__(limits)
@@ -112,7 +112,7 @@ class Browser:
         self.seated = False  # it has given a code that works
         self.ticket = ""  # for its cookie, once it is known whose it is
         self._signing_out = False
-        self._line: Connection | None = None
+        self._wire: Connection | None = None
         self._sending: asyncio.Task[None] | None = None
         self._expiry: asyncio.TimerHandle | None = None
         self._parting = False
@@ -127,14 +127,14 @@ class Browser:
         self._signing_out = True
         self.session.dismiss("Signing out…")
 
-    async def converse(self, socket: web.WebSocketResponse, line: Connection) -> None:
+    async def converse(self, socket: web.WebSocketResponse, wire: Connection) -> None:
         """Exchange messages until this socket closes."""
         self.drop()
-        self._line, self._sending = line, asyncio.create_task(self._send(socket))
+        self._wire, self._sending = wire, asyncio.create_task(self._send(socket))
         left = True
         try:
             while (message := await socket.receive()).type is WSMsgType.TEXT:
-                if message.data == PING:  # it is answered at once, and puts off no idle time
+                if message.data == PING:  # answered at once, but it is no sign that anyone is there
                     self.painter.tell()
                 else:
                     self.inbox.put(message.data.encode())
@@ -142,7 +142,7 @@ class Browser:
             # A reload closes a socket as "going away", and so does Safari when it suspends a page.
             left = message.type is WSMsgType.CLOSE and message.data == WSCloseCode.OK
         finally:
-            if self._line is line and not self._parting:
+            if self._wire is wire and not self._parting:
                 self.drop()
                 self._await_return(self._patience(left))
 
@@ -160,9 +160,9 @@ class Browser:
         for pending in (self._sending, self._expiry):
             if pending:
                 pending.cancel()
-        if self._line:
-            self._line.drop()
-        self._line = self._sending = self._expiry = None
+        if self._wire:
+            self._wire.drop()
+        self._wire = self._sending = self._expiry = None
 
     async def _send(self, socket: web.WebSocketResponse) -> None:
         with suppress(ConnectionError):

@@ -14,9 +14,9 @@ TICKET_SECONDS = 120
 
 
 class Cookies:
-    """A cookie is signed over the personal code, so a reset of that signs every browser out.
+    """A class's cookies. Each is signed with the personal code, so resetting that signs it out.
 
-    Only an HTTP response can set one. So the socket hands out a ticket, which is good for one.
+    Only an HTTP response can set a cookie. So the socket hands out a ticket to be traded for one.
     """
 
     def __init__(self, room: Room) -> None:

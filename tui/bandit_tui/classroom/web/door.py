@@ -45,8 +45,8 @@ class WebDoor:
         finally:
             accepting.cancel()
             await send_home([browser.session for browser in self.browsers.values()])
-            for line in list(listener.lines):
-                line.drop()
+            for wire in list(listener.wires):
+                wire.drop()
 
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
         response = web.Response(status=204)
@@ -80,8 +80,8 @@ class WebDoor:
         return origin
 
     async def _converse(self, request: web.BaseRequest) -> web.WebSocketResponse:
-        limits, line = self._server.limits, request.protocol
-        assert isinstance(line, Wire)
+        limits, wire = self._server.limits, request.protocol
+        assert isinstance(wire, Wire)
         socket = web.WebSocketResponse(
             heartbeat=limits.silent_seconds / 1.5,  # and half as long again for the answer
             compress=False,
@@ -91,22 +91,22 @@ class WebDoor:
         await socket.prepare(request)
         first = await socket.receive()
         if first.type is WSMsgType.TEXT and (hello := Hello.parse(first.data)):
-            line.deadline.cancel()
-            await self._browser_for(request, line, hello).converse(socket, line)
+            wire.deadline.cancel()
+            await self._browser_for(request, wire, hello).converse(socket, wire)
         return socket
 
-    def _browser_for(self, request: web.BaseRequest, line: Wire, hello: Hello) -> Browser:
+    def _browser_for(self, request: web.BaseRequest, wire: Wire, hello: Hello) -> Browser:
         """Return the browser that this window left waiting, or else a new one."""
         server, window = self._server, request.query.get("window", "")
         known = self._cookies.holder(request)
         visitor = server.room.roster.present.get(known) if known else None
         if browser := self._left_waiting(window, visitor):
-            server.connections.leave(line)
+            server.connections.leave(wire)
             browser.catch_up(hello)
             if not known and browser.ticket:
                 browser.painter.tell(ticket=browser.ticket)
             return browser
-        # A window that comes back by itself, as an old phone does, must not put out the one in use.
+        # A window that reconnects by itself must not end the session of the one in use.
         in_use = visitor and self.browsers.get(visitor)
         elsewhere = visitor and not (in_use and in_use.window == window)
         gives_way = elsewhere and "unasked" in request.query
@@ -114,13 +114,13 @@ class WebDoor:
         self.browsers[new.session] = new
 
         async def program(session: Session) -> None:
-            server.connections.prompt(line)
+            server.connections.prompt(wire)
             if gives_way:
                 raise BanditError(ELSEWHERE)
             if known:
-                await self._attend(new, line, (known.name, known.code))
-            elif answer := await self._ask(session, line, hello.code, str(request.remote)):
-                await self._attend(new, line, answer)
+                await self._attend(new, wire, (known.name, known.code))
+            elif answer := await self._ask(session, wire, hello.code, str(request.remote)):
+                await self._attend(new, wire, answer)
 
         new.session.start(program).add_done_callback(lambda _: self._forget(new))
         return new
@@ -141,22 +141,22 @@ class WebDoor:
         del self.browsers[browser.session]
         self._server.connections.leave(browser)
 
-    async def _attend(self, browser: Browser, line: Wire, answer: Login) -> None:
+    async def _attend(self, browser: Browser, wire: Wire, answer: Login) -> None:
         server, session = self._server, browser.session
         server.connections.seat_student(browser)
-        server.connections.leave(line)
+        server.connections.leave(wire)
         browser.seated = True
         if student := await server.identify(session, *answer):
             browser.ticket = self._cookies.ticket(student)
             browser.painter.tell(ticket=browser.ticket)
             await server.attend(session, student, self._address.short)
 
-    async def _ask(self, session: Session, line: Wire, code: str, remote: str) -> Login | None:
+    async def _ask(self, session: Session, wire: Wire, code: str, remote: str) -> Login | None:
         """Log in with the link's code if it passes the check, or else with one that is typed."""
         server, mistake = self._server, ""
 
         async def check(code: str) -> str | None:
-            server.connections.prompt(line)
+            server.connections.prompt(wire)
             try:
                 return await server.admission.check(None, code)
             except BanditError as error:

@@ -37,7 +37,7 @@ class Wire(web.RequestHandler):
         self._listener = listener
         self.deadline = loop.call_later(listener.login_seconds, self.drop)
         self._opening = asyncio.create_task(self._open(sock))
-        listener.lines.add(self)
+        listener.wires.add(self)
         listener.connections.arrive(self)
 
     async def _open(self, sock: socket.socket) -> None:
@@ -60,7 +60,7 @@ class Wire(web.RequestHandler):
 
     def _leave(self) -> None:
         self.deadline.cancel()
-        self._listener.lines.discard(self)
+        self._listener.wires.discard(self)
         self._listener.connections.leave(self)
 
 
@@ -76,7 +76,7 @@ class Listener:
     ) -> None:
         self.http, self.tls = web.Server(handler), tls
         self.connections, self.login_seconds = connections, login_seconds
-        self.lines: set[Wire] = set()
+        self.wires: set[Wire] = set()
 
     async def accept(self, sock: socket.socket) -> None:
         loop = asyncio.get_running_loop()

@@ -36,7 +36,7 @@ IN_COLUMNS = (
 )
 FEW_ARMS = 3  # more than this may be drawn as columns
 LONG = 1_000  # End takes longer than a frame or two beyond this many pulls
-# For thumbs, in order. The other keys are behind the last button.
+# A touch screen's buttons, in order. The other keys are behind the last one.
 BUTTONS = ("toggle_play", "step(-1)", "step(1)", "turn(1)", "focus_by(1)", "zoom", "pick", "ask")
 
 Cast = tuple[list[Trace], list[str]]  # the traces, and a sentence on each player that failed
@@ -228,7 +228,7 @@ class ReplayPage(Page):
         starting = not playback.moving
         over = playback.t == playback.end and not playback.asking
         self._seek(1 if starting and over else playback.t)
-        playback.playing = starting and playback.goal < playback.end
+        playback.playing = starting and playback.target < playback.end
         self._keep_moving()
 
     def action_step(self, by: int) -> None:

@@ -92,7 +92,7 @@ def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> Parts:
     body, settings = canvas.part(margins, 1, canvas.width - 2 * margins, rows), view.settings
     footings = (view.working, ", ".join(settings), *settings[-1:])
     if not in_rows and body.width < view.coins.arms + LABEL_WIDTH:
-        footings = (f"{pane.view.shows}/pulls",)  # spells out i and p
+        footings = (f"{view.shows}/pulls",)  # the columns' own labels are cut to one letter
     canvas.stamp(_draw_frame, pane.title, view.score, focused, footings, view.phase)
     parts = Parts()
     if view.fault:
@@ -177,7 +177,7 @@ def draw_key(canvas: Canvas, words: Words) -> None:
 
 
 def _draw_rows(canvas: Canvas, pane: Pane, moment: Moment) -> Parts:
-    """Read from left to right: what it had seen, what it made of that, and how the toss fell."""
+    """Draw a row for each arm: what was seen, what was made of that, and how the toss fell."""
     view, shows, arms = pane.view, pane.view.shows, range(len(moment.pulls))
     bounded, label = view.coins.bounded, len(str(len(arms)))
     records = [view.record(arm) for arm in arms]

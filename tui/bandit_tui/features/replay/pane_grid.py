@@ -49,7 +49,7 @@ class PaneGrid:
 
     @property
     def per_page(self) -> int:
-        """Beside the pinned one."""
+        """How many panes a page has, besides the pinned one."""
         return self.across * self.down - self.pinned
 
     @property
@@ -62,10 +62,7 @@ class PaneGrid:
         return self.pinned + (page + turn) % self.pages * self.per_page
 
     def shown_with(self, pane: int) -> list[int]:
-        """Return the panes on the same page as this one.
-
-        The last page borrows from the one before.
-        """
+        """Return the panes on this one's page. The last page borrows from the one before."""
         first = max(min(self.page_start(pane), self.panes - self.per_page), self.pinned)
         pinned = [0] if self.pinned else []
         return [*pinned, *range(first, min(first + self.per_page, self.panes))]

@@ -17,7 +17,7 @@ class Playback:
         self.traces: Sequence[Trace] = []
         self.t = 0
         self.asking = False  # pull `t` is about to be made, and is not shown
-        self.goal = 1.0  # `t` follows this as fast as the traces can be played
+        self.target = 1.0  # `t` follows this as fast as the traces can be played
         self.speed = next(s for s in SPEEDS if s >= min(max(horizon / 30, 2), SPEEDS[-1]))
 
     @property
@@ -27,48 +27,48 @@ class Playback:
 
     @property
     def moving(self) -> bool:
-        return bool(self.traces) and (self.playing or self.t != int(self.goal))
+        return bool(self.traces) and (self.playing or self.t != int(self.target))
 
     @property
     def interval(self) -> float:
         """The seconds until the next frame is worth drawing."""
-        return 0.001 if self.t != int(self.goal) else max(1 / self.speed, FRAME_SECONDS)
+        return 0.001 if self.t != int(self.target) else max(1 / self.speed, FRAME_SECONDS)
 
     def show(self, traces: Sequence[Trace]) -> None:
         self.traces, self.t = traces, 0
         self._catch_up()
 
     def seek(self, t: float, asking: bool = False) -> None:
-        self.goal, self.asking = min(max(t, 1), self.horizon), asking
+        self.target, self.asking = min(max(t, 1), self.horizon), asking
         self._catch_up()
 
     def elapse(self, seconds: float) -> None:
-        """Late frames are skipped, not queued: the position follows the clock."""
-        keeping_up = self.playing and self.t == int(self.goal)
-        self.seek(self.goal + keeping_up * max(self.speed * seconds, 1), self.asking)
+        """Move on by the clock, so that late frames are skipped and not queued."""
+        keeping_up = self.playing and self.t == int(self.target)
+        self.seek(self.target + keeping_up * max(self.speed * seconds, 1), self.asking)
 
     def change_speed(self, steps: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
 
     def play_ahead(self) -> bool:
         """Play ahead briefly, so that End finds its pulls made. Return whether more remain."""
-        goal = min(self.horizon, AHEAD_PULLS)
-        return self._play(goal, goal, AHEAD_SECONDS) < goal
+        target = min(self.horizon, AHEAD_PULLS)
+        return self._play(target, target, AHEAD_SECONDS) < target
 
     def _catch_up(self) -> None:
-        """Play the traces towards the goal for a frame's time at most, so keys are still heard."""
+        """Play towards the target for a frame's time at most, so that keys are still heard."""
         if self.traces:
-            goal = int(self.goal)
-            self.t = self._play(goal, goal + STRIDE if goal > 1 else goal, FRAME_SECONDS)
-        self.t, self.goal = min(self.t, self.end), min(self.goal, self.end)
-        self.playing &= self.goal < self.end
+            target = int(self.target)
+            self.t = self._play(target, target + STRIDE if target > 1 else target, FRAME_SECONDS)
+        self.t, self.target = min(self.t, self.end), min(self.target, self.end)
+        self.playing &= self.target < self.end
 
-    def _play(self, goal: int, limit: int, seconds: float) -> int:
-        """Play towards `goal`, none past `limit`, and return the pull that all reached."""
+    def _play(self, target: int, limit: int, seconds: float) -> int:
+        """Play towards `target`, none past `limit`, and return the pull that all reached."""
         deadline = perf_counter() + seconds
-        while unready := [each for each in self.traces if each.lacks(goal)]:
+        while unready := [each for each in self.traces if each.lacks(target)]:
             last = min(unready, key=lambda each: each.played)
             if last.played and perf_counter() > deadline:
                 return last.played
             last.play_on(limit)
-        return goal
+        return target

@@ -11,14 +11,14 @@ from bandit_tui.ui.wording import digits_for, short
 
 
 def draw_status(
-    canvas: Canvas, coins: Instance, position: Playback, live: bool, clickable: bool
+    canvas: Canvas, coins: Instance, playback: Playback, live: bool, clickable: bool
 ) -> None:
     """Draw the status on one row or two. Only a `live` replay has a speed."""
-    t, words, narrow = max(position.t, 1), coins.words, canvas.height > 1
-    digits = len(f"{position.horizon:,}")
+    t, words, narrow = max(playback.t, 1), coins.words, canvas.height > 1
+    digits = len(f"{playback.horizon:,}")
     spans: list[Span] = [("Replay", "bold"), (f" · {words.pull} ", "muted")]
-    spans += [(f"{t:>{digits},}", "bold"), (f" of {position.horizon:,}", "muted")]
-    state = _state(position, words, narrow) if live else ""
+    spans += [(f"{t:>{digits},}", "bold"), (f" of {playback.horizon:,}", "muted")]
+    state = _state(playback, words, narrow) if live else ""
     if width_of(*spans, state) >= canvas.width:
         spans[:2] = [(f"{words.pull} ", "muted")]
     end = canvas.write(0, 0, *spans, side="left")
@@ -34,7 +34,7 @@ def draw_status(
         end = max(end, canvas.width * 2 // 3)
     track = canvas.part(end, 0, room - end - 2 * live, 1)
     if track.width >= 20:
-        track.stamp(_draw_track, round(track.width * t / position.horizon), clickable)
+        track.stamp(_draw_track, round(track.width * t / playback.horizon), clickable)
 
 
 def _draw_track(canvas: Canvas, done: int, clickable: bool) -> None:
@@ -44,16 +44,16 @@ def _draw_track(canvas: Canvas, done: int, clickable: bool) -> None:
         canvas.part(x, 0, 2).link(f"jump({share})", f"Jump to {share:.0%}")
 
 
-def _state(position: Playback, words: Words, brief: bool) -> str:
-    pulls = "" if brief else f" {words.pull if position.speed == 1 else words.pulls}"
-    speed = f"{position.speed:,g}{pulls}/s"
-    if position.traces and position.t < int(position.goal) and not position.playing:
+def _state(playback: Playback, words: Words, brief: bool) -> str:
+    pulls = "" if brief else f" {words.pull if playback.speed == 1 else words.pulls}"
+    speed = f"{playback.speed:,g}{pulls}/s"
+    if playback.traces and playback.t < int(playback.target) and not playback.playing:
         return "▶▶" if brief else "▶▶ catching up"
-    if position.asking:
+    if playback.asking:
         return "before it" if brief else f"before the {words.pull}"
-    if position.playing:
+    if playback.playing:
         return f"▶ {speed}"
-    if position.t == position.end:
+    if playback.t == playback.end:
         return "the end"
     return "paused" if brief else f"paused · {speed}"
 

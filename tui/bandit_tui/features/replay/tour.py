@@ -90,19 +90,19 @@ class TourPage(Page):
         """Tour a replay. `then` is called at the end, unless a key of the replay's ended it."""
         self.then, self.step = then, 0
         self._replay_keys, self._replay_view = keys_of(type(replay)), view
-        self.position = Playback(view.position.horizon, playing=False)
-        self.view = ReplayView(view.coins, self.position, view.pinned)
+        self.playback = Playback(view.playback.horizon, playing=False)
+        self.view = ReplayView(view.coins, self.playback, view.pinned)
 
     def on_open(self) -> None:
         self.begin()
 
     def begin(self) -> None:
         """Take the replay's traces, if it has them by now, to a pull that has something to show."""
-        real, position = self._replay_view, self.position
-        if traces := real.position.traces:
-            position.show(traces)
-            while position.t != (t := min(max(real.position.t, TELLING_PULL), position.end)):
-                position.seek(t)
+        real, playback = self._replay_view, self.playback
+        if traces := real.playback.traces:
+            playback.show(traces)
+            while playback.t != (t := min(max(real.playback.t, TELLING_PULL), playback.end)):
+                playback.seek(t)
             self.view.focus_on(min(max(real.focus, real.pinned), len(traces) - 1))
         self.redraw()
 
@@ -123,7 +123,7 @@ class TourPage(Page):
     def _cards(self) -> list[tuple[str, str]]:
         """Each step's title and text."""
         in_rows = self.view.grid(*self.body_size).pane_height == self.view.coins.arms + FRAME_ROWS
-        view = TossView(self.position.traces[self.view.focus], self.position.t, asking=False)
+        view = TossView(self.playback.traces[self.view.focus], self.playback.t, asking=False)
         return [
             ("Its counts", _on_counts(view, in_rows)),
             ("The number it chose by", _on_indices(view, in_rows)),
@@ -131,12 +131,12 @@ class TourPage(Page):
         ]
 
     def announcement(self) -> str:
-        return ". ".join(self._cards[self.step]) if self.position.t else ""
+        return ". ".join(self._cards[self.step]) if self.playback.t else ""
 
     def draw(self, canvas: Canvas) -> None:
         """Draw as many panes as leave the card its room. A low screen does without the status."""
         view = self.view
-        if not self.position.traces:
+        if not self.playback.traces:
             self._replay_view.draw(canvas, self.touch)
             return
         grid, cards = view.grid(canvas.width, canvas.height), self._cards
@@ -144,7 +144,7 @@ class TourPage(Page):
         rows = max(rows_for(text, width - 4) for _, text in cards) + 2
         top = 1 + (canvas.width < NARROW)
         if top + grid.pane_height + rows <= canvas.height:
-            draw_status(canvas.part(0, 0, None, top), view.coins, self.position, False, False)
+            draw_status(canvas.part(0, 0, None, top), view.coins, self.playback, False, False)
         else:
             top = 0
         down = max(min((canvas.height - top - rows) // grid.pane_height, grid.down), 1)

@@ -42,7 +42,7 @@ Times = NDArray[np.int64]
 @dataclass
 class ReplayView:
     coins: Instance
-    position: Playback
+    playback: Playback
     pinned: bool  # the first pane is a person's, and is always in view
     note: str = ""
     waiting: str = "The algorithms are getting ready…"
@@ -50,8 +50,8 @@ class ReplayView:
     zoomed: bool = False
     presenting: bool = False  # a few large panes, for a projector
     pseudo: bool = False
-    anchor: int = 0  # the pane whose page is in view: the last in focus, but for a pinned one
-    live: bool = True  # someone is working it: it is not a picture
+    anchor: int = 0  # the latest unpinned pane to have had the focus; its page is in view
+    live: bool = True  # False when it is drawn for a file
 
     def __post_init__(self) -> None:
         self.focus_on(int(self.pinned))
@@ -65,7 +65,7 @@ class ReplayView:
         """Return the panes' layout on a canvas of this size."""
         room = height - sum(self._margins(width, height))
         layout = PaneGrid.presenting if self.presenting else PaneGrid.fitting
-        return layout(width, room, len(self.position.traces), self.pinned, self.coins.arms)
+        return layout(width, room, len(self.playback.traces), self.pinned, self.coins.arms)
 
     def in_view(self, grid: PaneGrid) -> list[int]:
         return grid.shown_with(self.anchor if grid.pinned else self.focus)
@@ -78,10 +78,10 @@ class ReplayView:
         return 2, noted * (height > 20), 2 if height < 18 else 3 if height < 24 else 4
 
     def draw(self, canvas: Canvas, touch: bool = False) -> None:
-        traces, t, asking = self.position.traces, self.position.t, self.position.asking
+        traces, t, asking = self.playback.traces, self.playback.t, self.playback.asking
         top, noted, foot = self._margins(canvas.width, canvas.height)
         status = canvas.part(0, 0, None, top)
-        draw_status(status, self.coins, self.position, self.live, not touch)
+        draw_status(status, self.coins, self.playback, self.live, not touch)
         if not traces or not t:
             canvas.middle(min(len(self.waiting), 70), 4).paragraph(0, self.waiting, "muted")
             return
@@ -100,7 +100,7 @@ class ReplayView:
     @property
     def _times(self) -> Times:
         """The pulls at which the curves are drawn."""
-        t, made = self.position.t, self.position.t - self.position.asking
+        t, made = self.playback.t, self.playback.t - self.playback.asking
         gap = ceil(t / CURVE_POINTS)
         times = np.arange(0, made + gap, gap)
         times[-1] = made
@@ -110,12 +110,12 @@ class ReplayView:
         """Chart the `shown` players, or everyone if there is room."""
         if canvas.height >= LEAST_CHART:
             roomy = canvas.height >= FRAMED_CHART and canvas.width >= NARROW and not self.presenting
-            charted = [*shown, *range(len(self.position.traces))] if roomy else shown
+            charted = [*shown, *range(len(self.playback.traces))] if roomy else shown
             order = tuple(dict.fromkeys([self.focus, *[0] * self.pinned, *charted]))
             canvas.extra(partial(self._draw_chart, times=self._times, order=order))
 
     def _draw_foot(self, canvas: Canvas, view: TossView, shown: int, touch: bool) -> None:
-        reason, hidden = view.reason, len(self.position.traces) - shown
+        reason, hidden = view.reason, len(self.playback.traces) - shown
         if view.asking and not view.stopped and not touch:
             reason += " Press w to see."
         title = view.trace.title
@@ -139,7 +139,7 @@ class ReplayView:
             canvas.write(0, rows, (next(a for a in asides if width_of(a) <= room), "muted"))
 
     def _curve(self, trace: Trace, times: Times) -> Points:
-        if trace.played < self.position.t:
+        if trace.played < self.playback.t:
             times = times[times <= trace.played]
         return goal_look(trace.deal.goal).curve(trace, times, self.pseudo)
 
@@ -166,7 +166,7 @@ class ReplayView:
 
     def panes(self, shown: Sequence[int], width: int) -> list[Pane]:
         """Return the `shown` panes, with titles that fit this width."""
-        traces, t, asking = self.position.traces, self.position.t, self.position.asking
+        traces, t, asking = self.playback.traces, self.playback.t, self.playback.asking
         views = {entry: TossView(traces[entry], t, asking) for entry in shown}
         digits = max(len(view.score.partition(" ")[0]) for view in views.values())
         titles = pane_titles(tuple([trace.title for trace in traces]), width, digits)
@@ -192,13 +192,13 @@ class ReplayView:
 
     def _draw_chart(self, canvas: Canvas, times: Times, order: Sequence[int]) -> None:
         """Draw the chart of regret, with the first in `order` on top."""
-        traces = self.position.traces
+        traces = self.playback.traces
         names = [traces[entry].title for entry in order]
         curves = {entry: self._curve(traces[entry], times) for entry in order}
         goal = goal_look(traces[0].deal.goal)
         caption, span = (
             goal.caption(self.coins, self.pseudo),
-            goal.span(self.position.horizon, self.position.t),
+            goal.span(self.playback.horizon, self.playback.t),
         )
         totals = [f"{short(curves[entry][1][-1], caption.digits):>4} " for entry in order]
         most = canvas.width * 3 // 8 if canvas.width < NARROW else max(canvas.width // 4, 20)
@@ -210,7 +210,7 @@ class ReplayView:
                 "accent bold" if entry == self.focus else "bold" if entry < self.pinned else "faint"
             )
             series.append(Line(total + title, *curves[entry], ink))
-        if target := goal.target(traces[0], self.position.t):
+        if target := goal.target(traces[0], self.playback.t):
             series.insert(1, Line(target[0], *target[1], "muted", dashed=True))
         words = self.coins.words
         if framed := canvas.height >= FRAMED_CHART and canvas.width >= NARROW:

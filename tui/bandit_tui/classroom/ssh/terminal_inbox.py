@@ -1,4 +1,4 @@
-"""Reading a terminal's bytes as keys, clicks and pastes."""
+"""The inbox of a client that sends a terminal's bytes."""
 
 from itertools import chain, islice
 
