@@ -66,9 +66,7 @@ class RacePage(ListPage):
     def _rank(self) -> None:
         self.placings = self.design.ranking()
         self.worst = max((placing.result.loss or 0 for placing in self.placings), default=0)
-        self.close_race = (
-            sum(placing.result.level for placing in self.placings if placing.student) > 1
-        )
+        self.close_race = sum(each.result.level for each in self.placings if each.student) > 1
         for at, placing in enumerate(self.placings):
             if placing.student and placing.student is self.student:
                 self.own, self.cursor = placing, at

@@ -38,7 +38,7 @@ def page_for(questions: ActivitySeries[Question]) -> Page:
     return VotesPage(question) if question and question.holds_hall else QuestionsPage(questions)
 
 
-class Line(NamedTuple):
+class QuestionLine(NamedTuple):
     """A line of the list: a question, or else the way to type one, or a file's mistake."""
 
     number: str
@@ -48,22 +48,22 @@ class Line(NamedTuple):
     about: str = ""
 
 
-def _lines() -> Iterator[Line]:
+def _lines() -> Iterator[QuestionLine]:
     about = (
         "Ask anything, with or without a right answer. To prepare questions beforehand, put a file "
         f"of them in {questions_folder()}"
     )
-    yield Line("+", "Type a question", "", about=about)
+    yield QuestionLine("+", "Type a question", "", about=about)
     for path in question_files():
         try:
             for number, wording in enumerate(read_questions(path), 1):
-                yield Line(str(number), plain(wording.question), path.name, wording)
+                yield QuestionLine(str(number), plain(wording.question), path.name, wording)
         except BanditError as error:
-            yield Line("×", "This file can't be read", path.name, about=str(error))
+            yield QuestionLine("×", "This file can't be read", path.name, about=str(error))
     for number, lesson in enumerate(catalogue.lessons(), 1):
         for place, step in enumerate(lesson.steps):
             wording = Wording.of_step(lesson, place)
-            yield Line(f"{number}.{place + 1}", step.title, lesson.title, wording)
+            yield QuestionLine(f"{number}.{place + 1}", step.title, lesson.title, wording)
 
 
 class QuestionsPage(ConsolePage, ListPage):

@@ -99,9 +99,7 @@ class RoundRevealPage(Page):
                     seen[played.choices[t]].append(played.outcomes[t])
             rows += [CoinRow(case.label)] if case.label else []
             for arm, (worth, value) in enumerate(zip(case.worths, game.values, strict=True)):
-                name = arm_name(game.words, game.names, arm) + (
-                    f" ×{value:g}" if game.valued else ""
-                )
+                name = arm_name(game.words, game.names, arm) + f" ×{value:g}" * game.valued
                 mean = None if worth is None else worth / value
                 name = f"{arm + 1} {name}" if game.names else name
                 rows.append(CoinRow(name, arm, mean, arm in case.best, seen[arm]))
