@@ -1,6 +1,7 @@
 """The algorithms that play when none are named. They suit the kind of problem."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from bandit_engine.algorithms.players import Player, player
 from bandit_engine.core.goal import MOST_REWARD, Goal
@@ -21,10 +22,13 @@ def line_up(
     instance: Instance, horizon: int, goal: Goal = MOST_REWARD
 ) -> tuple[list[Player], list[str]]:
     """Return the usual players for a game, and a sentence on each that has to be left out."""
-    texts = (goal.line_ups() or instance.kind.line_ups())[0].split()
-    if horizon <= SHORT_GAME:
-        texts = [FOR_SHORT_GAMES.get(text, text) for text in texts]
-    return able(map(player, texts), instance, horizon, goal)
+    texts = (goal.line_ups() or instance.kind.line_ups())[0]
+    return able(_players(texts, horizon <= SHORT_GAME), instance, horizon, goal)
+
+
+@cache
+def _players(texts: str, short: bool) -> list[Player]:
+    return [player(FOR_SHORT_GAMES.get(text, text) if short else text) for text in texts.split()]
 
 
 def lab_line_up(instance: Instance, goal: Goal = MOST_REWARD) -> list[str]:

@@ -72,6 +72,7 @@ class Rule(ABC):
 
     # With up to so many arms, its runs are quicker side by side, on the widest vectors.
     MOST_ABREAST: ClassVar[int] = 0
+    MAY_FAIL: ClassVar[bool] = False  # it may raise BanditError in mid-run, and then stays failed
 
     @abstractmethod
     def reset(self, step: Step) -> None:

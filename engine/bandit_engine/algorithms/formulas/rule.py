@@ -54,6 +54,7 @@ class FirstNan:
 
 class FormulaRule(CountingRule):
     MOST_ABREAST = 300
+    MAY_FAIL = True
 
     def __init__(self, problem: Problem, formula: str) -> None:
         super().__init__(problem)

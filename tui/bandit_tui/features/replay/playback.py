@@ -7,7 +7,6 @@ from bandit_engine.running import Trace
 
 SPEEDS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000)  # pulls a second
 FRAME_SECONDS = 0.05
-STRIDE = 10  # pulls played beyond the one in view, since each start costs as much as several
 AHEAD_PULLS, AHEAD_SECONDS = 10_000, 0.005
 
 
@@ -53,22 +52,21 @@ class Playback:
     def play_ahead(self) -> bool:
         """Play ahead briefly, so that End finds its pulls made. Return whether more remain."""
         target = min(self.horizon, AHEAD_PULLS)
-        return self._play(target, target, AHEAD_SECONDS) < target
+        return self._play(target, AHEAD_SECONDS) < target
 
     def _catch_up(self) -> None:
         """Play towards the target for a frame's time at most, so that keys are still heard."""
         if self.traces:
-            target = int(self.target)
-            self.t = self._play(target, target + STRIDE if target > 1 else target, FRAME_SECONDS)
+            self.t = self._play(int(self.target), FRAME_SECONDS)
         self.t, self.target = min(self.t, self.end), min(self.target, self.end)
         self.playing &= self.target < self.end
 
-    def _play(self, target: int, limit: int, seconds: float) -> int:
-        """Play towards `target`, none past `limit`, and return the pull that all reached."""
+    def _play(self, target: int, seconds: float) -> int:
+        """Play towards `target` for so long at most, and return the pull that all reached."""
         deadline = perf_counter() + seconds
         while unready := [each for each in self.traces if each.lacks(target)]:
             last = min(unready, key=lambda each: each.played)
             if last.played and perf_counter() > deadline:
                 return last.played
-            last.play_on(limit)
+            last.play_on(target)
         return target

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from bandit_engine.algorithms import PERSON
 from bandit_tui.features.common.app import GameApp
@@ -63,6 +64,7 @@ def _on_indices(view: TossView, in_rows: bool) -> str:
     return f"{lead} {view.trace.title}'s number is {MEANINGS[algorithm.shows]}. {choice}"
 
 
+@cache
 def _shaded(ink: str) -> str:
     """Return a lit ink without its mark, or else a faint one that keeps to the same side."""
     if ink.endswith(LIT):
@@ -100,10 +102,11 @@ class TourPage(Page):
         """Take the replay's traces, if it has them by now, to a pull that has something to show."""
         real, playback = self._replay_view, self.playback
         if traces := real.playback.traces:
-            playback.show(traces)
+            self.view.focus_on(min(max(real.focus, real.pinned), len(traces) - 1))
+            last = max(self.view.in_view(real.grid(*self.body_size)))
+            playback.show(traces[: last + 1])  # the others would be played for nothing
             while playback.t != (t := min(max(real.playback.t, TELLING_PULL), playback.end)):
                 playback.seek(t)
-            self.view.focus_on(min(max(real.focus, real.pinned), len(traces) - 1))
         self.redraw()
 
     def action_for(self, name: str) -> str | None:
