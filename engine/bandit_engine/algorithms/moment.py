@@ -34,6 +34,14 @@ class Moment(Shown):
     present: Sequence[bool]
     settings: Mapping[str, Any]
 
+    @property
+    def contents(self) -> tuple[object, ...]:
+        """All its fields, in a form that can be hashed."""
+        arms = *self.indices, *self.pulls, *self.successes, *self.values, *self.present
+        terms = [(name, *numbers) for name, numbers in self.terms.items()]
+        named = *terms, *self.facts.items(), *self.settings.items()
+        return self.t, self.horizon, self.choice, self.exploring, arms, named
+
     def mean_of(self, arm: int) -> float:
         return self.successes[arm] / self.pulls[arm] if self.pulls[arm] else 0.0
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
+from operator import itemgetter
+from typing import Any
 
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS
@@ -9,7 +11,7 @@ from rich.console import COLOR_SYSTEMS
 from bandit_tui.terminal.options import TerminalOptions
 from bandit_tui.ui.frame import Frame
 from bandit_tui.ui.palette import ASCII, Palette
-from bandit_tui.ui.rows import Row, ink_pattern
+from bandit_tui.ui.rows import Cells, Row, ink_pattern
 
 ATTRIBUTES = {
     "bold": "1",
@@ -38,17 +40,18 @@ def _escapes(palette: Palette, colours: ColorSystem) -> Callable[[str], str]:
 
 
 @lru_cache(maxsize=8192)
-def _template(letters: str, escape: Callable[[str], str]) -> tuple[str, list[slice]]:
-    """Return a row's escapes with a gap after each, and the columns that fill each gap."""
+def _template(letters: str, escape: Callable[[str], str]) -> tuple[str, Callable[[Cells], Any]]:
+    """Return a row's escapes with a gap after each, and what cuts its cells to fill the gaps."""
     pattern = ink_pattern(letters)
-    return "".join([f"{escape(ink)}%s" for _, ink in pattern]), [place for place, _ in pattern]
+    template = "".join([f"{escape(ink)}%s" for _, ink in pattern])
+    # With an empty last gap, even a row in one ink is cut into a tuple.
+    return f"{template}%s", itemgetter(*(columns for columns, _ in pattern), slice(0))
 
 
 def _encoded(row: Row, escape: Callable[[str], str]) -> str:
     """Return a row with its escapes. Its text is often new, but its pattern of inks seldom is."""
-    cells, (template, places) = row[0], _template(row[1], escape)
-    pieces = [cells[place] for place in places]
-    return template % tuple(pieces if isinstance(cells, str) else map("".join, pieces))
+    cells, (template, cut) = row[0], _template(row[1], escape)
+    return template % (cut(cells) if isinstance(cells, str) else tuple(map("".join, cut(cells))))
 
 
 class TerminalPainter:

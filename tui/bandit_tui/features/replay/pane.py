@@ -86,45 +86,63 @@ def _draw_frame(
 
 def draw_pane(canvas: Canvas, pane: Pane, focused: bool) -> Parts:
     """Draw all but the shape of its regret, whose scale depends on the other panes."""
-    view, moment, rows = pane.view, pane.view.moment, canvas.height - 3
-    in_rows = _in_rows(canvas.part(0, 0, None, rows), view.coins.arms)
-    margins = 1 if in_rows and canvas.width < 30 else 2  # ▶ and the result may touch the frame
-    body, settings = canvas.part(margins, 1, canvas.width - 2 * margins, rows), view.settings
+    return _draw_choice(canvas, pane, focused)._replace(regret=[_draw_standing(canvas, pane)])
+
+
+def stamp_pane(canvas: Canvas, pane: Pane, focused: bool) -> None:
+    """Draw as `draw_pane` does, but reuse any pane that showed the same choice, anyone's."""
+    canvas.stamp(_draw_choice, pane, focused, key=(pane.title, focused, pane.view.likeness))
+    _draw_standing(canvas, pane)
+
+
+def _body(canvas: Canvas, arms: int) -> Canvas:
+    """Return the window for a pane's arms. In a narrow one, ▶ and the result touch the frame."""
+    rows = canvas.height - 3
+    margin = 1 if _in_rows(rows, arms) and canvas.width < 30 else 2
+    return canvas.part(margin, 1, canvas.width - 2 * margin, rows)
+
+
+def _draw_choice(canvas: Canvas, pane: Pane, focused: bool) -> Parts:
+    """Draw the frame and the arms."""
+    view, arms = pane.view, pane.view.coins.arms
+    body, settings = _body(canvas, arms), view.settings
     footings = (view.working, ", ".join(settings), *settings[-1:])
-    if not in_rows and body.width < view.coins.arms + LABEL_WIDTH:
+    if not _in_rows(body.height, arms) and body.width < arms + LABEL_WIDTH:
         footings = (f"{view.shows}/pulls",)  # the columns' own labels are cut to one letter
     canvas.stamp(_draw_frame, pane.title, view.score, focused, footings, view.phase)
-    parts = Parts()
     if view.fault:
-        canvas.part(2, 1, canvas.width - 4, rows).paragraph(
-            0, view.fault.partition(", with")[0] + ".", "bad"
-        )
-    elif moment:
-        parts = draw_arms(body, pane, moment)
+        inside = canvas.part(2, 1, canvas.width - 4, body.height)
+        inside.paragraph(0, view.fault.partition(", with")[0] + ".", "bad")
+    return draw_arms(body, pane, view.moment) if view.moment else Parts()
+
+
+def _draw_standing(canvas: Canvas, pane: Pane) -> Canvas:
+    """Draw the last line, on regret or on another goal, and return the window that has it."""
+    view, arms, y = pane.view, pane.view.coins.arms, canvas.height - 2
     if not view.goal.shows_regret:
-        line = canvas.part(2, rows + 1, canvas.width - 3, 1)
+        line = canvas.part(2, y, canvas.width - 3, 1)
         line.write(0, 0, *view.goal.standing(view.trace, view.made, line.width - (line.width > 23)))
-        return parts._replace(regret=[line])
+        return line
     aside, regret = view.aside, view.regret(pane.pseudo)
     unit = f" {view.coins.words.score}"
-    if aside and not in_rows and _draw_beside_columns(body, aside, view.coins.arms):
+    if aside and _draw_beside_columns(_body(canvas, arms), aside, arms):
         aside = ""
     if len(regret) + width_of(unit, aside) + 10 + bool(aside) > canvas.width:
         unit = ""  # the score above has it
     measure = "pseudo" if pane.pseudo else "regret"
-    end = canvas.write(2, rows + 1, (measure, "muted"), f" {regret}", (unit, "muted"))
+    end = canvas.write(2, y, (measure, "muted"), f" {regret}", (unit, "muted"))
     if aside:
-        _, ink = view.marks.get(moment.choice if moment else NOBODY, UNMARKED)
-        line = canvas.part(end, rows + 1, canvas.width - 1 - end, 1)
+        _, ink = view.marks.get(view.moment.choice if view.moment else NOBODY, UNMARKED)
+        line = canvas.part(end, y, canvas.width - 1 - end, 1)
         aside = aside if len(aside) < line.width else aside.partition(" ")[2]
         line.right(0, (aside, ink), margin=len(aside) + 1 < line.width)
-    return parts._replace(regret=[canvas.part(2, rows + 1, end - 2, 1)])
+    return canvas.part(2, y, end - 2, 1)
 
 
 def _draw_beside_columns(canvas: Canvas, aside: str, arms: int) -> bool:
     """Write an aside's words one under another, if columns of one cell leave them room."""
     words, room = aside.split(), canvas.width - LABEL_WIDTH
-    if room >= 2 * arms or max(map(len, words)) > room - arms:
+    if _in_rows(canvas.height, arms) or room >= 2 * arms or max(map(len, words)) > room - arms:
         return False
     for y, word in enumerate(words, canvas.height - len(words)):
         canvas.right(y, word)
@@ -145,12 +163,12 @@ def draw_regret_shape(canvas: Canvas, pane: Pane, regrets: Sequence[float], axis
     canvas.paint(x, canvas.height - 2, blocks, ["faint"] * len(blocks))
 
 
-def _in_rows(canvas: Canvas, arms: int) -> bool:
-    return arms <= min(canvas.height - 1, MOST_ROWS)
+def _in_rows(height: int, arms: int) -> bool:
+    return arms < height and arms <= MOST_ROWS
 
 
 def draw_arms(canvas: Canvas, pane: Pane, moment: Moment) -> Parts:
-    draw = _draw_rows if _in_rows(canvas, len(moment.pulls)) else _draw_columns
+    draw = _draw_rows if _in_rows(canvas.height, len(moment.pulls)) else _draw_columns
     return draw(canvas, pane, moment)
 
 

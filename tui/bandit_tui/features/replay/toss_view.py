@@ -1,7 +1,7 @@
 """What may be shown of one player at one toss of a replay."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import inf, isfinite, isnan, nan
@@ -15,7 +15,7 @@ from bandit_engine.running import Trace
 from bandit_tui.features.common.coin import plural, reworded, successes, symbol
 from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.common.kinds.looks import look_of
-from bandit_tui.features.replay.gauges import is_linear
+from bandit_tui.features.replay.gauges import MOST_ROWS, is_linear
 from bandit_tui.ui.wording import sentence, short
 
 STANDING_WIDTH = 30
@@ -41,6 +41,18 @@ class TossView:
         # The pulls that a person counts now, if they can tell some of them from the others.
         counting = trace.algorithm is PERSON and not self.stopped
         self._alike = self.look.pulls_like(trace, t) if counting else None
+
+    @property
+    def likeness(self) -> Hashable:
+        """A value that two views share only if they show the same choice, made in the same way.
+
+        Classmates have different coins, but their rules often come to the same counts.
+        """
+        coins = self.coins
+        if not self.decided or coins.arms > MOST_ROWS or self.context:
+            return self.key
+        manner = self.trace.text, coins.words, coins.binary, coins.bounded
+        return manner, self.score, self.outcome, *self.marks.items(), self._whole.contents
 
     @property
     def fault(self) -> str:

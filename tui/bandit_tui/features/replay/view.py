@@ -17,9 +17,9 @@ from bandit_tui.features.replay.pane import (
     FRAME_ROWS,
     Pane,
     draw_key,
-    draw_pane,
     draw_regret_shape,
     pane_titles,
+    stamp_pane,
 )
 from bandit_tui.features.replay.pane_grid import LEAST_CHART, PaneGrid
 from bandit_tui.features.replay.playback import Playback
@@ -150,13 +150,13 @@ class ReplayView:
         panes = self.panes(shown, width)
         for place, entry, pane in zip(places, shown, panes, strict=False):
             focused = entry == self.focus
-            key = pane.view.key, pane.title, pane.pseudo, focused
             if self.presenting:
                 names = [each.view.trace.title for each in panes]
                 scale = headline_scale(names, width, place.height, self.coins.arms)
-                place.stamp(draw_large_pane, pane, focused, scale, key=(key, scale))
+                key = pane.view.key, pane.pseudo, focused, scale
+                place.stamp(draw_large_pane, pane, focused, scale, key=key)
             else:
-                place.stamp(draw_pane, pane, focused, key=key)
+                stamp_pane(place, pane, focused)
             place.link(f"click_pane({entry})", pane.view.trace.title)
         if not self.presenting and panes[0].view.goal.shows_regret:
             self._draw_regret_shapes(places, panes)
