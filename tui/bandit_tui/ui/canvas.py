@@ -343,9 +343,8 @@ class Canvas:
         across, side, corners = ("═", "║", "╔╗╚╝") if bold else ("─", "│", "╭╮╰╯")
         inner, edge = across * (self.width - 2), _laid_out(((side, ink),))
         self.write(0, 0, (f"{corners[0]}{inner}{corners[1]}", ink))
-        for y in range(1, self.height - 1):
-            self._put(0, y, edge)
-            self._put(self.width - 1, y, edge)
+        for x in (0, self.width - 1) if self.width else ():
+            overlay(self.rows, self._left + x, self._top + 1, [edge] * (self.height - 2))
         self.write(0, self.height - 1, (f"{corners[2]}{inner}{corners[3]}", ink))
 
     def link(self, action: str, label: str, look: str = "") -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from bandit_engine.algorithms import PERSON, Moment, chance_text, written
 from bandit_engine.environments import Words
-from bandit_engine.running import Trace
+from bandit_engine.running import Floats, Trace
 from bandit_tui.features.common.coin import plural, reworded, successes, symbol
 from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.common.kinds.looks import look_of
@@ -212,9 +212,12 @@ class TossView:
         spans = self.goal.standing(self.trace, self.made, STANDING_WIDTH)
         return "".join(span if isinstance(span, str) else span[0] for span in spans)
 
+    def regrets(self, pseudo: bool) -> Floats:
+        """Return the regret after each toss that is in the score."""
+        return self.trace.regrets(pseudo)[: self.made]
+
     def regret(self, pseudo: bool) -> str:
-        running = self.trace.regrets(pseudo)
-        return short(running.item(self.made - 1) if self.made else 0, 1)
+        return short(self.trace.regrets(pseudo).item(self.made - 1) if self.made else 0, 1)
 
     def regret_with_unit(self, pseudo: bool) -> str:
         return f"{self.regret(pseudo)} {self.coins.words.score}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from math import ceil
 
 import numpy as np
@@ -174,11 +175,12 @@ class ReplayView:
 
     def _draw_regret_shapes(self, places: Sequence[Canvas], panes: Sequence[Pane]) -> None:
         """Add the shape of its regret to each pane that has room, all on one scale."""
-        times = self._times
-        curves = [np.asarray(self._curve(pane.view.trace, times)[1]).tolist() for pane in panes]
-        axis = Axis.around([min(map(min, curves)), max(map(max, curves))])
+        gap = ceil(self.playback.t / CURVE_POINTS)
+        curves = [pane.view.regrets(self.pseudo)[::-gap][::-1].tolist() for pane in panes]
+        regrets = [0.0, *chain.from_iterable(curves)]
+        axis = Axis.around([min(regrets), max(regrets)])
         for place, pane, curve in zip(places, panes, curves, strict=False):
-            draw_regret_shape(place, pane, curve[1:], axis)
+            draw_regret_shape(place, pane, curve, axis)
 
     def _draw_zoom(self, canvas: Canvas, view: TossView) -> int:
         """Draw the zoomed pane, and return the rows used."""
