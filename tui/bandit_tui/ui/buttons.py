@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from bandit_tui.ui.canvas import Canvas, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key
+from bandit_tui.ui.text import width_of
 
 THUMB_ROWS, THUMB_COLUMNS = 2, 6  # the least that a finger can hit
 RAIL = 12  # columns

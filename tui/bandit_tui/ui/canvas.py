@@ -6,18 +6,13 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rich.cells import cell_len, set_cell_size
-from rich.console import Console
-from rich.text import Text
+from rich.cells import cell_len
 
 from bandit_engine.core import UNSAFE
 from bandit_tui.ui.figures import BoardFigure, Cover, Figure, Panel, Paragraph, Placed, Scroll
-from bandit_tui.ui.rows import Row, cut, letter_of, overlay, reinked, row_of
+from bandit_tui.ui.rows import Row, cut, letter_of, overlay, reinked
 from bandit_tui.ui.stamps import Stamps
-
-Span = str | tuple[str, str]  # text, or text and its ink; see palette.py for the inks
-
-_console = Console()  # Rich wants one for wrapping, and prints nothing with it
+from bandit_tui.ui.text import Span, fit, laid_out, unwrapped, width_of, wrap_text
 
 
 class Link(NamedTuple):
@@ -43,55 +38,6 @@ class FieldArea:
     secret: bool
     limit: int
     hint: str
-
-
-def fit(text: str, width: int) -> str:
-    """Return the text, cut short with an ellipsis if it is wider than `width` cells."""
-    if cell_len(text) <= width:
-        return text
-    return set_cell_size(text, width - 1).rstrip() + "…" if width > 0 else ""
-
-
-def width_of(*spans: Span) -> int:
-    return len(_laid_out(spans)[0])
-
-
-def rows_for(text: str, width: int) -> int:
-    """Return how many rows `Canvas.paragraph` takes."""
-    return len(wrap_text(text, max(width, 1)))
-
-
-@lru_cache(maxsize=16_384)
-def _laid_out(spans: tuple[Span, ...], side: str = "") -> Row:
-    """Return the spans' cells. A `side` goes into their inks, for a browser to align them by."""
-    inked = [(span, "") if isinstance(span, str) else span for span in spans]
-    return row_of([(text, f"{ink} at-{side}") for text, ink in inked] if side else inked)
-
-
-@lru_cache(maxsize=2048)
-def wrap_text(text: str, width: int) -> list[str]:
-    text = UNSAFE.sub(" ", text)
-    if cell_len(text) <= width:
-        return [words] if (words := text.rstrip()) else []
-    lines = Text(text).wrap(_console, width)
-    return [words for line in lines if (words := line.plain.rstrip())]
-
-
-@lru_cache(maxsize=1024)
-def _unwrapped(lines: tuple[tuple[Span, ...], ...], width: int) -> Paragraph:
-    """Join each line to the next, unless it ends where there was room for the next one's word."""
-    spans: list[tuple[str, str]] = []
-    before = ""
-    for number, line in enumerate(lines):
-        inked = [(span, "") if isinstance(span, str) else span for span in line]
-        text = "".join(words for words, _ in inked)
-        if number:
-            first = inked[0][0] if text and "bold" in inked[0][1] else text.partition(" ")[0]
-            wrapped = before and text and cell_len(f"{before} {first}") > width
-            spans.append(("\n" if not wrapped else " " * (cell_len(before[-1]) == 1), ""))
-        spans += [(UNSAFE.sub(" ", words), ink) for words, ink in inked]
-        before = text
-    return Paragraph(tuple(spans))
 
 
 @lru_cache(maxsize=1024)
@@ -265,7 +211,7 @@ class Canvas:
         A browser's letters are narrower than cells. It keeps them to this `side` of theirs:
         "left", "centre" or "right".
         """
-        self._put(x, y, piece := _laid_out(spans, side if self.in_browser else ""))
+        self._put(x, y, piece := laid_out(spans, side if self.in_browser else ""))
         return x + len(piece[1])
 
     def right(self, y: int, *spans: Span, margin: int = 0) -> int:
@@ -291,7 +237,7 @@ class Canvas:
     def lines(self, y: int, lines: Sequence[Sequence[Span]]) -> int:
         """Write prose that is already wrapped to the width, and return the row after it."""
         if self.in_browser and y >= 0:
-            prose = _unwrapped(tuple(map(tuple, lines)), self.width)
+            prose = unwrapped(tuple(map(tuple, lines)), self.width)
             self.part(0, y, None, len(lines)).figure(prose)
         else:
             for row, line in enumerate(lines, y):
@@ -341,7 +287,7 @@ class Canvas:
 
     def _draw_frame(self, ink: str, bold: bool) -> None:
         across, side, corners = ("═", "║", "╔╗╚╝") if bold else ("─", "│", "╭╮╰╯")
-        inner, edge = across * (self.width - 2), _laid_out(((side, ink),))
+        inner, edge = across * (self.width - 2), laid_out(((side, ink),))
         self.write(0, 0, (f"{corners[0]}{inner}{corners[1]}", ink))
         for x in (0, self.width - 1) if self.width else ():
             overlay(self.rows, self._left + x, self._top + 1, [edge] * (self.height - 2))

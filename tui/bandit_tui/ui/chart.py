@@ -8,8 +8,9 @@ from math import ceil, floor, isfinite, log10
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.figures import SIDE, Curves, Stroke
+from bandit_tui.ui.text import fit, width_of
 
 OVERHANG = 3 / 8  # of a row: from its middle to its outermost dot
 # The braille bits of a cell's top 0 to 4 dots: in its left column, and then in its right.

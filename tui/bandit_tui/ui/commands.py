@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.keys import BACK, Key, key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
+from bandit_tui.ui.text import fit
 from bandit_tui.ui.wording import sentence
 
 RUN = key("enter", "open", "run", "Run this command", button="")

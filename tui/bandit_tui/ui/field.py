@@ -3,7 +3,8 @@
 import re
 
 from bandit_engine.core import UNSAFE
-from bandit_tui.ui.canvas import Canvas, FieldArea, width_of
+from bandit_tui.ui.canvas import Canvas, FieldArea
+from bandit_tui.ui.text import width_of
 
 
 class Field:

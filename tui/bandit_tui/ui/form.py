@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from math import ceil
 
 from bandit_engine.core import BanditError
-from bandit_tui.ui.canvas import Canvas, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.keys import Key, key, keymap, while_typing
 from bandit_tui.ui.page import Page, draw_title
 from bandit_tui.ui.tables import window
+from bandit_tui.ui.text import fit, rows_for, width_of
 
 
 class FormPage(Page):

@@ -1,8 +1,9 @@
 """Help on the page beneath: what it shows, and its keys."""
 
-from bandit_tui.ui.canvas import Canvas, Span, wrap_text
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.page import Page, draw_title
+from bandit_tui.ui.text import Span, wrap_text
 
 WIDEST = 96
 

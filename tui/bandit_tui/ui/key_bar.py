@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from bandit_tui.ui.canvas import Canvas, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key
+from bandit_tui.ui.text import width_of
 
 
 def _wrap(widths: Sequence[int], room: int, gap: int) -> list[list[int]]:

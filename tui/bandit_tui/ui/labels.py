@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from os.path import commonprefix
 
-from bandit_tui.ui.canvas import fit
+from bandit_tui.ui.text import fit
 
 
 def fit_apart(labels: Sequence[str], width: int) -> list[str]:

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from bandit_engine.core import BanditError
 from bandit_tui.ui.buttons import RAIL, button_rows, draw_buttons, on_its_side
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.key_bar import draw_keys
 from bandit_tui.ui.keys import BACK, HELP, MENU, QUIT, Key, key, keymap, keys_of, name_of
 from bandit_tui.ui.tables import draw_list
+from bandit_tui.ui.text import Span, fit, rows_for, width_of
 from bandit_tui.ui.work import Work
 
 if TYPE_CHECKING:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from bandit_tui.ui.buttons import THUMB_ROWS
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.text import Span, fit, width_of
 
 SCROLLED_ITEMS = 50  # the most that a browser gets at once
 

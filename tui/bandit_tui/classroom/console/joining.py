@@ -6,9 +6,10 @@ from bandit_tui.classroom.address import Address
 from bandit_tui.classroom.console.page import TALL
 from bandit_tui.classroom.room.codes import JOIN
 from bandit_tui.classroom.room.roster import Roster
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.lettering import draw_large, large_width
 from bandit_tui.ui.qr import Modules, draw_qr, qr_size
+from bandit_tui.ui.text import Span, fit, rows_for, width_of
 
 WIDEST_NAME = 40  # so that a long one leaves room for the others
 LEAST_BESIDE = {3: 66, 2: 56, 1: 36}  # the columns that the words need, by the QR code's scale

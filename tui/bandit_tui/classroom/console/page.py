@@ -9,9 +9,10 @@ from bandit_tui.classroom.room.room import Room
 from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.classroom.saving import ClassApp
 from bandit_tui.features.common.background import in_thread
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import Page
+from bandit_tui.ui.text import Span, fit, width_of
 
 HIDE_NAMES = key("h", "hide", "names", "Hide or show names")
 EXPORT = key("e", "export", "export", "Save the class as CSV")

@@ -9,9 +9,10 @@ from bandit_tui.classroom.student.sign_out import SignOutPage
 from bandit_tui.features.common.sections import GAP, PagePart, draw_sections, least_rows
 from bandit_tui.features.menu.page import MenuPage
 from bandit_tui.features.menu.suggestion import suggest
-from bandit_tui.ui.canvas import Canvas, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import HELP, QUIT, Key, key, keymap
 from bandit_tui.ui.lettering import draw_large
+from bandit_tui.ui.text import fit, rows_for, width_of
 
 GO_ON = key("enter", "open", "I've noted it", "Go on to the menu", main=True)
 SIGN_OUT = key("z", "sign_out", "sign out", "Leave this browser to someone else")

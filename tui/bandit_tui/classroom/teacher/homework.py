@@ -10,9 +10,10 @@ from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.lesson import Lesson
-from bandit_tui.ui.canvas import Canvas, Span, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, draw_title
+from bandit_tui.ui.text import Span, fit
 
 TIME, DATE, FIGURES = 12, 6, 14  # columns for a time, for its date alone, and for two tallies
 MARKS: dict[bool | None, Span] = {True: ("✓", "good"), False: ("×", "bad"), None: ("·", "muted")}

@@ -2,8 +2,9 @@
 
 from bandit_tui.classroom.console.page import ConsolePage
 from bandit_tui.classroom.room.matching import ListChanges
-from bandit_tui.ui.canvas import Canvas, rows_for
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
+from bandit_tui.ui.text import rows_for
 
 WIDEST, MOST_NAMED = 90, 8
 

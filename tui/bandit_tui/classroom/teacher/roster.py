@@ -8,11 +8,12 @@ from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.classroom.room.codes import LONGEST_NAME, folded
 from bandit_tui.classroom.room.roster import Roster
 from bandit_tui.classroom.room.student import Student
-from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, draw_title
+from bandit_tui.ui.text import Span
 from bandit_tui.ui.wording import counted
 
 STATUS, PROGRESS = 19, 27  # columns

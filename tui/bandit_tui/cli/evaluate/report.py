@@ -8,10 +8,11 @@ from bandit_engine.analysis import IntervalRow, Report
 from bandit_engine.core import escaped
 from bandit_tui.cli.lab.text import say
 from bandit_tui.cli.output import console
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import ticks
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.palette import as_text
+from bandit_tui.ui.text import fit
 
 GAP = 2
 NARROWEST_PICTURE, WIDEST_PICTURE = 18, 80

@@ -8,9 +8,10 @@ from functools import lru_cache
 from bandit_engine.environments import Words
 from bandit_engine.running import Game
 from bandit_tui.ui.bars import BLOCKS, half_blocks
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.figures import Disc
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span, fit, width_of
 from bandit_tui.ui.wording import amount, counted, sentence
 
 LETTERS = {

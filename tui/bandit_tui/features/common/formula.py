@@ -10,10 +10,11 @@ from bandit_engine.algorithms import (
     Player,
     formula_player,
 )
-from bandit_tui.ui.canvas import Canvas, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.keys import Key, key, keymap, while_typing
 from bandit_tui.ui.page import Page, draw_title
+from bandit_tui.ui.text import rows_for, width_of
 
 RULE = "Every arm is pulled once, and then always the one with the highest score."
 WORDS = f"Names: {', '.join(INDEX_NAMES)}. Functions: {', '.join(INDEX_FUNCTIONS)}."

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bandit_tui.ui.canvas import Canvas, rows_for
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import Page
+from bandit_tui.ui.text import rows_for
 
 
 @dataclass(frozen=True)

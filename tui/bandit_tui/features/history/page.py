@@ -24,11 +24,12 @@ from bandit_tui.features.history.summary import (
     ungraded,
 )
 from bandit_tui.store.games import GameRecord
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
 from bandit_tui.ui.tables import draw_list
+from bandit_tui.ui.text import fit, width_of
 from bandit_tui.ui.wording import counted
 
 YARDSTICKS = ("random", "ucb", "thompson", "greedy")

@@ -17,11 +17,12 @@ from bandit_tui.features.common.reading import read_whole
 from bandit_tui.features.lab.setup import LabSetup, setup_form
 from bandit_tui.features.lab.trials import Trial, trials_for
 from bandit_tui.features.lab.view import LabView, measures_for
-from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import Page, draw_title
+from bandit_tui.ui.text import Span
 from bandit_tui.ui.wording import counted
 
 

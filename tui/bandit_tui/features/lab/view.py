@@ -10,11 +10,12 @@ from bandit_tui.features.common.goals.looks import goal_look
 from bandit_tui.features.common.kinds.looks import look_of
 from bandit_tui.features.common.reading import means_read
 from bandit_tui.features.lab.setup import LabSetup
-from bandit_tui.ui.canvas import Canvas, Span, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table
+from bandit_tui.ui.text import Span, rows_for, width_of
 
 HIGHER_IS_BETTER = "best_share", "step_reward", "step_best"
 

@@ -10,9 +10,10 @@ from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.page import LessonPage
 from bandit_tui.features.lessons.text import dots, wrapped
 from bandit_tui.store.games import GameRecord
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import digit_keys, key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
+from bandit_tui.ui.text import Span, fit, width_of
 
 
 class LearnPage(ListPage):

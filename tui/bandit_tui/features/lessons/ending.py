@@ -8,8 +8,9 @@ from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.scrolling import ScrollingPage, draw_scrolled
 from bandit_tui.features.lessons.text import wrapped
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
+from bandit_tui.ui.text import Span, fit, width_of
 from bandit_tui.ui.wording import counted
 
 MARKS: dict[bool | None, Span] = {

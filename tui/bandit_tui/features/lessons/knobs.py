@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bandit_tui.features.lessons.lesson import Knob, Setting
 from bandit_tui.ui.buttons import THUMB_COLUMNS
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.text import fit, width_of
 
 
 def draw_knobs(

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from rich.cells import cell_len, split_graphemes
 
-from bandit_tui.ui.canvas import Span
+from bandit_tui.ui.text import Span
 
 # A star opens bold only at the start of a word, so p*, Δ* and 2 * 3 keep theirs.
 STRESSED = re.compile(r"(?<![0-9A-Za-zÀ-ԯ₀-₉)\]*\\])\*([^\s*].*?)(?<![\s\\])\*(?!\*)")

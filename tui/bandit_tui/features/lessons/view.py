@@ -12,7 +12,8 @@ from bandit_tui.features.lessons.knobs import draw_knobs
 from bandit_tui.features.lessons.scrolling import draw_scrolled, scrolled_lines
 from bandit_tui.features.lessons.text import Lines, wrapped
 from bandit_tui.ui.buttons import THUMB_ROWS
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.text import Span, fit, width_of
 
 WIDE, TALL = 136, 36  # from this size, the question stays beside the experiment
 LONG, LOW = 80, 20  # a screen so wide and low, like a phone on its side, has two columns

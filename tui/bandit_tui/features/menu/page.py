@@ -10,11 +10,12 @@ from bandit_tui.features.common.coin import draw_coin
 from bandit_tui.features.common.pictures import draw_picture
 from bandit_tui.features.common.sections import GAP, PagePart, draw_sections, least_rows
 from bandit_tui.features.menu.suggestion import Suggestion, note_visit, suggest
-from bandit_tui.ui.canvas import Canvas, fit, wrap_text
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.page import ListPage, Page
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.routes import Route
+from bandit_tui.ui.text import fit, wrap_text
 
 Groups = Sequence[tuple[str, Sequence[int]]]  # each heading, with the items under it
 

@@ -7,13 +7,14 @@ from bandit_engine.core import BanditError
 from bandit_engine.running import Deal
 from bandit_tui.features.common.formula import FormulaPage, is_formula
 from bandit_tui.features.picker.choices import Candidate, Choices
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.page import ListPage, draw_title
 from bandit_tui.ui.tables import window
+from bandit_tui.ui.text import fit, width_of
 from bandit_tui.ui.wording import sentence
 
 NEW_FORMULA = "Type a formula…"

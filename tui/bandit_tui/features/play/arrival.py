@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from math import ceil
 
 from bandit_engine.running import Game
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.lettering import draw_large, large_width
+from bandit_tui.ui.text import fit, width_of
 from bandit_tui.ui.wording import sentence
 
 Feature = tuple[str, str]  # its name, and its value in words

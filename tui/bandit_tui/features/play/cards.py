@@ -9,9 +9,10 @@ from bandit_tui.features.common.coin import draw_coin, result_mark
 from bandit_tui.features.common.kinds.beliefs import Belief
 from bandit_tui.features.common.kinds.tally import Tally
 from bandit_tui.features.common.pictures import PICTURES, draw_picture, picture_rows
-from bandit_tui.ui.canvas import Canvas, Span, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import window
+from bandit_tui.ui.text import Span, width_of
 from bandit_tui.ui.wording import short
 
 LEAST_HEIGHT, LEAST_WIDTH = 3, 9

@@ -32,10 +32,11 @@ from bandit_tui.features.play.cards import (
     places_for,
     result_in_words,
 )
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, digit_keys, key, keymap
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span, fit, rows_for, width_of
 from bandit_tui.ui.wording import counted, sentence
 
 NUMBERS = "Two Three Four Five Six Seven Eight Nine Ten".split()  # noqa: SIM905

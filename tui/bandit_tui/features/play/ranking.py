@@ -13,12 +13,13 @@ from bandit_tui.features.common.kinds.looks import look_of
 from bandit_tui.features.common.lineup import Seat, lineup_for, surviving
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.common.sections import GAP, PagePart, SectionsPage
-from bandit_tui.ui.canvas import Canvas, Span, rows_for
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.page import draw_title
 from bandit_tui.ui.tables import draw_table
+from bandit_tui.ui.text import Span, rows_for
 from bandit_tui.ui.wording import amount, short
 
 REPLAY = key(

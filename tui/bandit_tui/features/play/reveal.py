@@ -16,10 +16,11 @@ from bandit_tui.features.play.ranking import (
     RivalScores,
     score_of,
 )
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.lettering import draw_large
+from bandit_tui.ui.text import Span, fit, rows_for, width_of
 from bandit_tui.ui.wording import counted, ordinal
 
 COST = "Your choices cost you {:.2f} heads, compared with perfect play."

@@ -20,8 +20,9 @@ from bandit_tui.features.replay.gauges import (
 from bandit_tui.features.replay.toss_view import index_text
 from bandit_tui.features.replay.workings import Column, aligned, what_was_seen, what_was_worked_out
 from bandit_tui.ui.bars import bar, draw_belief, draw_columns
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import tick, ticks
+from bandit_tui.ui.text import Span, fit, width_of
 from bandit_tui.ui.wording import short
 
 TRUTH = ("★", "accent bold")

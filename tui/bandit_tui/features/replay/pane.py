@@ -25,9 +25,10 @@ from bandit_tui.features.replay.toss_view import (
     lacks_index,
 )
 from bandit_tui.ui.bars import BLOCKS, bar, draw_columns
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span, fit, width_of
 from bandit_tui.ui.wording import short
 
 LABEL_WIDTH = 7

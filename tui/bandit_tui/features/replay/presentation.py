@@ -8,8 +8,9 @@ from bandit_tui.features.common.coin import arm_name
 from bandit_tui.features.replay.gauges import arm_ink, index_axis, reach
 from bandit_tui.features.replay.pane import Pane, draw_arms, draw_footing
 from bandit_tui.features.replay.toss_view import index_heading, index_text, lacks_index
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.lettering import draw_large, large_width
+from bandit_tui.ui.text import fit, width_of
 from bandit_tui.ui.wording import short
 
 LARGE_PANE_WIDTH = 38

@@ -5,8 +5,9 @@ from bandit_tui.features.common.kinds.looks import look_of
 from bandit_tui.features.common.kinds.truth import percent
 from bandit_tui.features.replay.gauges import MOST_ROWS
 from bandit_tui.features.replay.playback import Playback
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span, fit, width_of
 from bandit_tui.ui.wording import digits_for, short
 
 

@@ -14,9 +14,10 @@ from bandit_tui.features.replay.status import draw_status
 from bandit_tui.features.replay.toss_view import TossView
 from bandit_tui.features.replay.view import FRAMED_CHART, NARROW, ReplayView
 from bandit_tui.store.history import History
-from bandit_tui.ui.canvas import Canvas, rows_for
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap, keys_of
 from bandit_tui.ui.page import Page
+from bandit_tui.ui.text import rows_for
 from bandit_tui.ui.wording import counted
 
 SEEN = "replay tour"  # the name of a setting

@@ -28,9 +28,10 @@ from bandit_tui.features.replay.presentation import draw_large_pane, headline_sc
 from bandit_tui.features.replay.status import draw_status
 from bandit_tui.features.replay.toss_view import TossView
 from bandit_tui.features.replay.zoom import draw_zoom, wanted_rows
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of, wrap_text
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.labels import fit_apart
+from bandit_tui.ui.text import Span, fit, rows_for, width_of, wrap_text
 from bandit_tui.ui.wording import short
 
 CURVE_POINTS = 400

@@ -6,7 +6,7 @@ from math import isnan
 from bandit_engine.algorithms import Moment
 from bandit_tui.features.replay.gauges import estimate_of, is_linear
 from bandit_tui.features.replay.toss_view import index_heading, index_text
-from bandit_tui.ui.canvas import width_of
+from bandit_tui.ui.text import width_of
 from bandit_tui.ui.wording import short
 
 Column = tuple[str, Sequence[str]]  # a heading, and a cell for each arm

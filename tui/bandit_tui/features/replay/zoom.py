@@ -6,8 +6,9 @@ from bandit_tui.features.replay.closeup import draw_closeup
 from bandit_tui.features.replay.gauges import arm_ink, is_linear
 from bandit_tui.features.replay.pane import draw_footing
 from bandit_tui.features.replay.toss_view import TossView
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.tables import draw_table
+from bandit_tui.ui.text import Span, fit, rows_for, width_of
 from bandit_tui.ui.wording import short
 
 NARROW = 60

@@ -10,10 +10,11 @@ from bandit_tui.features.common.background import in_process
 from bandit_tui.features.common.coin import plural, scored
 from bandit_tui.features.common.lineup import lineup_for
 from bandit_tui.features.common.sections import GAP, PagePart, SectionsPage
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.histogram import Bins
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.page import draw_title
+from bandit_tui.ui.text import fit, width_of
 from bandit_tui.ui.wording import short
 
 

@@ -11,12 +11,13 @@ from bandit_tui.features.common.coin import reworded, symbol
 from bandit_tui.features.common.grades import ASSUMPTION, SIGNS, account
 from bandit_tui.features.common.saved_game import ungradable
 from bandit_tui.features.common.sections import GAP, PagePart, draw_sections, least_rows
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import Line, draw_chart
 from bandit_tui.ui.keys import Key, digit_keys, key, keymap
 from bandit_tui.ui.page import Page, draw_title
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table, window
+from bandit_tui.ui.text import Span, fit, rows_for, width_of
 from bandit_tui.ui.wording import sentence
 
 INKS = dict(zip(MARKS, ("good", "muted", "bad", "bad bold", "bad bold reverse"), strict=True))

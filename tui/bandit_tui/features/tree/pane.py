@@ -7,8 +7,9 @@ from math import inf
 from bandit_engine.algorithms import chance_text
 from bandit_engine.tree import Arm, Node, Search
 from bandit_tui.ui.bars import bar
-from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span
 from bandit_tui.ui.wording import short
 
 MovePath = tuple[int, ...]

@@ -2,7 +2,8 @@
 
 from bandit_tui.features.tree.board import draw_board
 from bandit_tui.features.tree.view import BRANCH_ROWS, INTRODUCTION, DuelView
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
+from bandit_tui.ui.text import fit, width_of
 from bandit_tui.ui.wording import counted
 
 BOARD_COLUMNS = 42  # beside the search

@@ -9,8 +9,9 @@ from bandit_tui.features.tree.board import Scene, board_size, draw_board, larges
 from bandit_tui.features.tree.duel import Duel
 from bandit_tui.features.tree.ladder import draw_ladder
 from bandit_tui.features.tree.pane import draw_arms, draw_branches
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span, fit, rows_for, width_of
 from bandit_tui.ui.wording import counted
 
 PANE_WIDTH, WIDEST_PANE = 30, 72

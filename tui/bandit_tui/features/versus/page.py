@@ -16,9 +16,10 @@ from bandit_tui.features.play.page import PlayPage
 from bandit_tui.features.play.reveal import RevealPage
 from bandit_tui.features.versus.match import MAX_GAMES, Match, Side
 from bandit_tui.store.games import GameRecord
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
+from bandit_tui.ui.text import fit
 from bandit_tui.ui.wording import counted
 
 # Weakest first, by expected heads in the usual game.

@@ -7,10 +7,11 @@ from bandit_tui.classroom.activities.designs.design import Design, Placing
 from bandit_tui.classroom.activities.designs.racing import RaceResult
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.ui.bars import bar
-from bandit_tui.ui.canvas import Canvas, Span, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import ListPage, draw_title
 from bandit_tui.ui.tables import draw_list
+from bandit_tui.ui.text import Span, fit
 from bandit_tui.ui.wording import ordinal, sentence, short
 
 

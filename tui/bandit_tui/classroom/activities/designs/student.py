@@ -10,11 +10,12 @@ from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.coin import reworded
 from bandit_tui.store.history import History
-from bandit_tui.ui.canvas import Canvas, fit, rows_for
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.keys import BACK, Key, key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
 from bandit_tui.ui.tables import draw_list, draw_table
+from bandit_tui.ui.text import fit, rows_for
 from bandit_tui.ui.wording import short
 
 TASK = "Write a formula that scores a coin. The highest score gets the toss."

@@ -15,7 +15,7 @@ from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.attempt import Attempt
 from bandit_tui.features.lessons.lesson import Lesson
 from bandit_tui.features.lessons.runner import run_experiment
-from bandit_tui.ui.canvas import width_of
+from bandit_tui.ui.text import width_of
 
 log = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from bandit_tui.features.common.goals.look import (
     with_error,
 )
 from bandit_tui.store.games import GameRecord
-from bandit_tui.ui.canvas import Span, width_of
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span, width_of
 from bandit_tui.ui.wording import counted
 
 if TYPE_CHECKING:  # they need NumPy, which the first frame does not

@@ -8,7 +8,7 @@ from bandit_engine.environments import Instance, Words
 from bandit_tui.features.common.coin import scored
 from bandit_tui.features.common.kinds.looks import look_of
 from bandit_tui.store.games import GameRecord
-from bandit_tui.ui.canvas import Span
+from bandit_tui.ui.text import Span
 from bandit_tui.ui.wording import short
 
 if TYPE_CHECKING:  # they need NumPy, which the first frame does not

@@ -11,8 +11,9 @@ from bandit_tui.features.common.kinds.look import Look, Stretch
 from bandit_tui.features.common.kinds.tally import Tally
 from bandit_tui.features.common.kinds.truth import Spans, Truth, percent
 from bandit_tui.ui.bars import bar
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import fit, width_of
 from bandit_tui.ui.wording import counted, sentence, short
 
 if TYPE_CHECKING:  # it needs NumPy, which the first frame does not

@@ -3,8 +3,8 @@
 from bandit_engine.running import Game
 from bandit_tui.features.common.coin import record, result_mark, scored, successes
 from bandit_tui.features.common.kinds.truth import Spans
-from bandit_tui.ui.canvas import Span, width_of
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span, width_of
 from bandit_tui.ui.wording import counted, short
 
 MARKS_KEPT = 50  # more than a card can show

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from bandit_engine.core import Trait
 from bandit_engine.running import Reveal, seen_of
 from bandit_tui.features.common.coin import arm_name, chance_of, record, scored
-from bandit_tui.ui.canvas import Canvas, Span, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table
+from bandit_tui.ui.text import Span, fit, width_of
 from bandit_tui.ui.wording import amount, counted, digits_for, short
 
 Spans = Sequence[Span]

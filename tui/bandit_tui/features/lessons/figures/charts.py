@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_tui.ui.bars import bar, draw_columns
-from bandit_tui.ui.canvas import Canvas, Span, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import Line, draw_chart, tick, ticks
+from bandit_tui.ui.text import Span, width_of
 from bandit_tui.ui.wording import short
 
 NARROW = 56  # in fewer columns, names go over or under what they name

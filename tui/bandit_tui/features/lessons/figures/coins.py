@@ -7,8 +7,9 @@ from bandit_engine.algorithms import Moment
 from bandit_tui.features.lessons.figures.charts import NARROW, CurveChart, draw_axis
 from bandit_tui.features.replay.closeup import TRUTH, draw_closeup
 from bandit_tui.ui.bars import bar, draw_belief
-from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span
 from bandit_tui.ui.wording import counted, short
 
 

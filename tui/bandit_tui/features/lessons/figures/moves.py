@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from bandit_engine.tree import Arm, Position
 from bandit_tui.ui.bars import bar
-from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span
 
 NUMBERS = 19  # the width of a move's row, without its bar
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bandit_tui.features.lessons.figures.charts import NARROW, draw_axis
-from bandit_tui.ui.canvas import Canvas, Span
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table
+from bandit_tui.ui.text import Span
 from bandit_tui.ui.wording import counted
 
 

@@ -12,10 +12,11 @@ from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.play.cards import Card, cards_across
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.store.games import Answer
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import fit
 from bandit_tui.ui.wording import counted
 
 LEVELS = 0.5, 0.65, 0.8, 0.9, 0.99  # of sureness, above that of a blind guess

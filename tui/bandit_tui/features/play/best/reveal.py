@@ -7,9 +7,10 @@ from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.common.sections import PagePart
 from bandit_tui.features.play.ranking import PLAYING, RIVALS
 from bandit_tui.features.play.reveal import RevealPage
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.labels import fit_apart
 from bandit_tui.ui.lettering import draw_large
+from bandit_tui.ui.text import fit, width_of
 
 CLOSE = 0.1  # sureness this near to the true chance counts as well judged
 

@@ -24,11 +24,12 @@ from bandit_tui.classroom.console.page import ConsolePage
 from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.features.lessons import catalogue
 from bandit_tui.features.lessons.text import plain
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.field import Field
 from bandit_tui.ui.form import FormPage
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.page import ListPage, Page, draw_title
+from bandit_tui.ui.text import fit
 
 PREVIEW_ROWS = 7
 

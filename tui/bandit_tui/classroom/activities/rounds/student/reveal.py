@@ -26,10 +26,11 @@ from bandit_tui.features.common.lineup import Seat
 from bandit_tui.features.play.ranking import RivalScores
 from bandit_tui.features.review.page import ReviewPage
 from bandit_tui.ui.bars import bar
-from bandit_tui.ui.canvas import Canvas, Span, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.page import Page
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import Span, fit, rows_for, width_of
 from bandit_tui.ui.wording import ordinal, short
 
 LEAST_HISTOGRAM = 6  # rows, with its frame

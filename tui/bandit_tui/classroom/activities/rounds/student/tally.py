@@ -6,11 +6,12 @@ from statistics import fmean
 from bandit_engine.running import Game, seen_of
 from bandit_tui.classroom.activities.rounds.student.game import RoundGame
 from bandit_tui.features.common.coin import arm_name, draw_ribbon, result_mark, scored, successes
-from bandit_tui.ui.canvas import Canvas, Span, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.lettering import draw_large, large_width
 from bandit_tui.ui.page import draw_title
 from bandit_tui.ui.palette import hue
 from bandit_tui.ui.tables import draw_table
+from bandit_tui.ui.text import Span, rows_for, width_of
 from bandit_tui.ui.wording import amount, counted, short
 
 

@@ -8,9 +8,10 @@ from bandit_tui.classroom.activities.rounds.truth import Case
 from bandit_tui.features.common.coin import arm_name, chance_of, plural
 from bandit_tui.features.common.kinds.truth import percent
 from bandit_tui.ui.bars import bar
-from bandit_tui.ui.canvas import Canvas, fit, rows_for, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.lettering import draw_large, large_width
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import fit, rows_for, width_of
 from bandit_tui.ui.wording import short
 
 BEST = " ★ best"

@@ -8,8 +8,9 @@ from math import ceil
 from bandit_tui.classroom.activities.rounds.results import RoundResults, Standing
 from bandit_tui.classroom.room.student import Student
 from bandit_tui.features.common.coin import scored
-from bandit_tui.ui.canvas import Canvas, fit, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.lettering import draw_large, large_width
+from bandit_tui.ui.text import fit, width_of
 from bandit_tui.ui.wording import amount, counted, ordinal, short
 
 STEP_INKS = "accent", "good", "muted"

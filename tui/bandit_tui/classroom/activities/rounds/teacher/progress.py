@@ -10,10 +10,11 @@ from bandit_tui.classroom.console.joining import draw_way_in
 from bandit_tui.classroom.console.page import TALL, ConfirmPage, HallPage
 from bandit_tui.classroom.room.activity import ActivitySeries
 from bandit_tui.classroom.room.student import Student
-from bandit_tui.ui.canvas import Canvas, fit
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import key, keymap
 from bandit_tui.ui.lettering import draw_large
 from bandit_tui.ui.page import Page, draw_title
+from bandit_tui.ui.text import fit
 from bandit_tui.ui.wording import counted
 
 CELL_WIDTHS = (50, 38, 25, 19, 15)  # for a name and its bar: the widest in which everyone fits

@@ -13,9 +13,10 @@ from bandit_tui.classroom.activities.rounds.teacher.start import RoundForm
 from bandit_tui.classroom.console.page import EXPORT, HIDE_NAMES, ConsolePage
 from bandit_tui.features.common.background import in_process
 from bandit_tui.features.common.lineup import Seat
-from bandit_tui.ui.canvas import Canvas, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap
 from bandit_tui.ui.page import ListPage, draw_title
+from bandit_tui.ui.text import width_of
 from bandit_tui.ui.wording import sentence
 
 CHANCES, SCORES, BOARD, SHARE = VIEWS = range(4)

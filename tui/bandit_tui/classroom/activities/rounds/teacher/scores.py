@@ -11,8 +11,9 @@ from bandit_tui.classroom.activities.rounds.histogram import (
 )
 from bandit_tui.classroom.activities.rounds.results import RoundResults
 from bandit_tui.classroom.activities.rounds.rivals import Rival
-from bandit_tui.ui.canvas import Canvas, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.lettering import draw_large
+from bandit_tui.ui.text import width_of
 from bandit_tui.ui.wording import amount, counted, sentence, short
 
 

@@ -9,9 +9,10 @@ import numpy as np
 from bandit_engine.running import Floats
 from bandit_tui.classroom.activities.rounds.results import RoundResults
 from bandit_tui.classroom.activities.rounds.rivals import Rival
-from bandit_tui.ui.canvas import Canvas, width_of
+from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.chart import spread, ticks
 from bandit_tui.ui.palette import hue
+from bandit_tui.ui.text import width_of
 from bandit_tui.ui.wording import sentence
 
 AXIS = 6  # columns for "100% ┤"
