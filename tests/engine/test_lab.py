@@ -14,7 +14,7 @@ from scipy import stats
 from bandit_engine import BanditError, Deal, Experiment, Instance, hard, simulate, trace
 from bandit_engine.running import experiment
 from bandit_engine.running.process import Halt, Halted, isolated
-from compiling import bytes_of
+from compiling import bytes_of, compile_now
 
 COINS = Instance([0.2, 0.5, 0.7])
 PAIR = ["ucb", "thompson"]
@@ -78,6 +78,7 @@ def test_one_run_has_no_standard_error():
 
 
 def test_results_sharpen_as_runs_arrive():
+    compile_now("ucb")  # or the first update would only name the kernel that it waits for
     updates = list(Experiment(COINS, "ucb", 399_997, 4).stream(workers=2))
     assert [(each.done, each.results[0].runs) for each in updates] == [
         (runs / 4, runs) for runs in (1, 2, 3, 4)

@@ -1,4 +1,5 @@
 from .best_arm import COIN_TOSSES as COIN_TOSSES
+from .best_arm import STOPPING_MEASURES as STOPPING_MEASURES
 from .best_arm import BestArm as BestArm
 from .best_arm import goal_named as goal_named
 from .chance import MAX_SEED as MAX_SEED

@@ -2,16 +2,20 @@
 
 import asyncio
 import weakref
+from itertools import product
 
 import pytest
 
-from bandit_engine import Deal, Instance
+from bandit_engine import Deal, Instance, trace
+from bandit_engine.algorithms import player
 from bandit_tui.classroom import frames
 from bandit_tui.classroom.frames import FrameBudget, Turns
 from bandit_tui.classroom.remote import RemoteApp
 from bandit_tui.features.common.saved_game import SavedGame
 from bandit_tui.features.play.page import PlayPage
 from bandit_tui.features.replay.page import ReplayPage
+from bandit_tui.features.replay.pane import Pane, draw_pane, stamp_pane
+from bandit_tui.features.replay.toss_view import TossView
 from bandit_tui.store.history import History
 from bandit_tui.terminal.painter import TerminalPainter
 from bandit_tui.ui.canvas import Canvas
@@ -160,3 +164,22 @@ async def test_a_rush_of_jobs_goes_before_frames_and_spare_work_goes_last(monkey
     await asyncio.gather(*jobs, budget.spare_job(lambda: work("spare")), frame())
     assert done[0] == "job"
     assert done.index("spare") >= 3 * frames.RUSH_JOBS
+
+
+@pytest.mark.parametrize("name", ["ucb", "thompson", "eg3", "exp3", "optimal", "etc", "sw-ucb"])
+def test_a_pane_that_a_classmate_lent_is_the_one_that_would_have_been_drawn(name):
+    problems = (
+        Instance.uniform(3),
+        Instance([0.5] * 3, delay=2),
+        Instance([0.5] * 3, values=[1, 2, 3]),
+    )
+    able = [each for each in problems if not player(name).objection(each, 6)]
+    views = [
+        TossView(trace(Deal(instance, 6, seed), name), t, asking)
+        for instance, seed, t, asking in product(able, range(12), range(1, 7), (False, True))
+    ]
+    for view in views:
+        stamp_pane(lent := Canvas(33, 7), Pane("Rule", view, False), focused=False)
+        draw_pane(own := Canvas(33, 7), Pane("Rule", view, False), focused=False)
+        assert lent.rows == own.rows
+    assert name == "thompson" or len({view.likeness for view in views}) < len(views)

@@ -1,7 +1,7 @@
 """Frames as escape sequences, for a server's students. A class can't afford a Textual app each."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -22,35 +22,37 @@ ATTRIBUTES = {
     "strike": "9",
 }
 
-
-def _escape(palette: Palette, colours: ColorSystem, ink: str) -> str:
-    # Not by `Style.render`, which remembers its first terminal's colours for all the others.
-    style = palette.style(ink)
-    codes = [code for name, code in ATTRIBUTES.items() if getattr(style, name)]
-    for colour, foreground in ((style.color, True), (style.bgcolor, False)):
-        if colour:
-            codes += colour.downgrade(colours).get_ansi_codes(foreground)
-    return f"\x1b[0;{';'.join(codes)}m"
+Cutter = Callable[[Cells], Any]
 
 
 @cache
-def _escapes(palette: Palette, colours: ColorSystem) -> Callable[[str], str]:
-    """Return a function from an ink to its escape, which all such terminals share."""
-    return cache(partial(_escape, palette, colours))
+def _codes(ink: str, palette: Palette, colours: ColorSystem) -> tuple[str, str]:
+    """Return the codes for an ink's attributes and background, and those for its foreground."""
+    # Not by `Style.render`, which remembers its first terminal's colours for all the others.
+    style = palette.style(ink)
+    assert style.color and style.bgcolor
+    attributes = [code for name, code in ATTRIBUTES.items() if getattr(style, name)]
+    background = style.bgcolor.downgrade(colours).get_ansi_codes(foreground=False)
+    foreground = style.color.downgrade(colours).get_ansi_codes()
+    return ";".join(["0", *attributes, *background]), ";".join(foreground)
 
 
 @lru_cache(maxsize=8192)
-def _template(letters: str, escape: Callable[[str], str]) -> tuple[str, Callable[[Cells], Any]]:
+def _template(letters: str, palette: Palette, colours: ColorSystem) -> tuple[str, Cutter]:
     """Return a row's escapes with a gap after each, and what cuts its cells to fill the gaps."""
-    pattern = ink_pattern(letters)
-    template = "".join([f"{escape(ink)}%s" for _, ink in pattern])
+    pattern, template, before = ink_pattern(letters), "", ""
+    for _, ink in pattern:
+        rest, foreground = _codes(ink, palette, colours)
+        # Mostly only the foreground changes, and saying no more saves a third of the bytes.
+        template += f"\x1b[{foreground}m%s" if rest == before else f"\x1b[{rest};{foreground}m%s"
+        before = rest
     # With an empty last gap, even a row in one ink is cut into a tuple.
     return f"{template}%s", itemgetter(*(columns for columns, _ in pattern), slice(0))
 
 
-def _encoded(row: Row, escape: Callable[[str], str]) -> str:
+def _encoded(row: Row, palette: Palette, colours: ColorSystem) -> str:
     """Return a row with its escapes. Its text is often new, but its pattern of inks seldom is."""
-    cells, (template, cut) = row[0], _template(row[1], escape)
+    cells, (template, cut) = row[0], _template(row[1], palette, colours)
     return template % (cut(cells) if isinstance(cells, str) else tuple(map("".join, cut(cells))))
 
 
@@ -69,8 +71,9 @@ class TerminalPainter:
 
     def paint(self, frame: Frame) -> None:
         old, self._shown = self._shown, frame
-        escape, rows = _escapes(frame.palette, self._colours), frame.canvas.rows
-        parts = [f"\x1b[{y + 1};1H{_encoded(rows[y], escape)}" for y in changed_rows(old, frame)]
+        rows, palette, colours = frame.canvas.rows, frame.palette, self._colours
+        changed = changed_rows(old, frame)
+        parts = [f"\x1b[{y + 1};1H{_encoded(rows[y], palette, colours)}" for y in changed]
         if parts:
             text = "".join(parts) + "\x1b[0m"
             self._write(text.translate(ASCII) if frame.ascii or self._ascii else text)

@@ -34,9 +34,7 @@ class Kind(ABC):
     loss: ClassVar[str] = "pseudo_regret"  # the measure by which players are ranked
     yardstick: ClassVar[str] = ""  # what regret is against, if not the best mean at each pull
     game_pulls: ClassVar[int | None] = None  # a person's usual game, if not the instance's horizon
-    lab_pulls: ClassVar[int | None] = (
-        None  # an algorithm's usual run, if not the instance's horizon
-    )
+    lab_pulls: ClassVar[int | None] = None  # an algorithm's usual run, if not that horizon
 
     means: Sequence[float]  # one for each arm; they may be only typical, or an average
     fresh: bool = False  # every run draws its own means

@@ -7,7 +7,7 @@ from time import monotonic
 
 from bandit_engine import bounds
 from bandit_engine.algorithms import EXAMPLE, Player, lab_line_up, player
-from bandit_engine.core import STEP_MEASURES, BanditError, check_whole
+from bandit_engine.core import STEP_MEASURES, STOPPING_MEASURES, BanditError, check_whole
 from bandit_engine.environments import i1
 from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.coin import plural
@@ -80,7 +80,7 @@ class LabPage(Page):
             if afresh or not (needed or trial.progress.done == 1):
                 self.work.cancel(name)
                 del self._known[name]
-        if measure != self.view.measure and plan.goal.delta:
+        if measure != self.view.measure and measure in STOPPING_MEASURES:
             self.view.log_time = True  # as the cap may be far past most stops
         self.plan, self.left_out, self.view.measure = plan, left_out, measure
         self.trials = [self._known.setdefault(trial.name, trial) for trial in wanted]

@@ -9,10 +9,11 @@ from bandit_tui.features.common.app import GameApp
 from bandit_tui.features.common.coin import plural, scored
 from bandit_tui.features.replay.gauges import is_linear
 from bandit_tui.features.replay.pane import FRAME_ROWS, draw_pane
+from bandit_tui.features.replay.pane_grid import LEAST_CHART
 from bandit_tui.features.replay.playback import Playback
 from bandit_tui.features.replay.status import draw_status
 from bandit_tui.features.replay.toss_view import TossView
-from bandit_tui.features.replay.view import FRAMED_CHART, NARROW, ReplayView
+from bandit_tui.features.replay.view import NARROW, ReplayView
 from bandit_tui.store.history import History
 from bandit_tui.ui.canvas import Canvas
 from bandit_tui.ui.keys import Key, key, keymap, keys_of
@@ -160,7 +161,7 @@ class TourPage(Page):
             _light_only(place, draw_pane(place, pane, entry == view.focus)[self.step])
         below = canvas.part(0, top + down * grid.pane_height)
         gap = int(below.height > rows + 1)
-        if below.height >= rows + 2 * gap + FRAMED_CHART:
+        if below.height >= rows + 2 * gap + LEAST_CHART:
             view.draw_regrets(below.part(0, rows + 2 * gap), shown)
         rows = rows_for(cards[self.step][1], width - 4) + 2
         y = min(canvas.height - below.height + gap, canvas.height - rows)
