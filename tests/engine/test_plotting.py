@@ -100,3 +100,9 @@ def test_importing_plot_loads_neither_matplotlib_nor_numpy():
     script = "import sys; from bandit_engine import plot; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"matplotlib", "numpy"}.isdisjoint(loaded)
+
+
+def test_a_long_title_is_broken_between_its_parts(axes):
+    start = "10 fresh coins a run, from Beta(1, 50) · 30 runs of 2,000 pulls"
+    plot(simulate(SURE, "ucb", 20, 2), ax=axes, title=f"{start} · seed 0")
+    assert axes.get_title("left") == f"{start}\nseed 0"

@@ -19,6 +19,7 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#0
 MARKERS = "os^Dv<>P"
 DASHES = ("--", ":", "-.", (0, (8, 2)))
 LEGEND_ROWS, LEGEND_WIDTH = 20, 32
+TITLE_WIDTH = 70
 
 
 def plot(
@@ -83,6 +84,14 @@ def _legend_columns(chart: "Chart") -> int:
     return 1 + (len(chart.lines) + len(chart.bounds) - 1) // LEGEND_ROWS
 
 
+def _wrapped(line: str) -> str:
+    """Wrap a line of a title, between its parts where that will do."""
+    head, dot, _ = line[: TITLE_WIDTH + 3].rpartition(" · ")
+    if len(line) <= TITLE_WIDTH or not dot:
+        return fill(line, TITLE_WIDTH)
+    return f"{head}\n{_wrapped(line.removeprefix(head + dot))}"
+
+
 def draw_on(axes: "Axes", chart: "Chart", title: str) -> None:
     from matplotlib.ticker import LogLocator, NullFormatter
 
@@ -105,7 +114,7 @@ def draw_on(axes: "Axes", chart: "Chart", title: str) -> None:
     banded = any(line.curve.errors is not None for line in chart.lines)
     axes.set_xlabel(chart.xlabel)
     axes.set_ylabel(chart.ylabel)
-    axes.set_title("\n".join(fill(line, 70) for line in title.splitlines()), loc="left", size=10)
+    axes.set_title("\n".join(map(_wrapped, title.splitlines())), loc="left", size=10)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="0.92")
     axes.set_axisbelow(True)

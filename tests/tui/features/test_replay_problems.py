@@ -187,3 +187,11 @@ def test_a_long_replay_is_played_ahead_while_it_shows_its_first_pull():
     while playback.play_ahead():
         pass
     assert (playback.t, playback.traces[0].played) == (1, 1500)
+
+
+async def test_a_player_who_stopped_early_keeps_their_last_figure_on_the_chart():
+    deal, seat = Deal(Instance([0.0, 1.0]), 5000, 1), Seat([0] * 101)  # each of 101 costs a head
+    async with running(replaying(deal, "greedy", seat=seat), (100, 30)) as app:
+        for key in "end", "shift+left", "shift+left":
+            await app.press(key)
+            assert re.search(r"101\.0 You", app.text)

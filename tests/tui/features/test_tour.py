@@ -104,3 +104,18 @@ def test_every_logarithm_and_root_has_its_brackets(name):
 def test_large_type_tells_apart_titles_that_begin_alike():
     titles = "Explore 30%, stay", "Explore, then adapt", "UCB, length known"
     assert [headline(title, 38) for title in titles] == ["E.STAY", "E.ADAPT", "U.KNOWN"]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("greedy", "the mean result so far, and it takes the highest."),
+        ("round-robin", "the mean result so far, but this choice did not go by the highest."),
+        ("etc", "the mean result so far, but this choice did not go by the highest."),
+        ("random", "the chance that it picks that one."),
+    ],
+)
+async def test_it_says_that_a_rule_takes_the_highest_number_only_if_it_did(name, words):
+    async with running(replaying(SURE, name)) as app:
+        await app.press("enter")
+        assert words in app.prose

@@ -27,11 +27,11 @@ CARD_WIDTH = 78
 LIT = " lit"  # ends an ink that is not to be faded
 STEPS = 3
 MEANINGS = {
-    "mean": "the mean result so far, and it favours the highest",
-    "index": "a hopeful guess, the index, and it takes the highest",
-    "draw": "a random draw from its belief, and it takes the highest",
+    "mean": "the mean result so far",
+    "index": "a hopeful guess, the index",
+    "draw": "a random draw from its belief",
     "chance": "the chance that it picks that one",
-    "value": "all that it then expects to win, and it takes the highest",
+    "value": "all that it then expects to win",
     "score": "a score of its own making",
 }
 
@@ -63,7 +63,18 @@ def _on_indices(view: TossView, in_rows: bool) -> str:
     if algorithm is PERSON:
         return f"This is the mean result of each {words.arm} so far. {choice}"
     lead = f"From its counts, a player rates the {plural(words.arm)}."
-    return f"{lead} {view.trace.title}'s number is {MEANINGS[algorithm.shows]}. {choice}"
+    meaning = MEANINGS[algorithm.shows] + _use_of_indices(view)
+    return f"{lead} {view.trace.title}'s number is {meaning}. {choice}"
+
+
+def _use_of_indices(view: TossView) -> str:
+    """Return the end of a sentence on whether the choice in view went by the highest number."""
+    moment = view.moment
+    if not moment or not view.decided or view.shows == "chance":
+        return ""
+    if moment.exploring or moment.indices[moment.choice] < max(moment.indices) - 1e-9:
+        return ", but this choice did not go by the highest"
+    return ", and it takes the highest"
 
 
 @cache

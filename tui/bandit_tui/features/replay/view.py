@@ -142,7 +142,7 @@ class ReplayView:
 
     def _curve(self, trace: Trace, times: Times) -> Points:
         if trace.played < self.playback.t:
-            times = times[times <= trace.played]
+            times = np.append(times[times < trace.played], trace.played)
         return goal_look(trace.deal.goal).curve(trace, times, self.pseudo)
 
     def _draw_panes(self, canvas: Canvas, grid: PaneGrid, shown: Sequence[int]) -> TossView:
