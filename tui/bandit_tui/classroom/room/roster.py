@@ -69,6 +69,7 @@ class Roster:
         self._recoded: set[Student] = set()  # whose code is no longer the one handed out
         self.present: dict[Student, Visitor] = {}
         self.changes = 0  # a console redraws when this has moved
+        self.removals = 0  # made or undone; rankings are worked out again when this has moved
 
     @property
     def everyone(self) -> list[Student]:
@@ -237,12 +238,14 @@ class Roster:
     def remove(self, student: Student) -> None:
         """Remove a student and bar their name, since coming back would be a second try."""
         student.removed = True
+        self.removals += 1
         self._store.save_student(student)
         self._dismiss(student, "The teacher has removed you from the class.")
         self._note("%r was removed", student.name)
 
     def restore(self, student: Student) -> None:
         student.removed = False
+        self.removals += 1
         self._store.save_student(student)
         self._note("%r was restored", student.name)
 

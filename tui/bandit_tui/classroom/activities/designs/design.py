@@ -82,7 +82,7 @@ class Design(Activity):
         self.results: dict[str, RaceResult] = {}  # by a player's text, once the race is run
         self.tried: dict[str, RaceResult] = {}  # the same, on the practice luck
         self.raced = 0  # how many players have finished the race that is on
-        self._ranked: tuple[list[Student], list[Placing]] = [], []  # the last entrants, ranked
+        self._rankings: dict[int, list[Placing]] = {}  # by the roster's count of removals
 
     @property
     def games(self) -> int:
@@ -121,12 +121,12 @@ class Design(Activity):
         """Rank the formulas and the baselines, least loss first. Equal losses share a rank."""
         if not self.results:
             return []
-        if self._ranked[0] != (entrants := self.entrants) or not self._ranked[1]:
-            self._ranked = entrants, self._rank(entrants)
-        return self._ranked[1]
+        if (removals := self.room.roster.removals) not in self._rankings:
+            self._rankings = {removals: self._rank()}
+        return self._rankings[removals]
 
-    def _rank(self, entrants: list[Student]) -> list[Placing]:
-        players = {student: self.hand_ins[student].player for student in entrants}
+    def _rank(self) -> list[Placing]:
+        players = {student: self.hand_ins[student].player for student in self.entrants}
         results = {student: self.results[who.text] for student, who in players.items()}
         losses = sorted(result.loss for result in results.values() if result.loss is not None)
         placings = [Placing(who, self.results[who.text]) for who in self.baselines]

@@ -78,11 +78,11 @@ class RacePage(ListPage):
         return "You" if placing is self.own else self.design.room.roster.shown_name(placing.student)
 
     def _standing(self) -> str:
-        entrants = len(self.design.entrants)
         if self.own is None:
             return "You handed in no formula."
         if self.own.rank is None:
             return "Your formula failed."
+        entrants = len(self.placings) - len(self.design.baselines)
         return f"Your formula came {ordinal(self.own.rank)} of {entrants}."
 
     def announcement(self) -> str:

@@ -139,11 +139,11 @@ def results_of(round: Round) -> Awaitable[RoundResults]:
     """Work out a revealed round's results, once, and again after a removal or its undoing."""
     if not round.revealed:
         raise BanditError(f"Round {round.number} stays secret until it is revealed.")
-    players = tuple(round.players)
-    return round.shared(players, partial(in_thread, lambda _: results_so_far(round, players)))
+    work = partial(in_thread, lambda _: results_so_far(round, round.players))
+    return round.shared(round.room.roster.removals, work)
 
 
 def known_results(round: Round) -> RoundResults | None:
     """Return the round's results, if they have been worked out."""
-    results: RoundResults | None = round.known(tuple(round.players))
+    results: RoundResults | None = round.known(round.room.roster.removals)
     return results
