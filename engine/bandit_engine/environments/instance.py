@@ -185,7 +185,7 @@ class Instance:
         trait = missing(PLAIN_COINS, self.traits)
         return trait and trait.absence
 
-    @property
+    @cached_property
     def luck_varies(self) -> bool:
         """Whether the same choices can be tried on other luck."""
         return self.traits >= {Trait.SHARED_LUCK, Trait.MORE_LUCK}
