@@ -12,7 +12,7 @@ import asyncio
 import gc
 import os
 import random
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from time import perf_counter
 from typing import NamedTuple
 
@@ -113,10 +113,16 @@ class Lecture:
         """Open it, step through tosses not yet seen, and change its speed as it plays."""
         await asyncio.sleep(READING_SECONDS)
         await self.measure(f"Opening {whose} replay", Key("enter", "Replay", "regret"))
-        await asyncio.sleep(1)  # to read the tour, which comes the first time
         await self.measure("  going to its start", Key("home", r"toss +1 of"))
         await self.measure("  stepping", *STEPPING)
         await self.measure("  while all are playing", Key(" ", PLAYING), *WATCHING)
+
+    async def tour(self) -> None:
+        """Open the dearest replay: one of new coins, with the tour that comes the first time."""
+        await self.measure("Opening a replay of new coins", Key("w", "Replay", "regret"))
+        await asyncio.sleep(1)
+        await self.measure("  leaving its tour", Key("home", r"toss +1 of"))
+        await self.measure("Going to the menu", MENU)
 
     async def practice(self) -> None:
         await self.measure("A practice game", Key("p", f"1 of {TOSSES}"), *tossing())
@@ -124,8 +130,6 @@ class Lecture:
         await self.replay("its")
         await self.measure("Going back", Key("escape", "You got"))
         await self.measure("Opening its review", Key("r", "Review", "★ best"))
-        await self.measure("Going to the menu", MENU)
-        await self.measure("Opening a replay of new coins", Key("w", "Replay", "regret"))
         await self.measure("Going to the menu", MENU)
 
     async def question(self) -> None:
@@ -163,10 +167,7 @@ class Lecture:
         await self.measure("Its knob and answer", *turns, Key("enter", "The answer"), MENU)
 
 
-PARTS: dict[str, Callable[[Lecture], Awaitable[None]]] = {
-    part.__name__: part
-    for part in (Lecture.practice, Lecture.question, Lecture.round, Lecture.design, Lecture.lesson)
-}
+PARTS = ("tour", "practice", "question", "round", "design", "lesson")
 
 
 async def lecture(door: str, count: int, parts: Sequence[str]) -> None:
@@ -177,7 +178,7 @@ async def lecture(door: str, count: int, parts: Sequence[str]) -> None:
         await hall.join(door, count)
         print(f"{'In ms':34}{HEADINGS}")
         for part in parts:
-            await PARTS[part](hall)
+            await getattr(hall, part)()
         after = megabytes(host.pid)
     print(f"Memory: {before:.0f} MB, then {after:.0f}: {(after - before) / count:.2f} a student")
 
@@ -186,7 +187,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("door", nargs="?", choices=["ssh", "web"])
     parser.add_argument("--students", type=int, default=Limits().connections)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
     if not 1 <= options.students <= Limits().connections:
         parser.error(f"--students must be from 1 to {Limits().connections}")
