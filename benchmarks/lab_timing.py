@@ -11,7 +11,7 @@ ENOUGH = 2.0  # seconds
 
 def step_ns(instance: Instance, algorithm: str, horizon: int, runs: int) -> float:
     """Through the public API, curves and standard errors included, once compiled."""
-    short = Experiment(instance, algorithm, 1, min(runs, 100))
+    short = Experiment(instance, algorithm, horizon, min(runs, 100))
     short.pace = Pace.WAIT  # for the kernel
     short.run(workers=1)
     seconds: list[float] = []
