@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Limits:
-    connections: int = 800  # of students; a teacher always gets in
+    connections: int = 600  # of students; a teacher always gets in
     names: int = 2_000
-    logins: int = 900  # connections that have yet to give a code
+    logins: int = 700  # connections that have yet to give a code
     login_seconds: float = 120
     wrong_code_seconds: float = 0.25  # what each recent wrong code adds to every check of a code
     longest_check_seconds: float = 3
