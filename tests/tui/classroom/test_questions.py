@@ -211,7 +211,8 @@ async def test_the_projector_says_that_it_judges_the_halls_favourite(lesson, vot
     async with console(lesson.room) as teacher:
         await teacher.press("a", "1", "full_stop", "2", "enter")
         vote(lesson, **dict(zip(["Ada", "Alan", "Emmy"], votes, strict=False)))
-        await teacher.press("enter", "enter", "enter")
+        await teacher.press("enter", "enter")  # which waits for the experiment
+        await teacher.press("enter")
         assert verdict in teacher.prose
 
 

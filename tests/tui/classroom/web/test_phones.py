@@ -250,7 +250,9 @@ async def test_back_closes_a_page_at_a_time_and_a_reload_keeps_them(phone):
 
     async def comes_to(*names):
         await phone.served.until(lambda: [type(each).__name__ for each in app.pages] == [*names])
-        await page.wait_for_function("(depth) => history.state === depth", arg=app.frame.depth)
+        async with asyncio.timeout(30):  # the page's policy forbids `wait_for_function`'s eval
+            while await page.evaluate("history.state") != app.frame.depth:
+                await asyncio.sleep(0.02)
 
     await button(name=re.compile("^Play")).first.tap()
     await button(name="set up").tap()

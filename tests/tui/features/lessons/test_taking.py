@@ -53,7 +53,8 @@ async def test_the_last_lesson_left_ends_the_course_and_shows_each_mark():
         for entry in app.page.entries:
             app.app.history.remember(f"lesson {entry.name}", "1" * len(entry.steps))
         app.app.history.remember("lesson beliefs", "01")
-        await app.press("5", "1", "enter", "enter")
+        await app.press("5", "1")
+        await app.press("enter", "enter")
         app.check_snapshot("lesson-done")
         assert "× wrong A curve for what you know ✓ right Betting on a draw" in app.prose
         assert "You have done every lesson." in app.text
