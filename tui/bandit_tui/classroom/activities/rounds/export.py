@@ -14,7 +14,7 @@ def _if_revealed(round: Round, *numbers: float) -> list[float | None]:
 def summary_rows(rounds: Sequence[Round]) -> ExportRows:
     yield columns("round student tosses finished reward loss regret pseudo_regret best_share")
     for round in list(rounds):
-        for standing in results_so_far(round, round.players).standings:
+        for standing in results_so_far(round).standings:
             tosses, regrets = len(standing.outcomes), (standing.regret, standing.pseudo_regret)
             yield [
                 *(round.number, standing.student, tosses, int(standing.finished)),
@@ -27,7 +27,7 @@ def summary_rows(rounds: Sequence[Round]) -> ExportRows:
 def toss_rows(rounds: Sequence[Round]) -> ExportRows:
     yield columns("round student toss position coin outcome reward loss mean best")
     for round in list(rounds):
-        for standing in results_so_far(round, round.players).standings:
+        for standing in results_so_far(round).standings:
             entry, coins = standing.entry, standing.entry.deal.coins
             for t, position in enumerate(entry.positions[: len(standing.outcomes)]):
                 coin = entry.order[position]

@@ -113,8 +113,9 @@ def _losses(deal: Deal, games: Sequence[Reveal]) -> Sequence[list[float] | None]
     return [losses.tolist() for losses in np.split(graded.losses, ends[:-1])]
 
 
-def results_so_far(round: Round, students: Sequence[Student]) -> RoundResults:
-    """Work out these students' results. It may run in a thread while they go on tossing."""
+def results_so_far(round: Round) -> RoundResults:
+    """Work out the players' results. It may run in a thread while they go on tossing."""
+    students = round.players
     entries = [round.entries[student] for student in students]
     games = [
         (Game(each.deal, each.game.choices.copy()) if round.open else each.game).so_far()
@@ -139,7 +140,7 @@ def results_of(round: Round) -> Awaitable[RoundResults]:
     """Work out a revealed round's results, once, and again after a removal or its undoing."""
     if not round.revealed:
         raise BanditError(f"Round {round.number} stays secret until it is revealed.")
-    work = partial(in_thread, lambda _: results_so_far(round, round.players))
+    work = partial(in_thread, lambda _: results_so_far(round))
     return round.shared(round.room.roster.removals, work)
 
 
