@@ -11,9 +11,9 @@ ENOUGH = 2.0  # seconds
 
 def step_ns(instance: Instance, algorithm: str, horizon: int, runs: int) -> float:
     """Through the public API, curves and standard errors included, once compiled."""
-    short = Experiment(instance, algorithm, horizon, min(runs, 100))
-    short.pace = Pace.WAIT  # for the kernel
-    short.run(workers=1)
+    warm_up = Experiment(instance, algorithm, horizon, min(runs, 100))
+    warm_up.pace = Pace.WAIT  # for the kernel
+    warm_up.run(workers=1)
     seconds: list[float] = []
     while len(seconds) < TRIES and sum(seconds) < ENOUGH:
         began = process_time()

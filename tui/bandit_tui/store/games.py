@@ -102,7 +102,7 @@ class GameRecord(NamedTuple):
 
     @property
     def outline(self) -> Instance:
-        """Its instance without any labelled table. To play the game, use `History.deal_of`."""
+        """The game's instance, without any labelled table. To play it, use `History.deal_of`."""
         return outline_from_json(self.instance)[0]
 
     @property

@@ -162,7 +162,7 @@ def test_a_phone_plays_a_round_beside_openssh_through_every_interruption(hall, w
     ada.tap("coin 3", "4 of 6")
 
     ada.page.set_viewport_size({"width": 844, "height": 390})
-    expect(ada.page.locator("#screen")).to_have_css("width", re.compile(r"^8\d\d[.p]"))
+    expect(ada.page.locator("#screen")).to_have_css("width", "844px")
     ada.tap("coin 3", "5 of 6")
     ada.page.set_viewport_size(PHONE["viewport"])
 
